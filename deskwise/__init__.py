@@ -1,0 +1,1 @@
+"""Deskwise turns desktop work into how-to knowledge for GUI agents."""

@@ -1,0 +1,1 @@
+"""Wiring: hosts the stages on one machine or on Kafka."""

@@ -1,0 +1,1 @@
+"""Calls to an optional OpenAI-compatible language or vision model."""

@@ -1,0 +1,1 @@
+"""Where activity and documents come from: the recorder and the importers."""

@@ -1,0 +1,1 @@
+"""Records, topics and the frame codec. Imports no other folder."""

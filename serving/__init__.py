@@ -1,0 +1,1 @@
+"""Giving knowledge to agents and people."""

@@ -1,0 +1,1 @@
+"""Merging evidence into entries, and the stores that hold them."""

@@ -1,0 +1,1 @@
+"""Stages that turn activity and feedback into evidence."""

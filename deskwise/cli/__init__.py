@@ -1,1 +1,41 @@
-"""The command line."""
+"""The command line. Command modules import only typer at the top and the rest in each command, so help is quick."""
+
+import logging
+import os
+import sys
+from importlib import import_module
+
+import typer
+
+from deskwise.schemas.errors import DeskwiseError, InputError
+
+# Each has a `commands = typer.Typer()`. Help lists them in this order.
+_MODULES = (
+    # one module a line
+)
+
+
+def _build() -> typer.Typer:
+    app = typer.Typer(
+        help="Turns desktop work into how-to knowledge for GUI agents.",
+        no_args_is_help=True,
+        add_completion=False,
+        rich_markup_mode=None,
+        pretty_exceptions_enable=False,
+    )
+    for module in _MODULES:
+        app.add_typer(import_module(f"deskwise.cli.{module}").commands)
+    return app
+
+
+def main() -> None:
+    logging.basicConfig(format="%(message)s", level=logging.WARNING)
+    try:
+        _build()(prog_name="deskwise")
+    except DeskwiseError as error:
+        print(f"deskwise: {error}", file=sys.stderr)
+        sys.exit(2 if isinstance(error, InputError) else 1)
+    except OSError as error:
+        place = f"{os.fsdecode(error.filename)}: " if error.filename else ""
+        print(f"deskwise: {place}{error.strerror or error}; check the path, its rights and the disk", file=sys.stderr)
+        sys.exit(1)

@@ -1,0 +1,3 @@
+from deskwise.cli import main
+
+main()

@@ -1,0 +1,79 @@
+"""All settings under one flat set of names. A flag beats `DESKWISE_<NAME>`, which beats `config.toml`."""
+
+import difflib
+import os
+import tomllib
+from pathlib import Path
+from typing import Any
+
+from pydantic import Field, ValidationError
+
+from deskwise.schemas.errors import InputError
+from deskwise.schemas.settings import Section, default_home
+from deskwise.schemas.wire import explain
+from deskwise.stream_processors.settings import SegmentSettings
+
+
+class HostSettings(Section):
+    activity_hours: float = Field(72, gt=0, description="How long raw activity is kept once it has been processed.")
+
+
+class Settings(
+    HostSettings,
+    SegmentSettings,
+    # one section a line
+):
+    """Passes for any folder's section."""
+
+
+def _read_file(path: Path) -> dict[str, Any]:
+    try:
+        return tomllib.loads(path.read_text(encoding="utf-8-sig"))
+    except FileNotFoundError:
+        return {}
+    except NotADirectoryError:
+        raise InputError(f"{path.parent} is not a folder; set DESKWISE_HOME to one") from None
+    except UnicodeDecodeError:
+        raise InputError(f"{path} is not UTF-8; save it as UTF-8") from None
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        raise InputError(f"{path} is not valid TOML: {error}; correct it") from None
+
+
+def _read_environment() -> dict[str, Any]:
+    """An empty variable counts as unset. Lists and tables are written as in the file."""
+    values: dict[str, Any] = {}
+    for name, field in Settings.model_fields.items():
+        if not (text := os.environ.get(f"DESKWISE_{name.upper()}")):
+            continue
+        values[name] = text
+        if isinstance(field.get_default(call_default_factory=True), tuple | dict) and text.startswith(("[", "{")):
+            try:
+                values[name] = tomllib.loads(f"value = {text}")["value"]
+            except tomllib.TOMLDecodeError as error:
+                raise InputError(f"DESKWISE_{name.upper()} is not a TOML value: {error}; correct it") from None
+    return values
+
+
+def load_settings(**flags: object) -> Settings:
+    """Flags that are None or an empty list were not given. Raises `InputError`, naming where the bad value is."""
+    given = {name: value for name, value in flags.items() if value is not None and value != []}
+    environment = _read_environment()
+    home = Path(given.get("home") or environment.get("home") or default_home()).expanduser()  # type: ignore[arg-type]
+    path = home / "config.toml"
+    file = _read_file(path)
+    for name in file:
+        if name == "home":
+            raise InputError(f"{path}: `home` can't be set in the file that it holds; set DESKWISE_HOME")
+        if name not in Settings.model_fields:
+            near = difflib.get_close_matches(name.lower(), Settings.model_fields, n=1)
+            fix = f"did you mean `{near[0]}`?" if near else "remove it"
+            raise InputError(f"{path}: there is no setting `{name}`; {fix}")
+    try:
+        return Settings.model_validate({**file, **environment, **given, "home": home})
+    except ValidationError as error:
+        name = str(next(iter(error.errors()[0]["loc"]), ""))
+        if name in given:
+            origin = "--" + name.replace("_", "-")
+        else:
+            origin = f"DESKWISE_{name.upper()}" if name in environment else str(path)
+        raise InputError(f"bad setting {explain(error)}; correct {origin}") from None

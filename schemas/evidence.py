@@ -1,0 +1,119 @@
+"""Evidence: all that an entry is computed from, and the images that it refers to.
+
+Of two records with one id, the one with the higher `rank` stands, so the order of arrival doesn't matter.
+"""
+
+import hashlib
+from typing import Annotated, Literal, Self
+
+from pydantic import Field
+
+from deskwise.schemas.activity import Box
+from deskwise.schemas.entry import Element, Plan, Status
+from deskwise.schemas.feedback import Failure, Outcome, RunStep, Verifier
+from deskwise.schemas.wire import AppName, BinaryRecord, Decoder, Moment, Record, Value
+
+
+class Image(BinaryRecord):
+    """A keyframe or a crop, already cleared of secrets."""
+
+    hash: str = Field(pattern="^[0-9a-f]{32}$")
+    media_type: Literal["image/png", "image/jpeg", "image/webp"]
+
+    @classmethod
+    def of(cls, payload: bytes, media_type: Literal["image/png", "image/jpeg", "image/webp"]) -> Self:
+        return cls(hash=hashlib.sha256(payload).hexdigest()[:32], media_type=media_type, payload=payload)
+
+
+class Shot(Value):
+    """One step's keyframes, by hash. Its box stays in evidence and never reaches an entry."""
+
+    before: str | None = None
+    after: str | None = None
+    target: Box | None = Field(None, description="Where the step's target lies in `before`.")
+
+
+class Span(Value):
+    """The activity that a piece of evidence came from."""
+
+    stream: str
+    session: str
+    started_at: float
+    ended_at: float
+
+
+class Fact(Record):
+    id: str = Field(min_length=1, max_length=200)
+    app: AppName
+    at: Moment
+    rank: tuple[int, int] = Field(
+        (0, 0), description="For a segment: its last sequence number, then 0 for rules and 1 for a model."
+    )
+    contributor: str | None = None
+
+
+class HowTo(Fact):
+    """Evidence that says how a task is done."""
+
+    ref: str = Field(description="What the entry's source shows: a segment, a run or a document.")
+    app_version: str | None = None
+    ui_language: str | None = None
+    title: str
+    plan: Plan
+    elements: tuple[Element, ...] = ()
+    shots: tuple[Shot, ...] = Field((), description="One for each step, or none.")
+
+
+class Demonstration(HowTo):
+    """A task that a person or an agent did. Those with the same actions and targets merge."""
+
+    kind: Literal["demonstration"] = "demonstration"
+    source: Literal["recording", "agent_run"] = "recording"
+    titled_by: Literal["rules", "model", "person"] = "rules"
+    goal: str | None = Field(None, description="Equal for different routes to one result in one application.")
+    confirmed: bool = Field(True, description="False for a run that only its own agent vouches for.")
+    span: Span | None = None
+
+
+class Document(HowTo):
+    """A written how-to. It is an entry of its own; a later one with its id revises it."""
+
+    kind: Literal["document"] = "document"
+
+
+class RunResult(Fact):
+    """One run's verdict on one entry that it used, or with no `entry_id`, a failed run that used none."""
+
+    kind: Literal["run"] = "run"
+    entry_id: str | None
+    run_id: str
+    task: str
+    app_version: str | None = None
+    outcome: Outcome
+    verified_by: Verifier
+    steps: tuple[RunStep, ...] = ()
+    failure: Failure | None = None
+
+
+class Edit(Fact):
+    """A person's change to an entry. Fields left out stay as they are, and the latest edit of a field wins."""
+
+    kind: Literal["edit"] = "edit"
+    entry_id: str
+    title: str | None = None
+    plan: Plan | None = None
+    elements: tuple[Element, ...] | None = None
+    status: Status | None = None
+    deleted: bool = False
+
+
+class Withdrawal(Fact):
+    """Stands in place of lower-ranked evidence with its id, as when a provisional task turns out to be none."""
+
+    kind: Literal["withdrawal"] = "withdrawal"
+
+
+Evidence = Demonstration | Document | RunResult | Edit | Withdrawal
+
+decode_evidence: Decoder[Evidence] = Decoder("evidence", Annotated[Evidence, Field(discriminator="kind")])
+decode_image: Decoder[Image] = Decoder("image", Image)

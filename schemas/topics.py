@@ -1,0 +1,68 @@
+"""The topics, and which record goes to which under what key."""
+
+from enum import StrEnum
+from typing import Any, NamedTuple
+
+from deskwise.schemas.activity import Event, decode_activity
+from deskwise.schemas.dead_letter import DeadLetter, decode_dead_letter
+from deskwise.schemas.entry import Entry, decode_entry
+from deskwise.schemas.erasure import Erasure, decode_erasure
+from deskwise.schemas.evidence import Fact, Image, decode_evidence, decode_image
+from deskwise.schemas.feedback import Feedback, decode_feedback
+from deskwise.schemas.segment import Segment, decode_segment
+from deskwise.schemas.wire import Decoder, Record, encode
+
+
+class Topic(StrEnum):
+    ACTIVITY = "deskwise.activity"
+    SEGMENTS = "deskwise.segments"
+    EVIDENCE = "deskwise.evidence"
+    IMAGES = "deskwise.images"
+    KNOWLEDGE = "deskwise.knowledge"
+    FEEDBACK = "deskwise.feedback"
+    ERASURES = "deskwise.erasures"
+    DEAD_LETTERS = "deskwise.dead-letters"
+
+
+DECODERS: dict[Topic, Decoder[Any]] = {
+    Topic.ACTIVITY: decode_activity,
+    Topic.SEGMENTS: decode_segment,
+    Topic.EVIDENCE: decode_evidence,
+    Topic.IMAGES: decode_image,
+    Topic.KNOWLEDGE: decode_entry,
+    Topic.FEEDBACK: decode_feedback,
+    Topic.ERASURES: decode_erasure,
+    Topic.DEAD_LETTERS: decode_dead_letter,
+}
+
+
+class Message(NamedTuple):
+    """A record on its way to a topic. A `value` of None is a tombstone."""
+
+    topic: Topic
+    key: str
+    value: bytes | None
+    partition_key: str | None = None
+    """Chooses the partition in place of `key`."""
+
+
+def to_message(record: Record) -> Message:
+    value = encode(record)
+    match record:
+        case Event():
+            return Message(Topic.ACTIVITY, record.stream, value)
+        case Segment():
+            return Message(Topic.SEGMENTS, record.stream, value)
+        case Fact():
+            return Message(Topic.EVIDENCE, record.id, value, record.app)
+        case Image():
+            return Message(Topic.IMAGES, record.hash, value)
+        case Entry():
+            return Message(Topic.KNOWLEDGE, record.id, value)
+        case Feedback():
+            return Message(Topic.FEEDBACK, record.run_id, value)
+        case Erasure():
+            return Message(Topic.ERASURES, record.id, value)
+        case DeadLetter():
+            return Message(Topic.DEAD_LETTERS, f"{record.topic}:{record.partition}:{record.offset}", value)
+    raise TypeError(f"no topic holds {type(record).__name__}")

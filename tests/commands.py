@@ -1,0 +1,64 @@
+"""Runs `deskwise` as a user does, in a process of its own."""
+
+import json
+import os
+import signal
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import contextmanager
+from pathlib import Path
+
+DESKWISE = [str(Path(sys.executable).with_name("deskwise"))]
+
+
+def deskwise(*arguments, env=None, status=0, input=""):
+    """Runs a command to its end, and checks its exit status unless that is None."""
+    command = [*DESKWISE, *map(str, arguments)]
+    done = subprocess.run(command, env={**os.environ, **(env or {})}, input=input, capture_output=True, text=True)
+    assert status in (None, done.returncode), f"{arguments} exited with {done.returncode}: {done.stderr}"
+    return done
+
+
+def deskwise_json(*arguments, env=None):
+    return json.loads(deskwise(*arguments, "--json", env=env).stdout)
+
+
+def wait_for(condition, what="the condition", timeout=60, every=0.05):
+    """Returns the first true value of `condition()`."""
+    deadline = time.monotonic() + timeout
+    while not (value := condition()):
+        assert time.monotonic() < deadline, f"timed out waiting for {what}"
+        time.sleep(every)
+    return value
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        return listener.getsockname()[1]
+
+
+@contextmanager
+def running(*arguments, env=None, stdout=None):
+    """Yields a long-running command once it is ready, and stops it with SIGINT. `log()` gives its stderr."""
+    with tempfile.NamedTemporaryFile("a") as log:
+        command = [*DESKWISE, *map(str, arguments)]
+        environment = {**os.environ, **(env or {})}
+        process = subprocess.Popen(command, env=environment, stdin=subprocess.DEVNULL, stdout=stdout, stderr=log)
+        process.log = Path(log.name).read_text
+
+        def ready():
+            assert process.poll() is None, f"{arguments} exited with {process.returncode}: {process.log()}"
+            return any(line.startswith("ready") for line in process.log().splitlines())
+
+        try:
+            wait_for(ready, f"{arguments} to be ready", timeout=180)
+            yield process
+            if process.poll() is None:
+                process.send_signal(signal.SIGINT)
+                assert process.wait(60) == 0, process.log()
+        finally:
+            process.kill()
+            process.wait()

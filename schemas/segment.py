@@ -33,7 +33,7 @@ class Segment(Record):
     ended_at: float = Field(description="The time of the last input.")
     duration: float
     clicks: int
-    keys: int
+    keys: int = Field(description="Shortcuts, and bursts of typing.")
     scrolls: int
     ending: Ending
     provisional: bool = Field(False, description="Its workstation went silent. Late activity may supersede it.")

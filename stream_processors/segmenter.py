@@ -1,0 +1,251 @@
+"""Cuts one stream's activity into tasks.
+
+Reads event time only, so a backlog is cut exactly as the live stream was. A host keeps a `StreamState` for each stream,
+feeds it records in order with `advance`, and calls `expire` when the stream has been silent.
+"""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+
+from deskwise.schemas.activity import (
+    Activity,
+    Elsewhere,
+    Frame,
+    Key,
+    Label,
+    Pause,
+    Pointer,
+    Start,
+    Typing,
+    Window,
+)
+from deskwise.schemas.names import derive_id
+from deskwise.schemas.segment import Ending, Position, Segment
+from deskwise.schemas.wire import VERSION, Decoder
+from deskwise.stream_processors.settings import SegmentSettings
+
+_SESSIONS_REMEMBERED = 64
+"""A spool resends only what was never acknowledged, which spans a few restarts at most."""
+
+_PAUSE_ENDINGS: dict[str, Ending] = {"stop": "stop", "agent": "pause", "fault": "pause"}
+"""A person's own pause, or a locked screen, leaves the task open: they may come back to it."""
+
+
+@dataclass(slots=True)
+class _Task:
+    app: str
+    window: Window
+    base: Position
+    first: Position
+    last: Position
+    started_at: float
+    ended_at: float
+    clicks: int = 0
+    keys: int = 0
+    scrolls: int = 0
+    frame_bytes: int = 0
+    left_at: float | None = None
+    """Since when another application has been in front."""
+    reported: int | None = None
+    """The last sequence number of its provisional segment."""
+
+
+@dataclass(slots=True)
+class _Session:
+    id: str
+    contributor: str | None = None
+    idle: float | None = None
+    base: Position | None = None
+    window: Window | None = None
+    burst: int | None = None
+    label: str | None = None
+    labelled_at: float = 0
+    task: _Task | None = None
+
+
+@dataclass(slots=True)
+class StreamState:
+    """All that the segmenter remembers of one stream. It holds no pixels and no typed text."""
+
+    stream: str
+    v: int = VERSION
+    offset: int = -1
+    """Of the last record applied. A host whose state can run ahead of its commits skips up to here."""
+    heard_at: float = 0
+    """The host's own clock at that record, for `silence`. The host sets it."""
+    seen: dict[str, int] = field(default_factory=dict)
+    """The last sequence number of each recent session."""
+    session: _Session | None = None
+
+
+decode_state: Decoder[StreamState] = Decoder("segmenter state", StreamState)
+
+
+def encode_state(state: StreamState) -> bytes:
+    return decode_state.adapter.dump_json(state)
+
+
+def advance(state: StreamState, event: Activity, offset: int, settings: SegmentSettings) -> list[Segment]:
+    """Folds one record into `state`, and returns the task that it closes, if any. A duplicate changes nothing."""
+    state.offset = offset
+    if event.seq <= state.seen.get(event.session, -1):
+        return []
+    closed: list[Segment] = []
+    session = state.session
+    if session is None or session.id != event.session:
+        if session is not None:
+            closed += _close(state.stream, session, "silence")
+        session = state.session = _Session(event.session)
+        if len(state.seen) >= _SESSIONS_REMEMBERED:
+            del state.seen[next(iter(state.seen))]
+    state.seen[event.session] = event.seq
+
+    if session.task is not None and (ending := _ending(session, session.task, event, settings)):
+        closed += _close(state.stream, session, ending)
+    _follow(session, event, Position(event.seq, offset), settings)
+    return closed
+
+
+def expire(state: StreamState) -> list[Segment]:
+    """Reports the open task of a silent stream as provisional, once. It stays open for activity that comes late."""
+    session = state.session
+    if session is None or (task := session.task) is None or task.reported == task.last.seq:
+        return []
+    task.reported = task.last.seq
+    return [_segment(state.stream, session, task, "silence", provisional=True)]
+
+
+def activity_of(segment: Segment, partition: Iterable[Activity]) -> Iterator[Activity]:
+    """The segment's own records, once each, out of a stretch of its partition."""
+    seen = segment.base.seq - 1
+    for event in partition:
+        if event.stream == segment.stream and event.session == segment.session and seen < event.seq <= segment.last.seq:
+            seen = event.seq
+            yield event
+
+
+def cut(activity: Iterable[Activity], settings: SegmentSettings) -> Iterator[tuple[Segment, list[Activity]]]:
+    """Each task of a recording that fits in memory, with its records."""
+    events = list(activity)
+    state = StreamState(events[0].stream if events else "")
+    segments = [segment for at, event in enumerate(events) for segment in advance(state, event, at, settings)]
+    for segment in segments + expire(state):
+        yield segment, list(activity_of(segment, events[segment.base.offset : segment.last.offset + 1]))
+
+
+def _is_input(session: _Session, event: Activity) -> bool:
+    """Whether `event` is something that a person did, and so can start a task or end one in another application."""
+    if isinstance(event, Pointer):
+        return event.action in ("down", "scroll")
+    if isinstance(event, Typing):
+        # A burst's text follows its keys, and is no new input.
+        return event.text is None or event.burst != session.burst
+    return isinstance(event, Key)
+
+
+def _ending(session: _Session, task: _Task, event: Activity, settings: SegmentSettings) -> Ending | None:
+    """Why the task ends just before `event`, if it does."""
+    if session.label is None:
+        if task.left_at is not None and (
+            event.at - task.left_at >= settings.glance or isinstance(event, Elsewhere) or _is_input(session, event)
+        ):
+            return "switch"
+        if event.at - task.ended_at >= (session.idle or settings.idle):
+            return "idle"
+    if isinstance(event, Label):
+        return "label"
+    if isinstance(event, Pause) and event.reason in _PAUSE_ENDINGS:
+        return _PAUSE_ENDINGS[event.reason]
+    if event.at - task.started_at >= settings.max_task_seconds or task.frame_bytes >= settings.max_task_mb * 1e6:
+        return "limit"
+    return None
+
+
+def _follow(session: _Session, event: Activity, position: Position, settings: SegmentSettings) -> None:
+    task = session.task
+    if isinstance(event, Frame):
+        if event.full:
+            session.base = position
+        if task is not None:
+            task.frame_bytes += len(event.payload)
+    elif isinstance(event, Window):
+        session.window = event
+        if task is not None:
+            if event.app is not None and (session.label is not None or _together(task.app, event.app, settings)):
+                task.left_at = None
+            elif task.left_at is None:
+                task.left_at = event.at
+    elif isinstance(event, Start):
+        session.contributor, session.idle = event.contributor, event.idle
+    elif isinstance(event, Label):
+        session.label, session.labelled_at = (event.text or "").strip() or None, event.at
+    elif _is_input(session, event):
+        task = task or _open(session, event, position, settings)
+        if task is not None:
+            _count(session, task, event)
+    elif task is not None and task.left_at is None and isinstance(event, Pointer) and event.action == "up":
+        task.ended_at = max(task.ended_at, event.at)
+
+    if task is not None and task.left_at is None:
+        task.last = position
+
+
+def _open(session: _Session, event: Activity, position: Position, settings: SegmentSettings) -> _Task | None:
+    window = session.window
+    if window is None or window.app is None:
+        return None
+    if event.at - session.labelled_at >= settings.max_task_seconds:
+        session.label = None  # It was given long ago, and names something else.
+    session.task = _Task(window.app, window, session.base or position, position, position, event.at, event.at)
+    return session.task
+
+
+def _count(session: _Session, task: _Task, event: Activity) -> None:
+    task.ended_at = max(task.ended_at, event.at)
+    if isinstance(event, Pointer):
+        task.clicks += event.action == "down"
+        task.scrolls += event.action == "scroll"
+    elif isinstance(event, Typing):
+        task.keys += event.burst != session.burst
+        session.burst = event.burst
+    else:
+        task.keys += 1
+
+
+def _together(app: str, other: str, settings: SegmentSettings) -> bool:
+    return app == other or any(app in group and other in group for group in settings.app_groups)
+
+
+def _close(stream: str, session: _Session, ending: Ending) -> list[Segment]:
+    task = session.task
+    if task is None:
+        return []
+    # With nothing new since its provisional segment, that one stands, even if its activity has since expired.
+    closed = [] if task.reported == task.last.seq else [_segment(stream, session, task, ending, provisional=False)]
+    session.task = session.label = None
+    return closed
+
+
+def _segment(stream: str, session: _Session, task: _Task, ending: Ending, *, provisional: bool) -> Segment:
+    return Segment(
+        # Not the stream: a recording that is imported again, cut short or whole, gives the same ids.
+        id=derive_id("segment", session.id, task.first.seq),
+        stream=stream,
+        session=session.id,
+        contributor=session.contributor,
+        base=task.base,
+        first=task.first,
+        last=task.last,
+        window=task.window,
+        app=task.app,
+        app_version=task.window.app_version,
+        label=session.label,
+        started_at=task.started_at,
+        ended_at=task.ended_at,
+        duration=task.ended_at - task.started_at,
+        clicks=task.clicks,
+        keys=task.keys,
+        scrolls=task.scrolls,
+        ending=ending,
+        provisional=provisional,
+    )

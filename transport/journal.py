@@ -117,14 +117,5 @@ class Journal:
         with self._database.reading() as db:
             db.executescript("PRAGMA incremental_vacuum")
 
-    def compact(self, topic: Topic, written_before: float) -> None:
-        """Deletes old records that a later one with their key has replaced."""
-        with self._database.writing() as db:
-            db.execute(
-                "DELETE FROM records WHERE topic = ?1 AND at < ?2"
-                " AND offset NOT IN (SELECT max(offset) FROM records WHERE topic = ?1 GROUP BY key)",
-                (topic, written_before),
-            )
-
     def close(self) -> None:
         self._database.close()

@@ -120,9 +120,12 @@ class Desktop:
 
     def launch_chromium(self, url, title="", box=None, flags=(), env=None):
         """Open `url` in a new Chromium profile that can reach loopback only."""
+        profile = Path(tempfile.mkdtemp(prefix="chromium-", dir=self.root))
+        (profile / "Default").mkdir()
+        shutil.copy(_CONFIG / "chromium-preferences.json", profile / "Default/Preferences")
         command = [
             "chromium",
-            f"--user-data-dir={tempfile.mkdtemp(prefix='chromium-', dir=self.root)}",
+            f"--user-data-dir={profile}",
             *(_CONFIG / "chromium-flags").read_text().splitlines(),
             *(["--force-renderer-accessibility"] if self.accessibility else []),
             *(["--force-dark-mode"] if self.theme == "dark" else []),
@@ -130,9 +133,6 @@ class Desktop:
             *flags,
             url,
         ]
-        profile = Path(command[1].partition("=")[2]) / "Default"
-        profile.mkdir()
-        shutil.copy(_CONFIG / "chromium-preferences.json", profile / "Preferences")
         return self.launch(command, title, env=env, box=box)
 
     def language_env(self, language):
@@ -241,6 +241,7 @@ class Desktop:
             env[name] = str(folder)
         gtk_theme, qt_style, _ = THEMES[self.theme]
         env |= self.language_env("en") | {
+            "TMPDIR": str(self.root),
             "XDG_SESSION_TYPE": "x11",
             "GSETTINGS_BACKEND": "keyfile",
             "GIO_USE_VFS": "local",

@@ -16,7 +16,7 @@ KINDS = {
     "link": {"link"},
     "cell": {"table cell", "column header", "table column header"},
     "area": {"text", "document web", "document text", "table"},
-    "label": {"label", "static"},
+    "label": {"label", "static", "heading"},
 }
 _ACTIVE_ROLES = set().union(*(roles for kind, roles in KINDS.items() if kind != "label"))
 

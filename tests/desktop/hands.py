@@ -25,6 +25,7 @@ class Hands:
         self._desktop, self._rng, self._pace = desktop, rng, pace
         self._x = Xlib.display.Display(desktop.display)
         self.position = desktop.pointer()
+        self.longest_pause, self._last_sent = 0.0, None
 
     def close(self):
         self._x.close()
@@ -47,7 +48,7 @@ class Hands:
                 round(start_x + (x - start_x) * along - (y - start_y) * aside),
                 round(start_y + (y - start_y) * along + (x - start_x) * aside),
             )
-            xtest.fake_input(self._x, X.MotionNotify, x=self.position[0], y=self.position[1])
+            self._send(X.MotionNotify, x=self.position[0], y=self.position[1])
             self._x.flush()
             time.sleep(max(0, start + duration * index / count - time.monotonic()))
         self._x.sync()
@@ -55,17 +56,17 @@ class Hands:
     def click(self, button=1, times=1):
         # The server times these itself, so that a double click stays one when we are kept off the processor.
         for index in range(times):
-            xtest.fake_input(self._x, X.ButtonPress, button, time=60 if index else 0)
-            xtest.fake_input(self._x, X.ButtonRelease, button, time=self._rng.randint(30, 70))
+            self._send(X.ButtonPress, button, time=60 if index else 0)
+            self._send(X.ButtonRelease, button, time=self._rng.randint(30, 70))
         self._x.sync()
 
     def drag(self, x, y):
-        xtest.fake_input(self._x, X.ButtonPress, 1)
+        self._send(X.ButtonPress, 1)
         self._x.sync()
         self.pause(0.1, 0.2, at_least=0.1)
         self.travel(x, y, straight=True)
         self.pause(0.2, 0.3, at_least=0.2)
-        xtest.fake_input(self._x, X.ButtonRelease, 1)
+        self._send(X.ButtonRelease, 1)
         self._x.sync()
 
     def key(self, keys):
@@ -84,9 +85,15 @@ class Hands:
             self._chord([shift, code] if level else [code])
             self.pause(0.05, 0.3 if character == " " else 0.16)
 
+    def _send(self, *event, **details):
+        now = time.monotonic()
+        self.longest_pause = max(self.longest_pause, now - (self._last_sent or now))
+        self._last_sent = now
+        xtest.fake_input(self._x, *event, **details)
+
     def _chord(self, keycodes):
         for keycode in keycodes:
-            xtest.fake_input(self._x, X.KeyPress, keycode, time=5)
+            self._send(X.KeyPress, keycode, time=5)
         for keycode in reversed(keycodes):
-            xtest.fake_input(self._x, X.KeyRelease, keycode, time=5)
+            self._send(X.KeyRelease, keycode, time=5)
         self._x.sync()

@@ -15,6 +15,8 @@ _WHEEL_DOWN = 5
 _TALLEST_FIELD = 60
 # Even at the quickest pace the pointer rests this long, since a recorder asks what is under it on hover.
 _SHORTEST_HOVER = 0.12
+# Qt, the slowest, shows a tooltip after 0.7 s.
+_TOOLTIP_HOVER = 1.1
 # Chances per opportunity. They plant about three slips in a task.
 _SLIP_CHANCE, _WANDER_CHANCE, _TYPO_CHANCE = 0.45, 0.15, 0.5
 
@@ -36,6 +38,7 @@ class Played:
     values: dict
     started: float = 0.0
     ended: float = 0.0
+    longest_pause: float = 0.0  # Seconds without any input. A busy machine can stretch it past the idle threshold.
     steps: list = field(default_factory=list)
     noise: list = field(default_factory=list)
 
@@ -51,8 +54,11 @@ def play(scene, seed=0, pace=1.0, slips=False, patience=PATIENCE):
         hands.close()
 
 
-def replay_coordinates(desktop, steps, pace=0.5):
-    """Repeat played steps at their recorded screen positions, blind to what is there now."""
+def replay_coordinates(desktop, steps, pace=0.5, fields=None):
+    """Repeat played steps at their recorded screen positions, blind to what is there now.
+
+    `fields` (see `Task.fields`) gives other text for fields, and the secrets, which steps don't hold.
+    """
     hands = Hands(desktop, random.Random(0), pace)
     try:
         for previous, step in zip([steps[0], *steps], steps, strict=False):
@@ -60,7 +66,7 @@ def replay_coordinates(desktop, steps, pace=0.5):
             if step["action"] == "key":
                 hands.key(step["text"])
             elif step["action"] == "type":
-                hands.type(step["text"] or "")
+                hands.type((fields or {}).get(step["target"]) or step["text"] or "")
             else:
                 hands.travel(*step["pointer"], straight=True)
                 if step["action"] == "drag":
@@ -96,7 +102,7 @@ class _Player:
             if self.slips:
                 self.maybe_slip(move)
             self.played.steps.append(self.perform(move, typos=self.slips))
-        self.played.ended = time.time()
+        self.played.ended, self.played.longest_pause = time.time(), self.hands.longest_pause
         return self.played
 
     def maybe_slip(self, move):
@@ -143,6 +149,8 @@ class _Player:
         if move.switches:
             self.wait(lambda: self.has_left(window), f"a dialog to open or close after {move}")
             self.last_input = time.time()
+        if move.loads:
+            self.find(Move("click", move.loads, kind="label"))
         self.previous = move
         return step
 
@@ -164,6 +172,8 @@ class _Player:
             if control.box == aimed_at.box:
                 break
         self.hands.pause(0.25, 0.45, at_least=_SHORTEST_HOVER, since=arrived)
+        if move.tooltip:
+            self.hands.pause(0, 0, at_least=_TOOLTIP_HOVER, since=arrived)
         details = {"role": control.role, "box": control.box, "pointer": self.hands.position}
         if move.action == "drag":
             end = self.find(Move("drag", move.to)).middle
@@ -187,13 +197,10 @@ class _Player:
 
     def approach(self, move, control):
         left, top, width, height = control.box
-        if move.spot:
-            x, y = left + move.spot[0], top + move.spot[1]
-        else:
-            # A wide row has its label at the left, and that is where people aim.
-            span = min(width, 110) if move.kind in ("item", "check") else width
-            x = left + round(span * self.rng.uniform(0.35, 0.6))
-            y = top + round(height * self.rng.uniform(0.4, 0.6))
+        # A wide row has its label at the left, and that is where people aim.
+        span = min(width, 110) if move.kind in ("item", "check") else width
+        x = left + round(span * self.rng.uniform(0.35, 0.6))
+        y = top + round(height * self.rng.uniform(0.4, 0.6))
         if move.kind == "item":  # A diagonal would cross other titles and items, and open their menus.
             now_x, now_y = self.hands.position
             self.hands.travel(*((now_x, y) if left < now_x < left + width else (x, now_y)), straight=True)

@@ -6,8 +6,8 @@ What counts as a true step:
 - A click that focuses a field is a `click` step with the field's caption, followed by the `type` step with the same
   target. A field that has the focus already gets only the `type` step.
 - `target` is the visible label without mnemonic, ellipsis or colon (see `plain`), an icon's tooltip, or a cell's
-  address; Mousepad's search box, which has no caption, is "Search field". It is None for a key, and for what has no label on the screen, such as an editor's text area or the page
-  that is scrolled: a scorer should accept any name for those.
+  address; Mousepad's search box, which has no caption, is "Search field". It is None for a key, and for what has no
+  label on the screen, such as an editor's text area or the page that is scrolled: a scorer should accept any name.
 - `text` is what was typed, as it ended up; a key such as `ctrl+s`; or a scroll's direction. A secret has None.
 - Enter, Tab and Escape are `key` steps of their own. A run of wheel notches is one `scroll`.
 """
@@ -31,10 +31,11 @@ class Move:
     text: str | None = None
     kind: str | None = None  # A key of controls.KINDS; None is any control but a plain label.
     name: str | None = None  # The accessible name, where it differs from the visible label.
-    spot: tuple[int, int] | None = None  # Where to aim, in pixels from the control's corner; else near its middle.
     switches: bool = False  # The step opens or closes a dialog, so wait for another window to be active.
     to: str | None = None  # Where a drag ends, or the control that a scroll brings into view.
-    secret: bool = False
+    loads: str | None = None  # The step loads a page, so wait for this heading or message.
+    tooltip: bool = False  # An icon: rest on it until its tooltip has shown.
+    secret: bool = False  # A password or card number, whose text is no part of the true step.
 
 
 @dataclass(frozen=True)

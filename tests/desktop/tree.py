@@ -1,4 +1,4 @@
-"""Reads an application's controls from the accessibility bus. Shares no code with the recorder that it helps to test."""
+"""Reads an application's controls from the accessibility bus. Shares no code with the recorder."""
 
 from dataclasses import dataclass
 
@@ -85,6 +85,8 @@ class Tree:
             states.add("disabled")
         role = "menu bar item" if node.parent and node.parent.role == "menu bar" else node.role
         text = self._ask([_call(node.ref, "Text", "GetText", "ii", 0, -1)])[0] if role in KINDS["field"] else None
+        if not name and role in KINDS["button"]:  # Qt describes an icon by its tooltip.
+            name = (self._ask([_get(node.ref, "Description")])[0] or ("s", ""))[1]
         return Control(role, name, box, frozenset(states), text)
 
     @staticmethod

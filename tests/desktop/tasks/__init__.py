@@ -1,5 +1,6 @@
 """The catalogue of scripted tasks, by name."""
 
-from tests.desktop.tasks import galculator, mousepad
+from tests.desktop.tasks import erp, featherpad, galculator, libreoffice, mousepad, stockroom
 
-TASKS = {task.name: task for module in (mousepad, galculator) for task in module.TASKS}
+_MODULES = (mousepad, galculator, stockroom, erp, libreoffice, featherpad)
+TASKS = {task.name: task for module in _MODULES for task in module.TASKS}

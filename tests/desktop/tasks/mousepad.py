@@ -162,7 +162,7 @@ TASKS = [
             *menu("搜索", "查找并替换", switches=True),
             *fill("搜索", "{old}"),
             *fill("替换为", "{new}"),
-            click("全部替换于", "check"),
+            click("在这之中全部替换", "check"),
             click("全部替换", "button"),
             click("关闭", "button", switches=True),
             key("ctrl+s"),

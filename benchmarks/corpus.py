@@ -1,0 +1,65 @@
+"""Records the task catalogue, with slips, as sessions of unlabelled tasks: `python -m benchmarks.corpus OUT`.
+
+Each recording folder OUT/session-NN has its truth in OUT/session-NN.truth.json (see docs/testing.md).
+A session that has its truth already is left alone, so an interrupted run can be continued.
+"""
+
+import argparse
+import random
+import shutil
+import sys
+from concurrent.futures import ProcessPoolExecutor
+from fnmatch import fnmatch
+from pathlib import Path
+
+from tests.desktop import TASKS, Desktop
+from tests.desktop.recording import IDLE, PIXELS_ALONE, record_tasks, truth_path
+
+TASKS_PER_SESSION = 5
+
+
+def sessions(names, seed):
+    names = random.Random(seed).sample(names, len(names))
+    return [names[start : start + TASKS_PER_SESSION] for start in range(0, len(names), TASKS_PER_SESSION)]
+
+
+def record_session(names, recordings, seed):
+    if all(truth_path(folder).exists() for folder in recordings):
+        return "already recorded"
+    for folder in recordings:
+        truth_path(folder).unlink(missing_ok=True)
+        shutil.rmtree(folder, ignore_errors=True)
+    with Desktop() as desktop:
+        truth = record_tasks(desktop, [TASKS[name] for name in names], recordings, seed=seed, slips=True)
+    stalled = [task["task"] for task in truth["tasks"] if task["longest_pause"] >= IDLE]
+    return ", ".join(names) + (f" (a busy machine stalled these for over {IDLE:g} s: {stalled})" if stalled else "")
+
+
+def main():
+    parser = argparse.ArgumentParser(prog="python -m benchmarks.corpus", description=__doc__)
+    parser.add_argument("out", type=Path)
+    parser.add_argument("--only", default="*", metavar="GLOB", help="the tasks to record, by name")
+    parser.add_argument("--no-accessibility", action="store_true", help="record from pixels alone")
+    parser.add_argument("--pixels-too", type=Path, metavar="DIR", help="also record each session from pixels alone")
+    parser.add_argument("--seed", type=int, default=0, help="decides the order, the pauses and the slips")
+    parser.add_argument("--jobs", type=int, default=1, help="desktops to run at once")
+    options = parser.parse_args()
+    names = [name for name in TASKS if fnmatch(name, options.only)]
+    if not names:
+        parser.error(f"no task matches {options.only!r}; the tasks are {', '.join(TASKS)}")
+    outs = {options.out: PIXELS_ALONE if options.no_accessibility else {}}
+    if options.pixels_too:
+        outs[options.pixels_too] = PIXELS_ALONE
+    with ProcessPoolExecutor(options.jobs) as pool:
+        jobs = {}
+        for number, session in enumerate(sessions(names, options.seed), 1):
+            name = f"session-{number:02}"
+            recordings = {out.resolve() / name: settings for out, settings in outs.items()}
+            jobs[name] = pool.submit(record_session, session, recordings, options.seed)
+        for name, job in jobs.items():
+            print(f"{name}: {f'FAILED: {job.exception()}' if job.exception() else job.result()}", flush=True)
+    return 1 if any(job.exception() for job in jobs.values()) else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

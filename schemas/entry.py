@@ -66,6 +66,7 @@ class Entry(Record):
     elements: tuple[Element, ...] = ()
     sources: tuple[Source, ...] = ()
     runs: Runs = Runs()
+    self_reported: Runs = Field(Runs(), description="Those of `runs` that only their own agent vouches for.")
     other_titles: tuple[str, ...] = Field((), description="What other demonstrations of it were called.")
     alternatives: tuple[str, ...] = Field((), description="The ids of other routes to the same goal.")
 

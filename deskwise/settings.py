@@ -11,6 +11,8 @@ from pydantic import Field, ValidationError
 from deskwise.schemas.errors import InputError
 from deskwise.schemas.settings import Section, default_home
 from deskwise.schemas.wire import explain
+from deskwise.serving.retrieval.settings import RetrievalSettings
+from deskwise.sinks.settings import StoreSettings
 from deskwise.stream_processors.settings import SegmentSettings
 
 

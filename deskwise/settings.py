@@ -23,6 +23,8 @@ class HostSettings(Section):
 class Settings(
     HostSettings,
     SegmentSettings,
+    StoreSettings,
+    RetrievalSettings,
     # one section a line
 ):
     """Passes for any folder's section."""

@@ -11,6 +11,8 @@ from deskwise.schemas.errors import DeskwiseError, InputError
 
 # Each has a `commands = typer.Typer()`. Help lists them in this order.
 _MODULES = (
+    "reading",
+    "reindex",
     # one module a line
 )
 

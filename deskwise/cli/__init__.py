@@ -13,6 +13,8 @@ from deskwise.schemas.errors import DeskwiseError, InputError
 _MODULES = (
     "reading",
     "reindex",
+    "running",
+    "importing",
     # one module a line
 )
 

@@ -1,0 +1,35 @@
+"""`up` and `demo`."""
+
+from typing import Annotated
+
+import typer
+
+from deskwise.cli.terminal import Allow, Idle, Yes, note, stop_on_signal
+
+commands = typer.Typer()
+
+_CHECK_SECONDS = 0.5
+
+
+@commands.command()
+def up(allow: Allow = None, yes: Yes = False, idle: Idle = None) -> None:
+    """Record, process and serve on this machine."""
+    from contextlib import closing
+
+    from deskwise.hosting.local import LocalPipeline
+    from deskwise.hosting.logs import open_journal
+    from deskwise.hosting.recording import recording, require_consent
+    from deskwise.schemas.topics import to_message
+    from deskwise.settings import load_settings
+
+    settings = load_settings(allow=allow, idle=idle)
+    require_consent(settings, yes)
+    stop = stop_on_signal()
+    with (
+        closing(open_journal(settings)) as journal,
+        LocalPipeline(settings, journal).running() as pipeline,
+        recording(settings, lambda events: journal.append([to_message(event) for event in events])) as recorder,
+    ):
+        note(f"ready: recording {', '.join(settings.allow)}")
+        while not stop.wait(_CHECK_SECONDS) and not pipeline.done():
+            recorder.check()

@@ -1,0 +1,114 @@
+"""Hosts the stages on one machine, over the journal."""
+
+import logging
+import threading
+import time
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager
+
+from filelock import FileLock
+
+from deskwise.hosting.local_stages import Output, Stage, local_stages
+from deskwise.schemas.errors import UnavailableError
+from deskwise.schemas.topics import Topic
+from deskwise.settings import Settings
+from deskwise.transport.dead_letters import blames_set_up, dead_letter
+from deskwise.transport.journal import Journal
+from deskwise.transport.log import Stored
+
+_log = logging.getLogger(__name__)
+
+_POLL_SECONDS = 0.1
+"""How soon a record is noticed, whichever process wrote it. An empty pass costs a few indexed reads."""
+_SWEEP_SECONDS = 10
+_RETRY_SECONDS = 5
+
+
+class LocalPipeline:
+    """Several processes may host it on one data folder at once: a lock for each stage lets them take turns."""
+
+    def __init__(self, settings: Settings, journal: Journal, stages: Sequence[Stage] | None = None) -> None:
+        self._settings = settings
+        self._journal = journal
+        self.stages = local_stages(settings, journal) if stages is None else stages
+        self._locks = {stage.name: FileLock(settings.home / f"{stage.name}.lock", mode=0o600) for stage in self.stages}
+
+    def drain(self, progress: Callable[[str, int], None] = lambda stage, left: None) -> None:
+        """Returns once all that the journal holds now is searchable. `progress` hears how much a stage has left."""
+        for stage in self.stages:
+            end = self._journal.bounds(stage.topic).last
+            while self._journal.cursor(stage.name, stage.topic) < end:
+                progress(stage.name, self._journal.lag(stage.name, stage.topic))
+                if not self._step(stage):
+                    break
+            self._sweep(stage)
+        self._trim()
+
+    @contextmanager
+    def running(self) -> Iterator[Future[None]]:
+        """Follows the journal in a thread. The future is done early only if that fails. Leaving drains the rest."""
+        for stage in self.stages:
+            stage.warm_up()
+        stop = threading.Event()
+        with ThreadPoolExecutor(1, "pipeline") as pool:
+            following = pool.submit(self._follow, stop)
+            try:
+                yield following
+            finally:
+                stop.set()
+        following.result()
+        self.drain()
+
+    def _follow(self, stop: threading.Event) -> None:
+        swept = time.monotonic()
+        while not stop.is_set():
+            try:
+                if sum(self._step(stage) for stage in self.stages):
+                    continue
+                if time.monotonic() - swept >= min(_SWEEP_SECONDS, self._settings.silence):
+                    swept = time.monotonic()
+                    self.drain()
+                stop.wait(_POLL_SECONDS)
+            except UnavailableError as error:
+                _log.warning("%s; trying again in %d s", error, _RETRY_SECONDS)
+                stop.wait(_RETRY_SECONDS)
+
+    def _step(self, stage: Stage) -> bool:
+        """Processes one batch; False if there was none."""
+        if self._journal.bounds(stage.topic).last <= self._journal.cursor(stage.name, stage.topic):
+            return False
+        stage.warm_up()
+        with self._locks[stage.name]:
+            records = self._journal.read(stage.topic, self._journal.cursor(stage.name, stage.topic), stage.batch)
+            if records:
+                self._process(stage, records)
+        return bool(records)
+
+    def _process(self, stage: Stage, records: list[Stored]) -> None:
+        """Halves a failing batch until the record at fault is alone, and makes that a dead letter."""
+        try:
+            output = stage.process(records)
+        except Exception as error:
+            if blames_set_up(error):
+                raise
+            if len(records) > 1:
+                self._process(stage, records[: len(records) // 2])
+                self._process(stage, records[len(records) // 2 :])
+                return
+            output = Output([dead_letter(stage.name, stage.topic, records[0], error)])
+        self._journal.commit(stage.name, stage.topic, records[-1].offset, *output)
+
+    def _sweep(self, stage: Stage) -> None:
+        with self._locks[stage.name]:
+            if output := stage.sweep():
+                self._journal.commit(stage.name, stage.topic, self._journal.cursor(stage.name, stage.topic), *output)
+
+    def _trim(self) -> None:
+        """Drops what every reader has finished with. The store keeps evidence and images, so the journal need not."""
+        expiry = time.time() - self._settings.activity_hours * 3600
+        for topic in {stage.topic for stage in self.stages}:
+            done = min(self._journal.cursor(stage.name, topic) for stage in self.stages if stage.topic == topic)
+            self._journal.trim(topic, done, written_before=expiry if topic is Topic.ACTIVITY else None)
+        self._journal.trim(Topic.DEAD_LETTERS, self._journal.bounds(Topic.DEAD_LETTERS).last, written_before=expiry)
+        self._journal.trim(Topic.KNOWLEDGE, self._journal.bounds(Topic.KNOWLEDGE).last, written_before=expiry)

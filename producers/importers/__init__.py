@@ -1,0 +1,1 @@
+"""Readers of files that hold knowledge or recordings, one a format."""

@@ -1,0 +1,27 @@
+"""Opens the store that the settings choose, and what writes and reads it."""
+
+from deskwise.serving.retrieval.retriever import Retriever
+from deskwise.settings import Settings
+from deskwise.sinks.embeddings import BASE_MODEL
+from deskwise.sinks.model_choice import ModelChoice
+from deskwise.sinks.sink import Sink
+from deskwise.sinks.sqlite.store import SqliteStore
+from deskwise.sinks.store import Store
+
+
+def open_store(settings: Settings) -> Store:
+    return SqliteStore(settings.home / "store.db")
+
+
+def _choose_model(store: Store, settings: Settings) -> ModelChoice:
+    return ModelChoice(store, settings.embedding_model, BASE_MODEL)
+
+
+def open_sink(settings: Settings) -> Sink:
+    store = open_store(settings)
+    return Sink(store, _choose_model(store, settings), settings)
+
+
+def open_retriever(settings: Settings) -> Retriever:
+    store = open_store(settings)
+    return Retriever(store, _choose_model(store, settings), settings)

@@ -1,0 +1,1 @@
+"""Turns entries into the text that an agent is given."""

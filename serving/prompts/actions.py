@@ -1,0 +1,23 @@
+"""A step's action in words."""
+
+from deskwise.schemas.entry import Step
+
+
+def action_of(step: Step) -> str:
+    """A step's exact action, like `type "total" in "Search"`. Empty for prose."""
+    target = f'"{step.target}"' if step.target else ""
+    match step.action:
+        case None:
+            return ""
+        case "key":
+            return f"press {step.text}"
+        case "type":
+            value = f'"{step.text}"' if step.text else "the value"
+            example = " (an example value)" if step.parameter and step.text else ""
+            return f"type {value}{example}{' in ' + target if target else ''}"
+        case "scroll":
+            return " ".join(filter(None, ["scroll", step.text, target and f"in {target}"]))
+        case "drag":
+            return " ".join(filter(None, ["drag", target, step.text and f'to "{step.text}"']))
+        case _:
+            return f"{step.action.replace('_', '-')} {target}".strip()

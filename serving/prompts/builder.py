@@ -1,0 +1,122 @@
+"""Builds the text to inject, inside a token budget.
+
+Recorded text only ever stands inside a fence, on one line behind a fixed prefix, with no way to write a tag.
+"""
+
+import re
+import unicodedata
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache
+from typing import NamedTuple
+
+import jinja2
+
+from deskwise.serving.prompts.actions import action_of
+from deskwise.serving.prompts.requests import Finding, Prompt, PromptRequest, Role
+from deskwise.serving.retrieval.requests import Hit
+from deskwise.serving.retrieval.retriever import Retriever
+
+Look = Callable[[Sequence[Hit]], Sequence[Finding]]
+"""Compares the entries that were found with the current screen."""
+
+_ENTRIES = 2
+"""More entries than this for one task distract an agent more than they help it."""
+
+_MAX_LINE = 1000
+_MAX_STEPS = 200
+_MAX_ELEMENTS = 15
+
+_TAG_START = re.compile(r"[<＜﹤](?=\s*[/／|!?]|[^\W\d]|\s*\w*entry)", re.IGNORECASE)
+_TOKEN = re.compile(r"[A-Za-z]{1,6}|\n|\S")
+_JOINERS = "\u200c\u200d"
+
+
+def count_tokens(text: str) -> int:
+    """An estimate that errs high, since each agent's model has a tokenizer of its own."""
+    return len(_TOKEN.findall(text)) + (len(text.encode()) - len(text)) // 2
+
+
+def _as_data(value: object, limit: int) -> str:
+    text = " ".join(str(value).split())
+    text = text if len(text) <= limit else text[: limit - 1] + "…"
+    visible = "".join(char for char in text if char in _JOINERS or unicodedata.category(char) not in ("Cc", "Cf"))
+    return _TAG_START.sub("‹", visible)
+
+
+@cache
+def _template() -> jinja2.Template:
+    environment = jinja2.Environment(
+        loader=jinja2.PackageLoader("deskwise.serving.prompts"),
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+        # Every value passes through here, so no template can forget to.
+        finalize=jinja2.pass_context(lambda context, value: _as_data(value, context["cut"].line)),
+    )
+    environment.filters["action"] = action_of
+    return environment.get_template("prompt.txt")
+
+
+class _Cut(NamedTuple):
+    """How much of each entry is shown."""
+
+    details: bool = True
+    elements: int = _MAX_ELEMENTS
+    steps: int = _MAX_STEPS
+    cautions: int = 20
+    line: int = _MAX_LINE
+    terse: bool = False
+
+
+def _cuts(entries: int, steps: int) -> Iterator[tuple[int, _Cut]]:
+    """From all to the least that is of use. Details go first, then the weaker entries, and steps last."""
+    for count in range(entries, 0, -1):
+        yield count, _Cut()
+        yield count, _Cut(details=False)
+    cut = _Cut(details=False, elements=5, cautions=5, line=300, terse=True)
+    yield 1, cut
+    steps = min(steps, _MAX_STEPS)
+    while (steps := steps * 4 // 5) > 1:
+        yield 1, cut._replace(steps=steps)
+    yield 1, cut._replace(steps=1, elements=1, cautions=1, line=80)
+
+
+def render(hits: Sequence[Hit], role: Role, max_tokens: int, findings: Sequence[Finding] = ()) -> Prompt:
+    """An entry with nothing for the role is left out, and with no entry the prompt is empty."""
+    plans, grounds = role != "grounder", role != "planner"
+    hits = [hit for hit in hits if (plans and (hit.plan.steps or hit.plan.workflow)) or (grounds and hit.elements)]
+    if not hits:
+        return Prompt()
+    for count, cut in _cuts(len(hits), len(hits[0].plan.steps)):
+        shown = hits[:count]
+        used = tuple(hit.id for hit in shown)
+        seen = [finding for finding in findings if finding.entry_id in used]
+        conflicts = tuple(finding for finding in seen if finding.state == "missing")
+        text = _template().render(
+            hits=shown,
+            planning=plans and any(hit.plan.steps or hit.plan.workflow for hit in shown),
+            grounding=grounds and any(hit.elements for hit in shown),
+            findings=seen,
+            conflicts=conflicts,
+            cut=cut,
+        )
+        if count_tokens(text.strip()) <= max_tokens:
+            return Prompt(text=text.strip(), used=used, conflicts=conflicts)
+    return Prompt()
+
+
+def _choose(hits: Sequence[Hit]) -> list[Hit]:
+    """The best entries, and any further one that serves a subtask which they don't."""
+    chosen = list(hits[:_ENTRIES])
+    for hit in hits[_ENTRIES:]:
+        if set(hit.subtasks) - {subtask for each in chosen for subtask in each.subtasks}:
+            chosen.append(hit)
+    return chosen
+
+
+def build_prompt(retriever: Retriever, request: PromptRequest, look: Look | None = None) -> Prompt:
+    hits = retriever.search(request.search())
+    hits = hits if request.k else _choose(hits)
+    findings = look(hits) if look and hits else ()
+    return render(hits, request.role, request.max_tokens or retriever.settings.prompt_tokens, findings)

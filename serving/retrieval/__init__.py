@@ -1,0 +1,1 @@
+"""Finds and ranks entries for a task."""

@@ -1,0 +1,174 @@
+"""An entry as a pure function of its evidence. Only the times in the evidence count, never the order of arrival."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from datetime import datetime
+from typing import NamedTuple
+
+from deskwise.schemas.entry import Element, Entry, Plan, Source, Status
+from deskwise.schemas.evidence import Demonstration, Document, Edit, Evidence, RunResult
+from deskwise.sinks import runs
+from deskwise.sinks.filing import fold_label, goal_of
+from deskwise.sinks.versions import version_numbers
+
+# An entry travels as one message and is read in a prompt, so what grows with its evidence is capped.
+_MAX_SOURCES = 200
+_MAX_OTHER_TITLES = 8
+_MAX_ADDED_CAUTIONS = 5
+
+_TITLE_TRUST = {"rules": 0, "model": 1, "person": 2}
+
+_HowTo = Demonstration | Document
+
+
+class Merged(NamedTuple):
+    entry: Entry
+    """With revision 0 and no alternatives: those depend on more than its own evidence."""
+    goals: tuple[str, ...]
+    pending_cautions: tuple[str, ...]
+    versions: tuple[str | None, ...]
+    worked_at: datetime
+    standing: float
+
+
+def merge(entry_id: str, evidence: Iterable[Evidence], *, held: bool, retire_after: int) -> Merged | None:
+    """None if nothing says how the task is done. A `held` entry is pending until a person approves it."""
+    facts = _since_deletion(sorted(evidence, key=lambda fact: (fact.at, fact.id)))
+    how_tos = [fact for fact in facts if isinstance(fact, _HowTo)]
+    if not how_tos:
+        return None
+    edits = [fact for fact in facts if isinstance(fact, Edit)]
+    results = runs.counted(fact for fact in facts if isinstance(fact, RunResult))
+    verified = [run for run in results if run.verified_by != "self"]
+    hearsay = [run for run in results if run.verified_by == "self"]
+    successes = [run for run in verified if run.outcome == "success"]
+    confirmed = [each for each in how_tos if isinstance(each, Document) or each.confirmed]
+    # Of unconfirmed runs only the first counts, so that what a person approves stays as they saw it.
+    trusted = confirmed or how_tos[:1]
+
+    lead = max(trusted, key=_authority)
+    title, other_titles = _titles(trusted, edits)
+    plan = _plan(lead, trusted, edits, verified)
+    versions = sorted(
+        {each.app_version for each in trusted} | ({run.app_version for run in successes} - {None}), key=_by_age
+    )
+    worked_at = max([trusted[-1].at, *(run.at for run in successes)])
+    status = _status(edits, awaits_review=held or not (confirmed or successes))
+    if status == "active" and _failures_in_a_row(verified, edits, worked_at) >= retire_after:
+        status = "retired"
+    entry = Entry(
+        id=entry_id,
+        revision=0,
+        status=status,
+        app=lead.app,
+        app_version=versions[-1],
+        ui_language=lead.ui_language,
+        title=title,
+        plan=plan,
+        elements=runs.with_pass_rates(_elements(lead, plan, edits), verified),
+        sources=tuple(map(_source, [trusted[0], *trusted[1:][1 - _MAX_SOURCES :]])),
+        runs=runs.tally(results),
+        self_reported=runs.tally(hearsay),
+        other_titles=other_titles,
+    )
+    return Merged(
+        entry,
+        goals=tuple(sorted({goal for each in trusted if (goal := goal_of(each))})),
+        pending_cautions=_new_cautions(runs.reasons(hearsay, edits[-1].at if edits else None), plan.cautions),
+        versions=tuple(versions),
+        worked_at=worked_at,
+        standing=runs.standing(verified, entry.self_reported, len(trusted) - 1, trusted[-1].at),
+    )
+
+
+def _since_deletion(facts: list[Evidence]) -> list[Evidence]:
+    """Deleting discards all that was known. Whoever shows the task afterwards starts the entry afresh."""
+    deletions = [fact.at for fact in facts if isinstance(fact, Edit) and fact.deleted]
+    return [fact for fact in facts if fact.at > deletions[-1]] if deletions else facts
+
+
+def _by_age(version: str | None) -> tuple[tuple[int, ...], bool, str]:
+    return version_numbers(version), version is not None, version or ""
+
+
+def _by_person(how_to: _HowTo) -> bool:
+    return isinstance(how_to, Document) or how_to.source == "recording"
+
+
+def _authority(how_to: _HowTo) -> tuple[object, ...]:
+    """Whose wording an entry takes. An agent's run has no pictures or descriptions, so any person's comes first."""
+    return _by_person(how_to), version_numbers(how_to.app_version), how_to.rank[1], how_to.at, how_to.id
+
+
+def _titles(trusted: Sequence[_HowTo], edits: Sequence[Edit]) -> tuple[str, tuple[str, ...]]:
+    """The best-founded title and the others: a person's before a model's, then the commonest, then the first."""
+    uses = Counter(fold_label(each.title) for each in trusted)
+
+    def merit(each: _HowTo) -> tuple[bool, int, int]:
+        titled_by = each.titled_by if isinstance(each, Demonstration) else "person"
+        return _by_person(each), _TITLE_TRUST[titled_by], uses[fold_label(each.title)]
+
+    titles = _distinct(each.title for each in sorted(trusted, key=merit, reverse=True))
+    if edited := [edit.title for edit in edits if edit.title is not None]:
+        # The title that a person replaced may have been wrong or private, so it is not kept as another name.
+        return edited[-1], ()
+    return titles[0], tuple(titles[1 : 1 + _MAX_OTHER_TITLES])
+
+
+def _distinct(texts: Iterable[str]) -> list[str]:
+    first: dict[str, str] = {}
+    for text in texts:
+        first.setdefault(fold_label(text), text)
+    return list(first.values())
+
+
+def _new_cautions(cautions: Iterable[str], known: Iterable[str]) -> tuple[str, ...]:
+    folded = set(map(fold_label, known))
+    return tuple(caution for caution in _distinct(cautions) if fold_label(caution) not in folded)[:_MAX_ADDED_CAUTIONS]
+
+
+def _plan(lead: _HowTo, trusted: Sequence[_HowTo], edits: Sequence[Edit], verified: Sequence[RunResult]) -> Plan:
+    """An edited plan stands, and gains only the cautions that came after the edit."""
+    edited = [(edit.plan, edit.at) for edit in edits if edit.plan is not None]
+    plan, since = edited[-1] if edited else (lead.plan, None)
+    later = [each for each in reversed(trusted) if since is None or each.at > since]
+    removed = [caution for each in trusted if since and each.at <= since for caution in each.plan.cautions]
+    shown = (caution for each in later for caution in each.plan.cautions)
+    cautions = plan.cautions + _new_cautions(shown, [*plan.cautions, *removed])
+    cautions += _new_cautions(runs.reasons(verified, since), cautions)
+    return plan.model_copy(update={"cautions": cautions})
+
+
+def _elements(lead: _HowTo, plan: Plan, edits: Sequence[Edit]) -> Sequence[Element]:
+    """Where a person changed the steps, elements follow their labels, and those of removed steps go."""
+    edited = [edit.elements for edit in edits if edit.elements is not None]
+    elements = edited[-1] if edited else lead.elements
+    targets = [fold_label(step.target or "") for step in plan.steps]
+    if targets == [fold_label(step.target or "") for step in lead.plan.steps]:
+        return elements
+    kept = []
+    for element in elements:
+        if (label := fold_label(element.label)) in targets:
+            step = targets.index(label)
+            kept.append(element.model_copy(update={"step": step, "shown_from": step}))
+        elif element.step is None or edited:
+            kept.append(element.model_copy(update={"step": None, "shown_from": None}))
+    return kept
+
+
+def _status(edits: Sequence[Edit], *, awaits_review: bool) -> Status:
+    decisions = [edit.status for edit in edits if edit.status is not None]
+    if decisions:
+        return decisions[-1]
+    return "pending" if awaits_review else "active"
+
+
+def _failures_in_a_row(verified: Sequence[RunResult], edits: Sequence[Edit], worked_at: datetime) -> int:
+    """Since the task was last shown or done, or a person restored the entry or mended its plan."""
+    since = max([worked_at, *(edit.at for edit in edits if edit.status == "active" or edit.plan is not None)])
+    return sum(run.outcome == "failure" and run.at > since for run in verified)
+
+
+def _source(how_to: _HowTo) -> Source:
+    kind = how_to.source if isinstance(how_to, Demonstration) else how_to.kind
+    return Source(kind=kind, ref=how_to.ref, at=how_to.at, contributor=how_to.contributor)

@@ -1,0 +1,196 @@
+"""The only writer of the store.
+
+A host calls `apply`, publishes the messages that it returns, and only then commits its input. After a crash at any
+point the same evidence comes again, and `apply` finishes what is missing and returns the current entries once more.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from functools import partial
+from itertools import islice
+from typing import TypeVar
+
+from deskwise.schemas.evidence import Evidence, Image
+from deskwise.schemas.topics import Message, Topic, to_message
+from deskwise.sinks.filing import file, goal_of
+from deskwise.sinks.indexing import index
+from deskwise.sinks.merging import Merged, merge
+from deskwise.sinks.model_choice import UNFINISHED, ModelChoice
+from deskwise.sinks.settings import StoreSettings
+from deskwise.sinks.store import NO_ENTRY, Changes, Filed, Row, Store
+
+T = TypeVar("T")
+
+_BATCH = 256
+"""Bounds the memory of one write, and how long another sink waits for its turn."""
+
+_MAX_ALTERNATIVES = 10
+
+
+def batches(items: Iterable[T]) -> Iterator[list[T]]:
+    remaining = iter(items)
+    while batch := list(islice(remaining, _BATCH)):
+        yield batch
+
+
+class Sink:
+    def __init__(self, store: Store, models: ModelChoice, settings: StoreSettings) -> None:
+        self.store = store
+        self._models = models
+        self._settings = settings
+
+    def warm_up(self) -> None:
+        """Loads the model, so that the first task doesn't wait for it. Refuses a model that isn't the store's."""
+        self._models.embed(self._models.name(), ["ready"])
+
+    def add_images(self, images: Sequence[Image]) -> None:
+        if images:
+            self.store.write(Changes(images=images))
+
+    def apply(self, evidence: Sequence[Evidence]) -> list[Message]:
+        """Stores evidence and rebuilds the entries that it touches. Returns one knowledge message for each."""
+        messages: dict[str, Message] = {}
+        for batch in batches(evidence):
+            with self.store.exclusive():
+                messages |= {message.key: message for message in self._apply(batch)}
+        return list(messages.values())
+
+    def rebuild(self, entry_ids: Collection[str]) -> list[Message]:
+        """Brings entries level with the evidence that the store has, as after some was erased or restored."""
+        messages: dict[str, Message] = {}
+        for batch in batches(entry_ids):
+            with self.store.exclusive():
+                messages |= {message.key: message for message in self._update(batch, {}, set(), replay=True)}
+        return list(messages.values())
+
+    def reindex(self, model: str | None = None, advance: Callable[[int], object] = lambda _: None) -> str:
+        """Makes all keywords and vectors anew, and returns the model's name. Searches are refused meanwhile."""
+        name = self._models.next_name(model)
+        embed = partial(self._models.embed, name)
+        embed(["ready"])  # A model that can't be loaded must not cost the old index.
+        with self.store.exclusive():
+            self.store.set_model(UNFINISHED + name)
+            self.store.clear_index()
+            for rows in batches(row for row in self.store.scan_rows() if _is_active(row)):
+                merged = self._merge({row.id: row.held for row in rows}, {})
+                self.store.write(Changes(indexed=index([each for each in merged.values() if each], {}, embed)))
+                advance(len(rows))
+            self.store.set_model(name)
+        return name
+
+    def close(self) -> None:
+        self.store.close()
+
+    def _apply(self, evidence: Sequence[Evidence]) -> list[Message]:
+        before = self.store.evidence({piece.id for piece in evidence})
+        standing = dict(before)
+        for piece in evidence:
+            standing[piece.id] = file(standing.get(piece.id), piece)
+        fresh = {key: filed for key, filed in standing.items() if filed is not before.get(key)}
+        touched = [key for filed in standing.values() for key in (*filed.former_entries, filed.entry_id)]
+        goals = {goal for filed in standing.values() for goal in (*filed.former_goals, goal_of(filed.evidence)) if goal}
+        return self._update(touched, fresh, goals, replay=bool(before))
+
+    def _merge(self, held: Mapping[str, bool], fresh: Mapping[str, Filed]) -> dict[str, Merged | None]:
+        stored = [filed for filed in self.store.evidence_of(held) if filed.evidence.id not in fresh]
+        evidence = defaultdict(list)
+        for filed in (*stored, *fresh.values()):
+            evidence[filed.entry_id].append(filed.evidence)
+        return {
+            key: merge(key, evidence[key], held=held[key], retire_after=self._settings.retire_after) for key in held
+        }
+
+    def _update(
+        self, touched: Sequence[str], fresh: Mapping[str, Filed], goals: set[str], *, replay: bool
+    ) -> list[Message]:
+        model = self._models.name()
+        ids = [key for key in dict.fromkeys(touched) if key != NO_ENTRY]
+        before = self.store.rows(ids)
+        held = {key: before[key].held if key in before and before[key].entry else self._settings.review for key in ids}
+        merged = self._merge(held, fresh)
+        drafts = {
+            key: _draft(key, merged[key], before.get(key), held[key]) for key in ids if merged[key] or key in before
+        }
+
+        goals |= {goal for row in (*before.values(), *drafts.values()) for goal in row.goals}
+        neighbours = self._with_goals(goals)
+        before = neighbours | before
+        drafts |= {key: row for key, row in neighbours.items() if key not in drafts}
+        further = self._with_goals({goal for row in drafts.values() for goal in row.goals} - goals)
+        routes = _routes((further | drafts).values())
+        rows = [_revise(_link(draft, routes), before.get(key)) for key, draft in drafts.items()]
+        changed = {row.id: row for row in rows if row != before.get(row.id)}
+
+        known = self.store.indexed(ids)
+        active = {key: each for key, each in merged.items() if each and each.entry.status == "active"}
+        indexed = index(list(active.values()), known, partial(self._models.embed, model))
+        if indexed and self.store.model() is None:
+            self.store.set_model(model)
+        self.store.write(
+            Changes(
+                evidence=list(fresh.values()),
+                revisions=[row.entry for row in changed.values() if row.entry],
+                rows=list(changed.values()),
+                indexed=indexed,
+                unindexed=[key for key in known if key not in active],
+            )
+        )
+        # After a crash, a neighbour may have been written and not yet published.
+        return [_message(row) for row in rows if replay or row.id in merged or row.id in changed]
+
+    def _with_goals(self, goals: set[str]) -> dict[str, Row]:
+        return self.store.rows_with_goals(goals) if goals else {}
+
+
+def _is_active(row: Row) -> bool:
+    return row.entry is not None and row.entry.status == "active"
+
+
+def _draft(entry_id: str, merged: Merged | None, old: Row | None, held: bool) -> Row:
+    if merged is None:
+        # It keeps its goals, so that a replay still finds the neighbours that must drop their link to it.
+        return Row(id=entry_id, revision=0, entry=None, order=entry_id, goals=old.goals if old else ())
+    first_seen = merged.entry.sources[0].at.isoformat(timespec="microseconds")
+    return Row(
+        id=entry_id,
+        revision=0,
+        entry=merged.entry,
+        order=f"{first_seen[:26]}Z{entry_id}",
+        held=held,
+        goals=merged.goals,
+        pending_cautions=merged.pending_cautions,
+    )
+
+
+def _routes(rows: Iterable[Row]) -> dict[str, list[str]]:
+    """For each goal, the first active entries that reach it."""
+    routes = defaultdict(list)
+    for row in sorted(filter(_is_active, rows), key=lambda row: row.id):
+        for goal in row.goals:
+            routes[goal].append(row.id)
+    return {goal: ids[: _MAX_ALTERNATIVES + 1] for goal, ids in routes.items()}
+
+
+def _link(row: Row, routes: Mapping[str, list[str]]) -> Row:
+    if row.entry is None or not row.goals:
+        return row
+    others = sorted({key for goal in row.goals for key in routes.get(goal, ())} - {row.id})
+    entry = row.entry.model_copy(update={"alternatives": tuple(others[:_MAX_ALTERNATIVES])})
+    return row.model_copy(update={"entry": entry})
+
+
+def _numbered(row: Row, revision: int) -> Row:
+    entry = row.entry and row.entry.model_copy(update={"revision": revision})
+    return row.model_copy(update={"revision": revision, "entry": entry})
+
+
+def _revise(draft: Row, old: Row | None) -> Row:
+    """The draft under the old revision number if the entry is the same, else under the next."""
+    if old is None:
+        return _numbered(draft, 1)
+    same = _numbered(draft, old.revision)
+    return same if same.entry == old.entry else _numbered(draft, old.revision + 1)
+
+
+def _message(row: Row) -> Message:
+    return to_message(row.entry) if row.entry and _is_active(row) else Message(Topic.KNOWLEDGE, row.id, None)

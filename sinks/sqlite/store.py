@@ -1,0 +1,196 @@
+"""A `Store` in one SQLite file. Each write is one transaction."""
+
+import sqlite3
+from collections.abc import Collection, Iterator
+from contextlib import AbstractContextManager, contextmanager
+from pathlib import Path
+from typing import TypeVar
+
+from filelock import FileLock
+
+from deskwise.schemas.entry import Entry, Status, decode_entry
+from deskwise.schemas.errors import UnavailableError
+from deskwise.schemas.evidence import Image, decode_image
+from deskwise.schemas.wire import Decoder, encode
+from deskwise.sinks.sqlite import index
+from deskwise.sinks.sqlite.index import ANY_OF, as_list
+from deskwise.sinks.sqlite.matrix import Matrix
+from deskwise.sinks.sqlite.tables import MIGRATIONS
+from deskwise.sinks.store import (
+    Changes,
+    Filed,
+    Indexed,
+    Row,
+    Scope,
+    Selection,
+    Statistics,
+    Vectors,
+    decode_filed,
+    decode_row,
+)
+from deskwise.transport.database import Database
+
+R = TypeVar("R")
+
+_SCAN_BATCH = 200
+
+
+class SqliteStore:
+    def __init__(self, path: Path) -> None:
+        self._database = Database(path, MIGRATIONS)
+        self._turn = FileLock(path.with_suffix(".writing"), mode=0o600)
+        self._matrix = Matrix()
+
+    def exclusive(self) -> AbstractContextManager[object]:
+        return self._turn
+
+    def write(self, changes: Changes) -> None:
+        with self._database.writing() as db:
+            db.executemany(
+                "INSERT OR IGNORE INTO images VALUES (?, ?)", ((image.hash, encode(image)) for image in changes.images)
+            )
+            db.executemany(
+                "REPLACE INTO evidence VALUES (?, ?, ?)",
+                ((filed.evidence.id, filed.entry_id, encode(filed)) for filed in changes.evidence),
+            )
+            db.executemany(
+                "REPLACE INTO revisions VALUES (?, ?, ?)",
+                ((entry.id, entry.revision, encode(entry)) for entry in changes.revisions),
+            )
+            for row in changes.rows:
+                app, status = (row.entry.app, row.entry.status) if row.entry else (None, None)
+                db.execute(
+                    "REPLACE INTO entries VALUES (?, ?, ?, ?, ?, ?)",
+                    (row.id, row.order, app, status, bool(row.pending_cautions), encode(row)),
+                )
+                db.execute("DELETE FROM goals WHERE id = ?", (row.id,))
+                db.executemany("INSERT INTO goals VALUES (?, ?)", ((goal, row.id) for goal in row.goals))
+            index.update(db, changes.indexed, changes.unindexed)
+
+    def erase(
+        self, evidence: Collection[str] = (), revisions: Collection[tuple[str, int]] = (), images: Collection[str] = ()
+    ) -> None:
+        with self._database.writing() as db:
+            db.execute(f"DELETE FROM evidence WHERE id {ANY_OF}", (as_list(evidence),))
+            db.execute(f"DELETE FROM images WHERE hash {ANY_OF}", (as_list(images),))
+            db.executemany("DELETE FROM revisions WHERE id = ? AND revision = ?", revisions)
+            index.rewrite_keywords(db)
+        with self._database.reading() as db:
+            # Overwriting on delete misses the copies that page splits leave, so the file is rewritten: by way of
+            # the disk, since a store may not fit in memory.
+            db.executescript("PRAGMA temp_store = FILE; VACUUM; PRAGMA temp_store = MEMORY;")
+            if db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]:
+                raise UnavailableError(f"{self._database.path}: a reader keeps its log from being emptied; try again")
+
+    def _select(self, decode: Decoder[R], query: str, *values: object) -> list[R]:
+        with self._database.reading() as db:
+            found = db.execute(query, values).fetchall()
+        return [decode(record) for (record,) in found]
+
+    def evidence(self, ids: Collection[str]) -> dict[str, Filed]:
+        found = self._select(decode_filed, f"SELECT record FROM evidence WHERE id {ANY_OF}", as_list(ids))
+        return {filed.evidence.id: filed for filed in found}
+
+    def evidence_of(self, entry_ids: Collection[str]) -> list[Filed]:
+        return self._select(decode_filed, f"SELECT record FROM evidence WHERE entry_id {ANY_OF}", as_list(entry_ids))
+
+    def rows(self, ids: Collection[str]) -> dict[str, Row]:
+        found = self._select(decode_row, f"SELECT record FROM entries WHERE id {ANY_OF}", as_list(ids))
+        return {row.id: row for row in found}
+
+    def rows_with_goals(self, goals: Collection[str]) -> dict[str, Row]:
+        query = f"SELECT record FROM entries WHERE id IN (SELECT id FROM goals WHERE goal {ANY_OF})"
+        return {row.id: row for row in self._select(decode_row, query, as_list(goals))}
+
+    def revisions(self, entry_id: str) -> list[Entry]:
+        return self._select(decode_entry, "SELECT record FROM revisions WHERE id = ? ORDER BY revision", entry_id)
+
+    def image(self, hash: str) -> Image | None:
+        return next(iter(self._select(decode_image, "SELECT record FROM images WHERE hash = ?", hash)), None)
+
+    def page(
+        self, selection: Selection, after: str | None = None, limit: int = 100, *, newest_first: bool = False
+    ) -> list[Row]:
+        tests = {"status = ?": selection.status, "app = ?": selection.app}
+        tests["position < ?" if newest_first else "position > ?"] = after
+        given = {test: value for test, value in tests.items() if value is not None}
+        # The plus keeps SQLite from choosing an index by this test, which nearly every row passes.
+        where = " AND ".join(["+status IS NOT NULL", *given])
+        table = "entries"
+        if selection.with_pending_cautions:
+            table, where = "entries INDEXED BY entries_with_pending_cautions", f"pending_cautions AND {where}"
+        query = f"SELECT record FROM {table} WHERE {where} ORDER BY position {'DESC' if newest_first else ''} LIMIT ?"
+        return self._select(decode_row, query, *given.values(), limit)
+
+    def counts(self) -> dict[tuple[str, Status], int]:
+        with self._database.reading() as db:
+            found = db.execute("SELECT app, status, count(*) FROM entries WHERE app IS NOT NULL GROUP BY app, status")
+            return {(app, status): count for app, status, count in found}
+
+    def _scan(self, decode: Decoder[R], table: str, *key: str) -> Iterator[R]:
+        """Goes by key, not by rowid, which a replaced record changes."""
+        columns, marks = ", ".join(key), ", ".join("?" * len(key))
+        query = f"SELECT record, {columns} FROM {table} WHERE ({columns}) > ({marks}) ORDER BY {columns} LIMIT ?"
+        after = [""] * len(key)
+        while True:
+            with self._database.reading() as db:
+                batch = db.execute(query, (*after, _SCAN_BATCH)).fetchall()
+            if not batch:
+                return
+            yield from (decode(row[0]) for row in batch)
+            after = batch[-1][1:]
+
+    def scan_evidence(self) -> Iterator[Filed]:
+        return self._scan(decode_filed, "evidence", "id")
+
+    def scan_rows(self) -> Iterator[Row]:
+        return self._scan(decode_row, "entries", "id")
+
+    def scan_revisions(self) -> Iterator[Entry]:
+        return self._scan(decode_entry, "revisions", "id", "revision")
+
+    def scan_images(self) -> Iterator[Image]:
+        return self._scan(decode_image, "images", "hash")
+
+    def model(self) -> str | None:
+        with self._database.reading() as db:
+            name: str | None = db.execute("SELECT model FROM state").fetchone()[0]
+        return name
+
+    def set_model(self, name: str) -> None:
+        with self._database.writing() as db:
+            db.execute("UPDATE state SET model = ?", (name,))
+
+    def clear_index(self) -> None:
+        with self._database.writing() as db:
+            index.clear(db)
+
+    def indexed(self, ids: Collection[str]) -> dict[str, Indexed]:
+        with self._database.reading() as db:
+            return index.read(db, ids)
+
+    @contextmanager
+    def _caught_up(self) -> Iterator[sqlite3.Connection]:
+        """One state of the file, with the matrix level with it."""
+        with self._database.reading() as db:
+            db.execute("BEGIN")
+            with db:
+                self._matrix.catch_up(db)
+                yield db
+
+    def nearest(self, queries: Vectors, scope: Scope, limit: int) -> list[list[str]]:
+        with self._caught_up() as db:
+            return [index.ids_of(db, slots) for slots in self._matrix.nearest(queries, scope, limit)]
+
+    def matching(self, terms: Collection[str], scope: Scope, limit: int) -> list[str]:
+        if not terms:
+            return []
+        with self._caught_up() as db:
+            return index.ids_of(db, index.matching(db, terms, self._matrix.within(scope).tobytes(), limit))
+
+    def statistics(self, terms: Collection[str]) -> Statistics:
+        with self._database.reading() as db:
+            return index.statistics(db, terms)
+
+    def close(self) -> None:
+        self._database.close()

@@ -1,0 +1,37 @@
+"""The file's format. A released script never changes; a new one is added."""
+
+MIGRATIONS = [
+    """
+    CREATE TABLE state (
+        model TEXT, change INTEGER NOT NULL, cleared_at INTEGER NOT NULL,
+        entries INTEGER NOT NULL, total_terms INTEGER NOT NULL
+    );
+    INSERT INTO state VALUES (NULL, 0, 0, 0, 0);
+
+    CREATE TABLE images (hash TEXT PRIMARY KEY, record BLOB NOT NULL);
+    CREATE TABLE evidence (id TEXT PRIMARY KEY, entry_id TEXT NOT NULL, record BLOB NOT NULL);
+    CREATE INDEX evidence_by_entry ON evidence (entry_id);
+    CREATE TABLE revisions (id TEXT, revision INTEGER, record BLOB NOT NULL, PRIMARY KEY (id, revision));
+
+    CREATE TABLE entries (
+        id TEXT PRIMARY KEY, position TEXT NOT NULL, app TEXT, status TEXT, pending_cautions INTEGER NOT NULL,
+        record BLOB NOT NULL
+    );
+    CREATE INDEX entries_in_order ON entries (position);
+    CREATE INDEX entries_by_status ON entries (status, position);
+    CREATE INDEX entries_by_app ON entries (app, position);
+    CREATE INDEX entries_by_app_and_status ON entries (app, status, position);
+    CREATE INDEX entries_with_pending_cautions ON entries (position) WHERE pending_cautions;
+    CREATE TABLE goals (goal TEXT, id TEXT, PRIMARY KEY (goal, id)) WITHOUT ROWID;
+    CREATE INDEX goals_by_entry ON goals (id);
+
+    -- An entry keeps its slot when it is unindexed, with no vector, so that readers who catch up learn of it.
+    CREATE TABLE slots (
+        slot INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, change INTEGER NOT NULL, app TEXT, kinds INTEGER, vector BLOB
+    );
+    CREATE INDEX slots_by_change ON slots (change);
+    CREATE TABLE cards (slot INTEGER PRIMARY KEY, record BLOB NOT NULL, other_vectors BLOB NOT NULL);
+    CREATE VIRTUAL TABLE keywords USING fts5(terms, content = '', tokenize = 'ascii');
+    CREATE VIRTUAL TABLE vocabulary USING fts5vocab(keywords, 'row')
+    """
+]

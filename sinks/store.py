@@ -1,0 +1,195 @@
+"""What a store keeps, and the contract that every store meets.
+
+A store holds no rule about merging or ranking: it files records and finds candidates.
+"""
+
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Annotated, NamedTuple, Protocol, TypeAlias
+
+from pydantic import Field
+
+from deskwise.schemas.entry import Entry, SourceKind, Status
+from deskwise.schemas.evidence import Evidence, Image
+from deskwise.schemas.wire import Decoder, Moment, Record
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
+Vectors: TypeAlias = "NDArray[np.float32]"
+"""A matrix with one vector a row."""
+
+NO_ENTRY = "none"
+"""What withdrawals, and failed runs that used no entry, are filed under."""
+
+
+class Filed(Record):
+    """The piece of evidence that stands for its id, and what a replay needs to know of those that it replaced."""
+
+    evidence: Annotated[Evidence, Field(discriminator="kind")]
+    entry_id: str
+    seen_at: Moment = Field(description="The latest time at which this content came.")
+    former_entries: tuple[str, ...] = ()
+    former_goals: tuple[str, ...] = ()
+
+
+class Row(Record):
+    """An entry's present state. It outlives the entry, so that a revision number is never used twice."""
+
+    id: str
+    revision: int
+    entry: Entry | None = Field(description="None once it is deleted or has no evidence left.")
+    order: str = Field(description="Unique, and sorts as text from the oldest entry to the newest.")
+    held: bool = Field(False, description="It was new while every new entry went to review.")
+    goals: tuple[str, ...] = ()
+    pending_cautions: tuple[str, ...] = Field((), description="Self-reported, so kept from agents.")
+
+
+class Card(Record):
+    """What the scorer knows of an active entry, so that it need not read every candidate whole."""
+
+    id: str
+    app: str
+    kinds: tuple[SourceKind, ...]
+    versions: tuple[str | None, ...] = Field(description="Each version that it is known to work in.")
+    ui_language: str | None
+    at: float = Field(description="When it was last shown or last seen to work.")
+    standing: float = Field(description="What runs say of it, from -1 to 1.")
+    completeness: int
+    title_terms: str = Field(description="Keywords between single spaces. A store must not split or fold them further.")
+    body_terms: str
+    text_id: str = Field(description="Changes with the text that the vectors were made from.")
+    steps_id: str = Field(description="Equal for entries that tell an agent to do the same.")
+
+    @property
+    def terms(self) -> str:
+        """What a store indexes for `matching` and `statistics`."""
+        return f"{self.title_terms} {self.body_terms}".strip()
+
+
+class Indexed(NamedTuple):
+    card: Card
+    vectors: Vectors
+    """Unit vectors. A store searches the first, and hands all back unchanged."""
+
+
+@dataclass(frozen=True)
+class Changes:
+    """Each item replaces the one with its id. A store without transactions writes the fields in this order."""
+
+    images: Sequence[Image] = ()
+    evidence: Sequence[Filed] = ()
+    revisions: Sequence[Entry] = ()
+    """Their id is the entry's id with the revision number."""
+    rows: Sequence[Row] = ()
+    indexed: Sequence[Indexed] = ()
+    unindexed: Sequence[str] = ()
+
+
+class Selection(NamedTuple):
+    """Which entries to list. None means any."""
+
+    status: Status | None = None
+    app: str | None = None
+    with_pending_cautions: bool = False
+
+
+class Scope(NamedTuple):
+    """Which indexed entries a search may find. None means any."""
+
+    app: str | None = None
+    kind: SourceKind | None = None
+
+
+class Statistics(NamedTuple):
+    """Of all indexed entries."""
+
+    entries: int
+    total_terms: int
+    frequencies: Mapping[str, int]
+    """For each term that was asked about, how many entries have it."""
+
+
+class Store(Protocol):
+    """Safe to share between threads. What one process has written, every other reads at once.
+
+    A look-up leaves out the ids that it doesn't find. Every call may raise `UnavailableError`.
+    """
+
+    def exclusive(self) -> AbstractContextManager[object]:
+        """Held by a sink from its first read to its write. May do nothing where partitions keep sinks apart."""
+
+    def write(self, changes: Changes) -> None:
+        """Returns once all is durable."""
+
+    def erase(
+        self, evidence: Collection[str] = (), revisions: Collection[tuple[str, int]] = (), images: Collection[str] = ()
+    ) -> None:
+        """Deletes these, and every trace of them and of whatever was replaced or unindexed before."""
+
+    def evidence(self, ids: Collection[str]) -> dict[str, Filed]: ...
+
+    def evidence_of(self, entry_ids: Collection[str]) -> list[Filed]:
+        """In any order."""
+
+    def rows(self, ids: Collection[str]) -> dict[str, Row]: ...
+
+    def rows_with_goals(self, goals: Collection[str]) -> dict[str, Row]:
+        """Those with any of the goals."""
+
+    def revisions(self, entry_id: str) -> list[Entry]:
+        """Oldest first."""
+
+    def image(self, hash: str) -> Image | None: ...
+
+    def page(
+        self, selection: Selection, after: str | None = None, limit: int = 100, *, newest_first: bool = False
+    ) -> list[Row]:
+        """Rows that have an entry, sorted by `order`. `after` is the `order` of the last row of the page before."""
+
+    def counts(self) -> dict[tuple[str, Status], int]:
+        """How many entries there are, by application and status."""
+
+    def scan_evidence(self) -> Iterator[Filed]:
+        """Like every scan: in any order, with a batch in memory at a time."""
+
+    def scan_rows(self) -> Iterator[Row]: ...
+
+    def scan_revisions(self) -> Iterator[Entry]: ...
+
+    def scan_images(self) -> Iterator[Image]: ...
+
+    def model(self) -> str | None:
+        """What `set_model` was last given."""
+
+    def set_model(self, name: str) -> None: ...
+
+    def clear_index(self) -> None:
+        """Unindexes all. The next vectors may have another length."""
+
+    def indexed(self, ids: Collection[str]) -> dict[str, Indexed]: ...
+
+    def nearest(self, queries: Vectors, scope: Scope, limit: int) -> list[list[str]]:
+        """For each query, the ids of the entries whose first vector is nearest by cosine, in any order."""
+
+    def matching(self, terms: Collection[str], scope: Scope, limit: int) -> list[str]:
+        """The ids of entries that have any of the terms, in any order; past `limit`, the best by the store's BM25."""
+
+    def statistics(self, terms: Collection[str]) -> Statistics: ...
+
+    def close(self) -> None: ...
+
+
+def each_entry(store: Store, selection: Selection) -> Iterator[Entry]:
+    """Oldest first, a page in memory at a time."""
+    after = None
+    while rows := store.page(selection, after, 500):
+        yield from (row.entry for row in rows if row.entry)
+        after = rows[-1].order
+
+
+decode_filed: Decoder[Filed] = Decoder("stored evidence", Filed)
+decode_row: Decoder[Row] = Decoder("stored entry", Row)
+decode_card: Decoder[Card] = Decoder("index", Card)

@@ -74,7 +74,7 @@ class Desktop:
             self.home = self.root / "home"
             self.log = self.root / "log"
             self._log = exits.enter_context(self.log.open("ab"))
-            self._processes = Processes()
+            self._processes = Processes(self.root)
             exits.callback(self._processes.close)
             self.env = self._environment()
             self._start_x()

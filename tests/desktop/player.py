@@ -17,8 +17,8 @@ _TALLEST_FIELD = 60
 _SHORTEST_HOVER = 0.12
 # Qt, the slowest, shows a tooltip after 0.7 s.
 _TOOLTIP_HOVER = 1.1
-# Chances per opportunity. They plant about three slips in a task.
-_SLIP_CHANCE, _WANDER_CHANCE, _TYPO_CHANCE = 0.45, 0.15, 0.5
+# Chances per opportunity. They plant two or three slips in a typical task.
+_SLIP_CHANCE, _WANDER_CHANCE, _TYPO_CHANCE = 0.6, 0.2, 0.5
 
 
 @dataclass
@@ -135,6 +135,7 @@ class _Player:
     def perform(self, move, typos=False):
         window = self.scene.front_window()
         step = true_step(move, self.scene.values)
+        step["target"] = self.scene.layout.renamed.get(move.target, move.target)
         if move.action == "key":
             self.scene.controls()  # An answer shows that the application has caught up.
             self.think()
@@ -192,7 +193,7 @@ class _Player:
         details["notches"] += 4
         self.hands.pause(0.1, 0.2, at_least=0.1)
         controls = self.scene.controls()
-        area, wanted = pick(controls, None, move.kind), pick(controls, move.to)
+        area, wanted = pick(controls, None, move.kind), pick(controls, self.scene.layout.renamed.get(move.to, move.to))
         return area and wanted and wanted.box[1] + 2 * wanted.box[3] < area.box[1] + area.box[3]
 
     def approach(self, move, control):

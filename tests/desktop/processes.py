@@ -8,13 +8,18 @@ import subprocess
 import psutil
 
 # Each input line lists the live process groups. Its input closes when we exit, however we exit.
-_KEEPER = 'while read -r line; do groups=$line; done; [ -z "$groups" ] || kill -s KILL -- $groups 2>/dev/null'
+_KEEPER = """
+while read -r line; do groups=$line; done
+[ -z "$groups" ] || { kill -s TERM -- $groups; sleep 1; kill -s KILL -- $groups; rm -rf -- "$0"; } 2>/dev/null
+"""
 
 
 class Processes:
-    def __init__(self):
+    def __init__(self, folder):
         self._running = []
-        self._keeper = subprocess.Popen(["sh", "-c", _KEEPER], stdin=subprocess.PIPE, text=True, start_new_session=True)
+        self._keeper = subprocess.Popen(
+            ["sh", "-c", _KEEPER, folder], stdin=subprocess.PIPE, text=True, start_new_session=True
+        )
 
     def start(self, command, **options):
         process = subprocess.Popen([str(word) for word in command], start_new_session=True, **options)

@@ -1,10 +1,8 @@
 """`up` and `demo`."""
 
-from typing import Annotated
-
 import typer
 
-from deskwise.cli.terminal import Allow, Idle, Yes, note, stop_on_signal
+from deskwise.cli.terminal import Allow, Idle, Yes, note, say, stop_on_signal
 
 commands = typer.Typer()
 
@@ -33,3 +31,13 @@ def up(allow: Allow = None, yes: Yes = False, idle: Idle = None) -> None:
         note(f"ready: recording {', '.join(settings.allow)}")
         while not stop.wait(_CHECK_SECONDS) and not pipeline.done():
             recorder.check()
+
+
+@commands.command()
+def demo() -> None:
+    """Turn a bundled recording into knowledge, search it and print a prompt."""
+    from deskwise.hosting.demo import demonstrate
+
+    for text in demonstrate(note):
+        say(text)
+    note("\nTo learn from your own work: deskwise up --allow APP")

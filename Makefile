@@ -1,0 +1,41 @@
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALL := $(BIN)/uv pip install --quiet --native-tls --compile-bytecode --python $(BIN)/python --constraint constraints.txt
+
+.PHONY: demo install test lint docs constraints
+
+demo: install
+	$(BIN)/deskwise demo
+
+install: .venv/base.stamp
+
+test: lint
+	deploy/install-system-packages
+	$(BIN)/pytest
+
+lint: .venv/dev.stamp
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+# Rewrites the pages that are made from the code.
+docs: .venv/dev.stamp
+	$(BIN)/python -m deskwise.schemas.export docs/schemas
+	$(BIN)/python -m tests.settings_page > docs/settings.md
+
+constraints: $(BIN)/uv
+	$(BIN)/uv pip compile --quiet --native-tls --universal --python-version 3.11 --all-extras --no-header --no-annotate \
+		--output-file constraints.txt pyproject.toml
+
+$(BIN)/uv:
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet uv
+
+.venv/base.stamp: pyproject.toml constraints.txt | $(BIN)/uv
+	$(INSTALL) --editable .
+	touch $@
+
+.venv/dev.stamp: pyproject.toml constraints.txt | $(BIN)/uv
+	$(INSTALL) --editable '.[team,dev]'
+	touch $@

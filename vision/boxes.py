@@ -1,0 +1,91 @@
+"""Arithmetic on boxes."""
+
+from collections.abc import Iterable
+from typing import TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from deskwise.schemas.activity import Box
+
+Point = tuple[int, int]
+_Cell = TypeVar("_Cell", bound=np.generic)
+
+
+def right(box: Box) -> int:
+    return box.left + box.width
+
+
+def bottom(box: Box) -> int:
+    return box.top + box.height
+
+
+def area(box: Box) -> int:
+    return box.width * box.height
+
+
+def centre(box: Box) -> Point:
+    return box.left + box.width // 2, box.top + box.height // 2
+
+
+def spanning(left: int, top: int, right: int, bottom: int) -> Box:
+    return Box(int(left), int(top), int(max(0, right - left)), int(max(0, bottom - top)))
+
+
+def around(point: Point, width: int, height: int) -> Box:
+    return Box(point[0] - width // 2, point[1] - height // 2, width, height)
+
+
+def grown(box: Box, across: int, down: int | None = None) -> Box:
+    down = across if down is None else down
+    return spanning(box.left - across, box.top - down, right(box) + across, bottom(box) + down)
+
+
+def common(one: Box, other: Box) -> Box:
+    """Has no area when they don't overlap."""
+    return spanning(
+        max(one.left, other.left),
+        max(one.top, other.top),
+        min(right(one), right(other)),
+        min(bottom(one), bottom(other)),
+    )
+
+
+def joined(boxes: Iterable[Box]) -> Box:
+    lefts, tops, rights, bottoms = zip(*((b.left, b.top, right(b), bottom(b)) for b in boxes), strict=True)
+    return spanning(min(lefts), min(tops), max(rights), max(bottoms))
+
+
+def overlaps(one: Box, other: Box) -> bool:
+    return one.left < right(other) and other.left < right(one) and one.top < bottom(other) and other.top < bottom(one)
+
+
+def within(inner: Box, outer: Box) -> bool:
+    """Whether most of `inner` lies in `outer`."""
+    return overlaps(inner, outer) and area(common(inner, outer)) >= 0.7 * area(inner)
+
+
+def same_row(one: Box, other: Box) -> bool:
+    return 2 * (min(bottom(one), bottom(other)) - max(one.top, other.top)) >= min(one.height, other.height)
+
+
+def distance(box: Box, point: Point) -> int:
+    """0 inside the box."""
+    x, y = point
+    return max(box.left - x, x - right(box) + 1, 0) + max(box.top - y, y - bottom(box) + 1, 0)
+
+
+def fitted(box: Box, bounds: Box) -> Box:
+    """`box`, pushed inside `bounds` and cut to them."""
+    left = max(bounds.left, min(box.left, right(bounds) - box.width))
+    top = max(bounds.top, min(box.top, bottom(bounds) - box.height))
+    return common(Box(left, top, box.width, box.height), bounds)
+
+
+def extent(pixels: NDArray[_Cell]) -> Box:
+    return Box(0, 0, pixels.shape[1], pixels.shape[0])
+
+
+def cut(pixels: NDArray[_Cell], box: Box) -> NDArray[_Cell]:
+    """A view of the part of `box` that lies in the picture."""
+    return pixels[max(0, box.top) : max(0, bottom(box)), max(0, box.left) : max(0, right(box))]

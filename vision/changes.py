@@ -1,0 +1,55 @@
+"""What differs between two pictures of a screen."""
+
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from deskwise.schemas.activity import Box
+from deskwise.schemas.frames import Pixels
+from deskwise.vision import boxes
+from deskwise.vision.layout import blobs, contrast
+
+CHANGE_CONTRAST = 20
+"""Levels by which a pixel must differ: above a video's compression noise and most highlights under the pointer."""
+_SPECK = 12  # pixels; less than a full stop and its neighbour
+_CARET = (3, 8, 40)  # its greatest width, and its least and greatest height
+
+
+class Change(NamedTuple):
+    parts: tuple[Box, ...] = ()
+    """The places that changed, largest first. A blinking caret is none."""
+    amount: int = 0
+    """In pixels."""
+
+    def inside(self, box: Box) -> list[Box]:
+        return [boxes.common(part, box) for part in self.parts if boxes.overlaps(part, box)]
+
+
+def changed_pixels(before: Pixels, after: Pixels, region: Box) -> Pixels:
+    """A mask of `region`, which must lie in both pictures."""
+    levels = contrast(boxes.cut(before, region), boxes.cut(after, region))
+    return np.asarray(cv2.threshold(levels, CHANGE_CONTRAST, 255, cv2.THRESH_BINARY)[1], np.uint8)
+
+
+def compare(before: Pixels, after: Pixels, region: Box | None = None) -> Change:
+    whole = boxes.extent(after)
+    if before.shape != after.shape:
+        return Change((whole,), boxes.area(whole))
+    region = boxes.common(region or whole, whole)
+    if not boxes.area(region):
+        return Change()
+    mask = changed_pixels(before, after, region)
+    tight = Box(*cv2.boundingRect(mask))
+    if not boxes.area(tight):
+        return Change()
+    mask = cv2.copyMakeBorder(boxes.cut(mask, tight), 2, 2, 8, 8, cv2.BORDER_CONSTANT)  # type: ignore[assignment]
+    clumps = np.asarray(cv2.morphologyEx(mask, cv2.MORPH_CLOSE, np.ones((3, 13), np.uint8)), np.uint8)
+    left, top = region.left + tight.left - 8, region.top + tight.top - 2
+    parts, amount = [], 0
+    for part in blobs(clumps):
+        caret = part.width <= _CARET[0] and _CARET[1] <= part.height <= _CARET[2]
+        if not caret and boxes.area(part) >= _SPECK and (count := cv2.countNonZero(boxes.cut(mask, part))) >= _SPECK:
+            parts.append(Box(part.left + left, part.top + top, part.width, part.height))
+            amount += count
+    return Change(tuple(sorted(parts, key=lambda part: (-boxes.area(part), part))), amount)

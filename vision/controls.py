@@ -1,0 +1,161 @@
+"""Finds the control at a point, and its label, from pixels alone."""
+
+from collections import Counter
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from deskwise.schemas.activity import Box
+from deskwise.schemas.frames import Pixels
+from deskwise.vision import boxes
+from deskwise.vision.boxes import Point, bottom, right
+from deskwise.vision.labels import HAN, is_wordy
+from deskwise.vision.layout import Layout
+from deskwise.vision.ocr import Line, Ocr
+
+TALLEST_CONTROL = 64
+"""An outline that is taller holds a text area, a list or a group."""
+_SURE = 0.8  # words read above 0.9, and icons mostly below 0.7
+_LONGEST_LABEL = 480  # pixels; it also bounds the cost of reading one
+_MARK_GAP = 16  # between a check box and its label
+_CAPTION_REACH = 320  # captions are often flush left in a column as wide as the longest
+
+
+class Control(NamedTuple):
+    role: str
+    """`button`, `field`, `check box`, `radio button`, `menu item`, `text`, `icon` or `area`."""
+    box: Box
+    text: Line | None = None
+    """What is written on it. For a field that is its content, not its caption."""
+    mark: Box | None = None
+
+
+class Screen:
+    """One region of one picture. It reads only the lines that it is asked about."""
+
+    def __init__(self, pixels: Pixels, region: Box | None, ocr: Ocr) -> None:
+        self.pixels = pixels
+        self.layout = Layout(pixels, region)
+        self.parts = self.layout.parts
+        self._ocr = ocr
+
+    def read(self, box: Box) -> Line | None:
+        """None for what doesn't read as text."""
+        line = self._ocr.read(self.pixels, box._replace(width=min(box.width, _LONGEST_LABEL)))
+        if line.text and line.confidence < 0.985:
+            line = max(line, self._ocr.read(self.pixels, line.box, exact=True), key=lambda one: one.confidence)
+        lone_sign = len(line.text) == 1 and not line.text.isascii() and line.confidence < 0.97
+        return line if line.confidence >= _SURE and not lone_sign else None
+
+    def control_at(self, point: Point) -> Control:
+        under = self._line_at(point)
+        if check := self._check_at(point, under):
+            return check
+        outline = self.small_outline(point)
+        if outline and (framed := self._framed(outline, under)):
+            return framed
+        if under and (text := self.read(under)):
+            return Control("text", under, text)
+        near = [
+            part for part in (*self.parts.icons, *self.parts.marks, under) if part and boxes.distance(part, point) <= 8
+        ]
+        if near:
+            return Control("icon", min(near, key=lambda part: boxes.distance(part, point)))
+        return Control("area", self.layout.outline(point) or self.parts.region)
+
+    def small_outline(self, point: Point) -> Box | None:
+        """The outline of one control: not of a bar that holds several, nor of a pane."""
+        outline = self.layout.outline(point)
+        if outline is None or outline.height > TALLEST_CONTROL:
+            return None
+        held = [
+            part for part in (*self.parts.lines, *self.parts.icons, *self.parts.marks) if boxes.within(part, outline)
+        ]
+        wide = [part for part in held if part.width > 1.5 * part.height]
+        return outline if len(held) <= 4 and len({part.left // 8 for part in wide}) <= 1 else None
+
+    def _line_at(self, point: Point) -> Box | None:
+        near = [line for line in self.parts.lines if boxes.grown(line, 7, 8).contains(*point)]
+        return min(near, key=lambda line: (boxes.distance(line, point), -line.width), default=None)
+
+    def _check_at(self, point: Point, under: Box | None) -> Control | None:
+        for mark in self.parts.marks:
+            if abs(boxes.centre(mark)[1] - point[1]) > mark.height or mark.left - 4 > point[0]:
+                continue
+            label = next(iter(self.parts.right_of(mark)), None)
+            if label is None or label.left - right(mark) > _MARK_GAP or label.width < label.height:
+                continue
+            whole = boxes.joined((mark, label))
+            aimed = under == label or (under is None and boxes.grown(whole, 4, 5).contains(*point))
+            if (aimed or mark.contains(*point)) and (text := self.read(label)):
+                square = self.layout.ink(Box(mark.left + 1, mark.top + 1, 1, 1)).any() or mark.height < 13
+                return Control("check box" if square else "radio button", whole, text, mark)
+        return None
+
+    def _framed(self, outline: Box, under: Box | None) -> Control | None:
+        inside = boxes.grown(outline, -2)
+        pieces = [piece for piece in self.parts.pieces if boxes.within(piece, inside) and piece.width > 2]
+        if not pieces:
+            return Control("field", outline) if outline.width >= 1.5 * outline.height else None
+        lines = sorted(self.parts.lines_in(inside), key=lambda line: -line.width)
+        text = self.read(lines[0] if lines else boxes.joined(pieces))
+        if text is None or (len(text.text) == 1 and outline.width > 4 * outline.height and not text.text.isdigit()):
+            return Control("icon" if outline.width < 2.5 * outline.height else "field", outline)
+        ink = boxes.joined(pieces)
+        margins = (ink.left - outline.left, right(outline) - right(ink))
+        if abs(margins[0] - margins[1]) <= 8 and outline.width - text.box.width < 200 + 2 * min(margins):
+            arrow = right(ink) - right(text.box) > 8
+            return Control("field" if arrow else "button", outline, text)
+        return Control("field", outline, text) if text.box.left - outline.left < 40 or not under else None
+
+    def menu_item(self, point: Point, menu: Box) -> Control:
+        """The row's label, wherever in the row the point is."""
+        lines = [line for line in self.parts.lines_in(menu) if line.height >= 7]
+        row = sorted(line for line in lines if abs(boxes.centre(line)[1] - point[1]) <= 18)
+        if row:
+            nearest = min(row, key=lambda line: (abs(boxes.centre(line)[1] - point[1]), line))
+            row = [line for line in row if boxes.same_row(line, nearest)]
+        starts = Counter(line.left // 3 for line in lines if line.left < menu.left + 70 and line.width > 22)
+        margin = min(starts, key=lambda start: (-starts[start], -start)) * 3 - 3 if starts else menu.left
+        box = Box(menu.left, point[1] - 11, menu.width, 22)
+        for line in row:
+            box = Box(menu.left, line.top - 5, menu.width, line.height + 10)
+            if right(line) <= margin + 3:
+                continue  # an icon or a tick
+            if line.left < margin - 8:
+                line = boxes.spanning(margin, line.top, right(line), bottom(line))
+            if text := self.read(line):
+                return Control("menu item", box, text)
+        return Control("menu item", box)
+
+    def captions(self, field: Box) -> list[Line]:
+        """What may be a field's caption, the likeliest first."""
+        found: list[tuple[float, Line]] = []
+        row = field._replace(height=min(field.height, 36))
+        for line in [line for line in self.parts.left_of(row) if line.width > line.height][:1]:
+            gap = field.left - right(line)
+            if gap <= _CAPTION_REACH and not self._belongs_elsewhere(line, field) and (text := self.read(line)):
+                found.append((0 if text.text.endswith((":", "：")) else 1 + gap / 60, text))
+        for line in self.parts.above(field)[:1]:
+            gap = field.top - bottom(line)
+            aligned = abs(line.left - field.left) <= 14 and gap <= 26
+            if aligned and not self._belongs_elsewhere(line, field) and (text := self.read(line)):
+                found.append((0.5 if text.text.endswith((":", "：")) else 1.5 + gap / 12, text))
+        return [
+            text for _, text in sorted(found) if is_wordy(text.text) or text.text[-1] in ":：" or HAN.search(text.text)
+        ]
+
+    def _belongs_elsewhere(self, line: Box, field: Box) -> bool:
+        """Whether a line is the content of another control."""
+        outline = self.small_outline(boxes.centre(line))
+        if outline is None or boxes.overlaps(boxes.grown(outline, -3), field):
+            return False
+        y = boxes.centre(line)[1]
+        return self.layout.divided(Box(outline.left - 3, y, 0, 1), line)
+
+
+def is_ticked(pixels: Pixels, mark: Box) -> bool:
+    """A tick or a dot breaks the flat middle of its box."""
+    middle = boxes.cut(pixels, boxes.grown(mark, -max(3, round(mark.height * 0.22))))
+    return bool(middle.size) and int(np.ptp(cv2.cvtColor(middle, cv2.COLOR_BGR2GRAY))) > 60

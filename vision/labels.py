@@ -1,0 +1,33 @@
+"""Labels as a person would quote them."""
+
+import re
+from difflib import SequenceMatcher
+
+_MNEMONIC = re.compile(r"\s*[(（]_?[A-Za-z0-9][)）]?(?=[\s.…:：]*$)")
+_SHORTCUT = re.compile(r"\s*[(（]?\b(?:(?:(?:Ctrl|Alt|Shift|Cmd|Super)\s?\+\s?)+\S{1,9}|(?<=[(（])F\d\d?)[)）]?$")
+_ARROWS = "▼▾▲▴►▶▸›∨✓✔√□■☐☑○●◉•|"
+HAN = re.compile(r"[\u4e00-\u9fff]")
+
+
+def plain(label: str) -> str:
+    """Without mnemonic, shortcut, arrow, ellipsis or colon: `查找(F)...` is `查找`, and `Search for:` `Search for`."""
+    label = " ".join(label.split())
+    bare = _SHORTCUT.sub("", label.strip(_ARROWS + " "))
+    if HAN.search(bare):
+        bare = _MNEMONIC.sub("", bare)
+    return bare.rstrip(".。…·:：* ") or label
+
+
+def fold(text: str) -> str:
+    """Without what OCR gets wrong most: case, spaces and punctuation."""
+    return re.sub(r"[\W_]", "", text.casefold()) or text.strip()
+
+
+def likeness(one: str, other: str) -> float:
+    """From 0 to 1, for two readings of a label."""
+    return SequenceMatcher(None, fold(plain(one)), fold(plain(other)), autojunk=False).ratio()
+
+
+def is_wordy(text: str) -> bool:
+    """Whether it is more than an icon is mistaken for."""
+    return len(HAN.findall(text)) >= 2 or sum(character.isalnum() for character in text) >= 3 or text in ("OK", "No")

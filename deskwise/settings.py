@@ -26,6 +26,7 @@ class Settings(
     SegmentSettings,
     StoreSettings,
     RetrievalSettings,
+    AnnotationSettings,
     # one section a line
 ):
     """Passes for any folder's section."""

@@ -1,0 +1,1 @@
+"""Turns one task's activity into a demonstration, by rules."""

@@ -1,0 +1,146 @@
+"""Grounding knowledge: how a task's key controls look, where they are and what they do."""
+
+from deskwise.schemas.activity import Box
+from deskwise.schemas.entry import Element, Step
+from deskwise.stream_processors.annotation.moves import Move, Target
+from deskwise.stream_processors.annotation.sight import Sight
+from deskwise.vision import appearance, boxes
+from deskwise.vision.censor import Censor
+from deskwise.vision.labels import is_wordy, plain
+
+MOST_ELEMENTS = 15
+_NEIGHBOUR_PIXELS = 90
+_FUNCTIONS = {
+    "field": "Takes a typed value",
+    "text area": "Holds the text that is edited",
+    "cell": "Holds a value or a formula",
+    "check box": "Switches this option on or off",
+    "radio button": "Selects this option",
+    "list item": "Selects this entry",
+    "tab": "Shows this page",
+    "link": "Opens this page",
+    "area": "Holds the content",
+}
+
+
+def key_moves(moves: list[Move]) -> list[int]:
+    """The first use of each control. Of too many, those without text stay, since words alone won't find them."""
+    first: dict[tuple[str, str, str], int] = {}
+    for at, move in enumerate(moves):
+        if move.target:
+            window = move.action.scene.window
+            first.setdefault((move.label, move.role, window.title if window.dialog else ""), at)
+    ranked = sorted(first.values(), key=lambda at: (bool((target := moves[at].target) and target.has_text), at))
+    return sorted(ranked[:MOST_ELEMENTS])
+
+
+def describe(at: int, moves: list[Move], step: Step, sight: Sight, censor: Censor) -> Element:
+    move = moves[at]
+    target = move.target or Target("", "", move.view)
+    seen = sight.film.shows(move.action.before)
+    return Element(
+        label=target.label,
+        role=target.role,
+        appearance=_appearance(move, target, sight) if seen else f"A {target.role}",
+        position=_position(at, moves, target, sight, censor),
+        function=_function(at, moves, step),
+        step=at,
+        shown_from=_shown_from(at, moves, target, sight),
+        has_text=target.has_text,
+    )
+
+
+def _appearance(move: Move, target: Target, sight: Sight) -> str:
+    pixels = sight.film.picture(move.action.before)
+    ground, ink = appearance.colours(pixels, boxes.grown(target.box, -2) if target.box.height > 20 else target.box)
+    shape, label = appearance.shape(target.box), f"“{target.label}”"
+    if target.role in ("field", "drop-down list", "text area", "cell", "area"):
+        kind = {"drop-down list": "box with an arrow", "cell": "cell of the grid", "field": "input box"}.get(
+            target.role, "area"
+        )
+        caption = ""
+        if target.label_box:
+            inside, over = (
+                boxes.within(target.label_box, target.box),
+                boxes.bottom(target.label_box) <= target.box.top + 4,
+            )
+            caption = f", with {label} {'in it' if inside else 'above it' if over else 'to its left'}"
+        return f"{shape} {ground} {kind}{caption}".capitalize()[:1] + f"{shape} {ground} {kind}{caption}"[1:]
+    if not target.has_text:
+        return f"{shape.capitalize()} {appearance.icon_colour(pixels, target.box)} icon on {ground}, with no label"
+    if target.role in ("check box", "radio button"):
+        return f"Small {'square' if target.role == 'check box' else 'circle'} followed by the text {label}"
+    if target.role == "button":
+        return f"{shape.capitalize()} {ground} button with the {ink or 'plain'} text {label}"
+    if target.role in ("menu item", "list item", "menu"):
+        return f"{'Word' if target.role == 'menu' else 'Row'} that reads {label}; {ink or 'plain'} on {ground} under the pointer"
+    return f"{(ink or 'plain').capitalize()} text {label} on {ground}"
+
+
+def _position(at: int, moves: list[Move], target: Target, sight: Sight, censor: Censor) -> str:
+    action = moves[at].action
+    window = action.scene.window
+    menu = action.scene.menu_at(action.point)
+    if menu:
+        parent = moves[at - 1] if at else None
+        third = min(2, 3 * (boxes.centre(target.box)[1] - menu.top) // menu.height)
+        owner = f"what “{parent.label}” opens" if parent and parent.target and parent.target.named else "the open menu"
+        place = f"{('Near the top', 'In the middle', 'Near the bottom')[max(third, 0)]} of {owner}"
+    elif sight.film.shows(action.before):
+        owner = f"the “{window.title}” dialog" if window.dialog and window.title else "the window"
+        part = appearance.place(target.box, sight.window(action.before, action.scene))
+        place = f"{'In' if part == 'middle' else 'At'} the {part} of {owner}"
+    else:
+        return ""
+    if target.role in ("area", "text area", "cell", "list item"):
+        return place  # What lies beside these is the user's data.
+    return ", ".join([place, *_neighbour(moves[at], target, menu, sight, censor)])
+
+
+def _neighbour(move: Move, target: Target, menu: Box | None, sight: Sight, censor: Censor) -> list[str]:
+    parts = sight.parts(move.action.before, move.view)
+    anchor = target.label_box or target.box
+    sides = [("below", parts.above(anchor))]
+    if not menu and target.role not in ("field", "drop-down list"):
+        sides = [("right of", parts.left_of(anchor)), ("left of", parts.right_of(anchor)), *sides]
+    for side, lines in sides:
+        for line in lines[:1]:
+            near = boxes.overlaps(line, boxes.grown(anchor, _NEIGHBOUR_PIXELS, 40)) and 20 < line.width < 170
+            if near and (menu is None or boxes.within(line, menu)):
+                text = censor.harmless(sight.film.picture(move.action.before), parts, line)
+                if text and is_wordy(text):
+                    return [f"{side} “{plain(text)}”"]
+    return []
+
+
+def _function(at: int, moves: list[Move], step: Step) -> str:
+    move = moves[at]
+    later = moves[at + 1] if at + 1 < len(moves) else None
+    if later and later.role == "menu item" and move.action.outcome.menus:
+        return f"Opens the {'list' if move.role == 'drop-down list' else 'menu'} that holds “{later.label}”"
+    if move.closes_dialog:
+        return "Ends the dialog"
+    if move.action.changes_window and move.action.outcome.window.title:
+        return f"Opens “{move.action.outcome.window.title}”" if move.action.outcome.window.dialog else "Opens a window"
+    if at and move.role == "menu item" and moves[at - 1].role == "drop-down list":
+        return f"Sets “{moves[at - 1].label}” to this choice"
+    return _FUNCTIONS.get(move.role) or (
+        f"Runs “{move.label}”" if move.target and move.target.named else step.effect or ""
+    )
+
+
+def _shown_from(at: int, moves: list[Move], target: Target, sight: Sight) -> int:
+    """Goes back to the step that drew it."""
+    here = moves[at].action.scene
+    box = target.label_box or target.box
+    for earlier in range(at - 1, -1, -1):
+        action = moves[earlier].action
+        if action.scene.window.id != here.window.id or target.role == "menu item" or action.kind == "scroll":
+            return earlier + 1
+        if action.outcome.menus:
+            continue
+        changed = sight.film.change(action.before, action.until).parts
+        covered = [part for part in changed if not any(boxes.overlaps(part, menu) for menu in action.scene.menus)]
+        if sum(boxes.area(boxes.common(part, box)) for part in covered) > 0.5 * boxes.area(box):
+            return earlier + 1
+    return 0

@@ -1,0 +1,117 @@
+"""A segment's frames. They stay compressed, and only a few pictures exist at a time."""
+
+from bisect import bisect_right
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from deskwise.schemas.activity import Box, Frame
+from deskwise.schemas.errors import FormatError
+from deskwise.schemas.frames import FrameDecoder, Pixels
+from deskwise.vision import boxes
+from deskwise.vision.changes import Change, compare
+
+_PICTURES_KEPT = 5
+_SHRINK = 8  # MOG2 costs 22 ms on a whole screen, and what it is to find is far larger than 8 pixels.
+_NO_PICTURE: Pixels = np.zeros((1, 1, 3), np.uint8)
+
+
+@dataclass(slots=True)
+class Cel:
+    """One picture, as its difference from the one before."""
+
+    at: float
+    records: list[Frame]
+    """Empty if it is damaged, or follows one that is."""
+    drawn: Box
+    change: Change
+    foreground: int
+    """The pixels that have just changed, and that MOG2 doesn't know from a blinking or moving background."""
+
+
+class Film:
+    """Pictures are numbered from 0. Number -1, before the first, is blank."""
+
+    def __init__(self) -> None:
+        self.cels: list[Cel] = []
+        self._reader = FrameDecoder()
+        self._pending: list[Frame] = []
+        self._drawn: list[Box] = []
+        self._shown: Pixels = _NO_PICTURE
+        self._small: Pixels = _NO_PICTURE
+        self._background = cv2.createBackgroundSubtractorMOG2(detectShadows=False)
+        self._starts: list[int] = []
+        self._pictures: dict[int, Pixels] = {}
+        self._changes: dict[tuple[int, int], Change] = {}
+
+    @property
+    def latest(self) -> int:
+        return len(self.cels) - 1
+
+    def add(self, frame: Frame) -> None:
+        try:
+            self._drawn += self._reader.apply(frame)
+        except FormatError:
+            # A stale picture would name the wrong control, so there is none until the next full frame.
+            self._reader.pixels, self._shown, self._pending, self._drawn = None, _NO_PICTURE, [], []
+            self.cels.append(Cel(frame.at, [], Box(0, 0, 0, 0), Change(), 0))
+            return
+        self._pending.append(frame)
+        if not frame.more and (pixels := self._reader.pixels) is not None:
+            self._develop(frame.at, pixels)
+
+    def _develop(self, at: float, pixels: Pixels) -> None:
+        drawn = boxes.joined(self._drawn) if self._drawn else Box(0, 0, 0, 0)
+        if full := [index for index, record in enumerate(self._pending) if record.full]:
+            self._starts.append(len(self.cels))
+            self._pending, drawn = self._pending[full[-1] :], boxes.extent(pixels)
+        change = compare(self._shown, pixels, drawn)
+        if self._shown.shape != pixels.shape:
+            self._shown = np.empty_like(pixels)
+            self._small = np.zeros((-(-pixels.shape[0] // _SHRINK), -(-pixels.shape[1] // _SHRINK)), np.uint8)
+            self._background = cv2.createBackgroundSubtractorMOG2(detectShadows=False)
+        boxes.cut(self._shown, drawn)[:] = boxes.cut(pixels, drawn)
+        foreground = self._foreground(pixels) if change.amount else 0
+        self.cels.append(Cel(at, self._pending, drawn, change._replace(parts=change.parts[:24]), foreground))
+        self._pending, self._drawn = [], []
+
+    def _foreground(self, pixels: Pixels) -> int:
+        small = np.ascontiguousarray(pixels[::_SHRINK, ::_SHRINK, 1])
+        moved = cv2.absdiff(small, self._small) > 4
+        self._small = small
+        return int(np.count_nonzero(moved & (self._background.apply(small, learningRate=0.05) > 0))) * _SHRINK**2
+
+    def shows(self, index: int) -> bool:
+        return index >= 0 and bool(self.cels[index].records)
+
+    def picture(self, index: int) -> Pixels:
+        """Not to be written to. Quickest when pictures are asked for in order."""
+        if not self.shows(index):
+            return _NO_PICTURE
+        pixels = self._pictures.pop(index, None)
+        self._pictures[index] = pixels = self._decode(index) if pixels is None else pixels
+        if len(self._pictures) > _PICTURES_KEPT:
+            del self._pictures[next(iter(self._pictures))]
+        return pixels
+
+    def _decode(self, index: int) -> Pixels:
+        decoder = FrameDecoder()
+        start = self._starts[bisect_right(self._starts, index) - 1]
+        if nearer := [kept for kept in self._pictures if start <= kept < index]:
+            start, decoder.pixels = max(nearer) + 1, self._pictures[max(nearer)].copy()
+        for cel in self.cels[start : index + 1]:
+            for record in cel.records:
+                decoder.apply(record)
+        return _NO_PICTURE if decoder.pixels is None else decoder.pixels
+
+    def change(self, earlier: int, later: int) -> Change:
+        if not (self.shows(earlier) and self.shows(later)) or later <= earlier:
+            return Change()
+        if (earlier, later) not in self._changes:
+            moved = [cel for cel in self.cels[earlier + 1 : later + 1] if cel.change.amount]
+            change = moved[0].change if moved else Change()
+            if len(moved) > 1:
+                change = compare(self.picture(earlier), self.picture(later), boxes.joined(cel.drawn for cel in moved))
+            self._changes[earlier, later] = change
+        return self._changes[earlier, later]

@@ -1,0 +1,74 @@
+"""Picks each action's keyframes: by a window after its input, and by MOG2 for what comes later."""
+
+from dataclasses import replace
+
+from deskwise.schemas.activity import Box
+from deskwise.stream_processors.annotation.actions import Action
+from deskwise.stream_processors.annotation.film import Film
+from deskwise.vision import boxes
+from deskwise.vision.changes import changed_pixels
+
+_ANSWER_SECONDS = 0.6
+"""What changes this soon after input is the answer to it."""
+_LATE_PIXELS = 6000
+"""Later, only a change as large as a small dialog is: highlights, tooltips and clocks are smaller."""
+_LONGEST_MENU_PATH = 4
+
+
+def pick_keyframes(actions: list[Action], film: Film) -> None:
+    """Sets each action's `after`."""
+    for action in actions:
+        action.after = action.done
+        for index in range(action.done + 1, action.until + 1):
+            cel = film.cels[index]
+            soon = cel.at - action.ended <= _ANSWER_SECONDS
+            # The first change is the answer however late it is, as is the end of what began to be drawn just now.
+            first = not film.change(action.before, action.after).amount if not soon and cel.change.amount else False
+            if cel.change.amount and (soon or first or cel.foreground >= _LATE_PIXELS):
+                action.after = index
+
+
+def infer_menus(actions: list[Action], film: Film) -> None:
+    """Adds the menus that no record tells of: a panel that a click opens beside itself, and that soon goes again."""
+    for at, opener in enumerate(actions):
+        if opener.scene.menus or opener.outcome.menus or opener.changes_window or opener.kind == "drag":
+            continue
+        if (panel := _panel(opener, film)) is None:
+            continue
+        menus, path = (panel,), [(opener, (panel,))]
+        for action in actions[at + 1 : at + 1 + _LONGEST_MENU_PATH]:
+            if action.kind != "click" and action.text != "escape":
+                break
+            if _is_gone(panel, opener, action, film):
+                for (earlier, shown), later in zip(path, actions[at + 1 :], strict=False):
+                    earlier.outcome, later.scene = (
+                        replace(earlier.outcome, menus=shown),
+                        replace(later.scene, menus=shown),
+                    )
+                break
+            submenu = _panel(action, film)
+            if not submenu or not any(action.point and menu.contains(*action.point) for menu in menus):
+                break
+            menus += (boxes.spanning(boxes.right(menus[-1]), submenu.top, boxes.right(submenu), boxes.bottom(submenu)),)
+            path.append((action, menus))
+
+
+def _panel(action: Action, film: Film) -> Box | None:
+    if action.point is None or action.kind == "scroll":
+        return None
+    parts = film.change(action.before, action.until).parts
+    near = [
+        part for part in parts if boxes.distance(part, action.point) <= 300 and part.width >= 60 and part.height >= 36
+    ]
+    if not near:
+        return None
+    panel, screen = near[0], boxes.extent(film.picture(action.until))
+    return panel if panel.width <= 700 and boxes.area(panel) < 0.3 * boxes.area(screen) else None
+
+
+def _is_gone(panel: Box, opener: Action, action: Action, film: Film) -> bool:
+    before, shown, after = (film.picture(index) for index in (opener.before, opener.until, action.until))
+    if not before.shape == shown.shape == after.shape:
+        return False
+    drawn = changed_pixels(before, shown, panel) > 0
+    return bool((changed_pixels(shown, after, panel)[drawn] > 0).mean() > 0.7)

@@ -1,0 +1,51 @@
+"""Reads what an application says back: a dialog's text, or a line that an action brought up."""
+
+from deskwise.stream_processors.annotation.actions import Action
+from deskwise.stream_processors.annotation.sight import Sight
+from deskwise.vision import boxes
+from deskwise.vision.censor import Censor
+from deskwise.vision.labels import is_wordy, plain
+
+_MESSAGE_CHARACTERS = 160
+_BUTTON_ROW = 64  # pixels at the foot of a dialog
+
+
+def dialog_buttons(action: Action, sight: Sight) -> set[str]:
+    """Of the dialog that `action` was done in, in lower case."""
+    window = sight.window(action.before, action.scene)
+    foot = boxes.spanning(window.left, boxes.bottom(window) - _BUTTON_ROW, boxes.right(window), boxes.bottom(window))
+    screen = sight.screen(action.before, boxes.common(foot, window))
+    lines = (screen.read(line) for line in sorted(screen.parts.lines, reverse=True)[:6] if line.width < 110)
+    return {plain(line.text).lower() for line in lines if line}
+
+
+def dialog_message(action: Action, sight: Sight) -> str:
+    window = sight.window(action.before, action.scene)
+    if window.height > 320:
+        return ""  # A form, not a message.
+    parts = sight.parts(action.before, window)
+    censor = Censor(sight.ocr)
+    censor.allowance = _MESSAGE_CHARACTERS
+    lines = [line for line in parts.lines if line.width > 40 and boxes.bottom(line) < boxes.bottom(window) - 36]
+    texts = (censor.harmless(sight.film.picture(action.before), parts, line) for line in lines[:3])
+    return " ".join(text for text in texts if text)
+
+
+def new_lines(action: Action, sight: Sight, characters: int = _MESSAGE_CHARACTERS) -> list[str]:
+    """Harmless lines that the action brought up on empty ground, if they are few enough to be a message."""
+    film = sight.film
+    window = sight.window(action.after, action.outcome)
+    changed = film.change(action.before, action.after).inside(window)
+    if not changed or action.changes_window:
+        return []
+    view = sight.view(action.after, action.outcome, action.point)
+    parts = sight.parts(action.after, view)
+    known = {(line.width, line.height) for line in sight.parts(action.before, view).lines}
+    lines = [line for line in parts.lines if line.width > 50 and (line.width, line.height) not in known]
+    lines = [line for line in lines if any(boxes.overlaps(line, part) for part in changed)]
+    if len(lines) > 3:
+        return []
+    censor = Censor(sight.ocr)
+    censor.allowance = characters
+    texts = (censor.harmless(film.picture(action.after), parts, line) for line in lines)
+    return [text for text in texts if text and is_wordy(text)]

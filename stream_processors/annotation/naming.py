@@ -1,0 +1,129 @@
+"""Turns actions into moves, each with its target and its text."""
+
+from dataclasses import replace
+
+from deskwise.schemas.activity import Box
+from deskwise.stream_processors.annotation import targets, typed_text
+from deskwise.stream_processors.annotation.actions import Action
+from deskwise.stream_processors.annotation.moves import Move, Target
+from deskwise.stream_processors.annotation.sight import Sight
+from deskwise.vision import boxes
+from deskwise.vision.labels import plain
+
+_KEEPS_FOCUS = ("ctrl+a", "backspace", "delete", "home", "end", "left", "right", "shift+home", "shift+end", "ctrl+v")
+_EDITABLE = ("field", "text area", "cell", "drop-down list")
+
+
+def name_moves(actions: list[Action], sight: Sight) -> list[Move]:
+    moves: list[Move] = []
+    focused: Target | None = None
+    written: dict[int, Box | None] = {}
+
+    def writing(at: int) -> Box | None:
+        if at not in written:
+            written[at] = typed_text.locate(actions[at], sight)
+        return written[at]
+
+    for at, action in enumerate(actions):
+        view = sight.view(action.before, action.scene, action.point)
+        if action.kind == "key":
+            moves.append(Move(action, view, text=action.text))
+            stays = action.text in _KEEPS_FOCUS or (focused and focused.role == "text area" and action.text == "enter")
+            focused = focused if stays and not (focused and focused.role == "cell") else None
+        elif action.kind == "type":
+            if action.text == "":
+                continue
+            moves.append(typed_text.name_typing(action, writing(at), focused, sight))
+            focused = moves[-1].target
+        elif action.kind == "scroll":
+            moves.append(_scroll(action, view, sight))
+        else:
+            typing = _typing_after(at, actions)
+            typed_into = typing is not None and _lands_in(action, writing(typing), actions[typing], view, sight)
+            moves += _click(action, view, sight, typed_into)
+            focused = moves[-1].target if moves[-1].role in _EDITABLE else None
+        if action.changes_window:
+            focused = None
+    _mark_closers(moves)
+    return moves
+
+
+def _mark_closers(moves: list[Move]) -> None:
+    """A dialog has closed when a window that was there before it is in front again."""
+    beneath: list[int] = []
+    for move in moves:
+        before, after = move.action.scene.window, move.action.outcome.window
+        if move.action.changes_window:
+            move.closes_dialog = before.dialog and (after.id in beneath or not after.dialog)
+            beneath = beneath[: beneath.index(after.id)] if after.id in beneath else [*beneath, before.id]
+
+
+def _typing_after(at: int, actions: list[Action]) -> int | None:
+    for later in range(at + 1, min(at + 5, len(actions))):
+        if actions[later - 1].changes_window:
+            break
+        if actions[later].kind == "type":
+            return later
+        if actions[later].kind != "key" or actions[later].text not in _KEEPS_FOCUS:
+            break
+    return None
+
+
+def _lands_in(click: Action, written: Box | None, typing: Action, view: Box, sight: Sight) -> bool:
+    """Whether the typing that follows a click goes to where the click was."""
+    if click.point is None or click.scene.menu_at(click.point) or click.kind not in ("click", "double_click"):
+        return False
+    if typing.element and typing.element.box:
+        return typing.element.box.contains(*click.point)
+    outline = sight.screen(click.before, view).layout.outline(click.point)
+    if written is None:
+        return typing.secret or not sight.film.change(click.before, click.after).amount
+    if outline is None:
+        return (
+            abs(boxes.centre(written)[1] - click.point[1]) < 14
+            or not sight.film.change(click.before, click.after).amount
+        )
+    return boxes.overlaps(written, outline)
+
+
+def _click(action: Action, view: Box, sight: Sight, typed_into: bool) -> list[Move]:
+    target = targets.name_click(action, view, sight, typed_into=typed_into)
+    if target.role == "field" and not target.named:
+        typed_text.name_by_placeholder(target, sight.screen(action.before, view))
+    move = Move(action, view, target)
+    if action.kind == "drag":
+        move.text = _destination(action, target, sight)
+    elif action.kind == "double_click" and target.role in ("button", "check box") and not action.changes_window:
+        # Pressing a calculator's 1 twice in a hurry is no double click.
+        return [replace(move, action=replace(action, kind="click", count=1)) for _ in range(action.count)]
+    return [move]
+
+
+def _destination(action: Action, start: Target, sight: Sight) -> str:
+    (x, y), (end_x, end_y) = action.point or (0, 0), action.end or (0, 0)
+    across, down = end_x - x, end_y - y
+    direction = ("right" if across > 0 else "left") if abs(across) > abs(down) else ("down" if down > 0 else "up")
+    if start.role == "cell" and (corners := targets.cell_address(action.until, action, sight)):
+        return corners[0] if corners[-1] == start.label else corners[-1]
+    if start.role in ("slider", "scroll bar", "title bar") or not sight.film.shows(action.before):
+        return direction
+    screen = sight.screen(action.before, sight.view(action.before, action.scene, action.end))
+    pane = screen.layout.outline((end_x, end_y))
+    if pane and not pane.contains(x, y) and (named := targets.name_pane(pane, screen)).named:
+        return named.label
+    end = targets.name_point((end_x, end_y), screen)
+    return end.label if end.named and end.label != start.label else direction
+
+
+def _scroll(action: Action, view: Box, sight: Sight) -> Move:
+    point = action.point or (0, 0)
+    if menu := action.scene.menu_at(point):
+        return Move(action, view, Target("Open list", "area", menu, None, False, False), action.text)
+    screen = sight.screen(action.before, view)
+    pane = screen.layout.outline(point)
+    moved = sight.film.change(action.before, action.after).inside(view)
+    if moved and (pane is None or pane.height < 100):
+        pane = boxes.joined(moved)
+    target = targets.name_pane(pane or view, screen)
+    target.label = plain(target.label)
+    return Move(action, view, target, action.text)

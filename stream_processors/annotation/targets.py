@@ -1,0 +1,317 @@
+"""Names what a pointer action was aimed at: by its accessible name if the pixels bear it out, else by the pixels."""
+
+import re
+
+from deskwise.redaction.text import is_sensitive_caption
+from deskwise.schemas.activity import Accessible, Box
+from deskwise.stream_processors.annotation.actions import Action
+from deskwise.stream_processors.annotation.moves import Target
+from deskwise.stream_processors.annotation.sight import Sight
+from deskwise.vision import appearance, boxes
+from deskwise.vision.boxes import Point
+from deskwise.vision.controls import TALLEST_CONTROL, Control, Screen, is_ticked
+from deskwise.vision.labels import fold, is_wordy, likeness, plain
+from deskwise.vision.ocr import Line
+
+TEXT_AREA = "Text area"
+_ROLES = {
+    role: ours
+    for ours, roles in {
+        "button": ("push button", "button", "toggle button", "push button menu", "split button"),
+        "menu": ("menu",),
+        "menu item": ("menu item", "check menu item", "radio menu item"),
+        "check box": ("check box", "switch"),
+        "radio button": ("radio button",),
+        "drop-down list": ("combo box",),
+        "field": ("text", "entry", "password text", "spin button", "editbar", "date editor"),
+        "tab": ("page tab",),
+        "link": ("link",),
+        "list item": ("list item", "tree item", "table cell", "table row", "icon"),
+        "column header": ("column header", "table column header"),
+        "slider": ("slider",),
+        "scroll bar": ("scroll bar",),
+    }.items()
+    for role in roles
+}
+_TEXT_ROLES = ("paragraph", "document text", "terminal")
+_CAPTIONED = ("field", "drop-down list", "slider")
+_ADDRESS = re.compile(r"[A-Z]{1,3}[1-9]\d{0,6}")
+_SAME_LABEL = 0.6  # OCR errs by a character or two; different labels share less than this
+_LONGEST_NAME = 80
+
+
+def role_of(element: Accessible | None) -> str | None:
+    if element is None:
+        return None
+    if element.role in _TEXT_ROLES:
+        return "text area"
+    role = _ROLES.get(element.role)
+    if element.role == "table cell" and _ADDRESS.fullmatch(element.name):
+        return "cell"
+    if role == "field" and element.box and element.box.height > TALLEST_CONTROL and not element.name:
+        return "text area"
+    return role
+
+
+def name_click(action: Action, view: Box, sight: Sight, *, typed_into: bool) -> Target:
+    """`typed_into` says that typing follows, and shows where the click was."""
+    point = action.point or (0, 0)
+    element = action.element
+    if element and element.box and not boxes.grown(element.box, 4).contains(*point):
+        element = None
+    if not sight.film.shows(action.before):
+        return _accessible(element, point) or Target("Unnamed control", "control", view, None, False, False)
+    screen = sight.screen(action.before, view)
+    seen = _seen(action, point, screen, sight, role_of(element), typed_into)
+    target = _reconcile(seen, element, point, screen)
+    if target.role in ("check box", "radio button"):
+        target.ticked = _ticked(action, target, element, sight)
+    return target
+
+
+def name_field(field: Box, screen: Screen, element: Accessible | None, role: str = "field") -> Target:
+    return _reconcile(_field(field, screen, role), element, boxes.centre(field), screen)
+
+
+def name_point(point: Point, screen: Screen) -> Target:
+    """For where a drag ends or the wheel turns, which is often a pane with a heading."""
+    control = screen.control_at(point)
+    if control.text and control.role != "field":
+        return _written(control.text, "list item", control.box)
+    return name_pane(control.box, screen)
+
+
+def name_pane(pane: Box, screen: Screen) -> Target:
+    captions = [line for line in screen.captions(pane) if line.box.top < pane.top + 4]
+    if captions and pane.width < 0.8 * screen.parts.region.width:
+        return _written(captions[0], "area", pane)
+    return Target("Main area", "area", pane, None, False, False)
+
+
+def cell_address(index: int, action: Action, sight: Sight) -> list[str]:
+    """The selected cell, or a range's corners, from the name box that a spreadsheet has at its top left."""
+    window = sight.window(index, action.scene)
+    screen = sight.screen(index, boxes.common(Box(window.left, window.top, 240, 340), window))
+    for line in screen.parts.lines:
+        outline = screen.small_outline(boxes.centre(line)) if line.width < 90 and line.left < window.left + 50 else None
+        if outline and outline.width >= 60 and (text := screen.read(line)):
+            corners = [re.sub(r"(?<=.)[lI]", "1", corner) for corner in text.text.replace(" ", "").split(":")]
+            if all(map(_ADDRESS.fullmatch, corners)):
+                return corners
+    return []
+
+
+def in_grid(point: Point, screen: Screen) -> Box | None:
+    """The cell at a point, if cells of its size lie beside and below it."""
+    cell = screen.layout.outline(point)
+    if cell is None or cell.height > 32:
+        return None
+    x, y = boxes.centre(cell)
+    below = [screen.layout.outline((x, y + rows * (cell.height + 2))) for rows in (1, 2)]
+    beside = screen.layout.outline((boxes.right(cell) + 20, y))
+    alike = [one for one in (*below, beside) if one and abs(one.height - cell.height) <= 5 and one.width < 400]
+    return cell if len(alike) >= 2 and cell.width < 400 else None
+
+
+def _written(text: Line, role: str, box: Box) -> Target:
+    return Target(plain(text.text)[:_LONGEST_NAME], role, box, text.box)
+
+
+def _accessible(element: Accessible | None, point: Point) -> Target | None:
+    if element is None:
+        return None
+    role, box = role_of(element), element.box or boxes.around(point, 24, 24)
+    name = plain(element.name or element.description)[:_LONGEST_NAME]
+    if role == "text area":
+        return Target(TEXT_AREA, role, box, None, False, False)
+    if not name or (role is None and element.role not in ("label", "static", "image")):
+        return None
+    return Target(name, role or "text", box, disabled="disabled" in element.states)
+
+
+def _reconcile(seen: Target, element: Accessible | None, point: Point, screen: Screen) -> Target:
+    told = _accessible(element, point)
+    if told is None or element is None:
+        if (role := role_of(element)) and seen.role not in ("menu item", "menu", "drop-down list", "cell"):
+            seen.role = role
+        return seen
+    told.sensitive = seen.sensitive or (told.role in _CAPTIONED and is_sensitive_caption(told.label))
+    if seen.role in ("menu item", "drop-down list") or (seen.role == "menu" and told.role == "menu item"):
+        if seen.role == "menu item" and told.role not in ("menu", "menu item", "list item") and seen.named:
+            return seen  # The tree saw through the menu.
+        told.role = seen.role
+    if told.role == "text area" and seen.role == "menu item":
+        return seen
+    told.mark = seen.mark
+    if told.role in ("cell", "text area"):
+        told.has_text = False
+        return told
+    if not (seen.named and seen.has_text):
+        if seen.role != "menu item":
+            told.has_text = told.role not in ("button", *_CAPTIONED) or told.box.width > 2 * told.box.height
+            told.has_text &= told.role not in _CAPTIONED or _placeholder(told, screen)
+        return told
+    agrees = likeness(seen.label, told.label) >= _SAME_LABEL
+    part = fold(seen.label) in fold(told.label)
+    longer = len(fold(seen.label)) - len(fold(told.label))
+    if agrees and not _differs_in_a_word(seen.label, told.label):
+        told.label_box = seen.label_box
+        return told
+    if not is_wordy(seen.label) or (part and told.role not in _CAPTIONED and longer > -12 and not agrees):
+        told.has_text = is_wordy(seen.label) or (seen.label == told.label)
+        return told
+    if told.role in _CAPTIONED and not any(line.text.endswith((":", "：")) for line in screen.captions(told.box)):
+        if told.role == "field" and seen.role == "field":
+            told.has_text = False
+            return told
+    seen.role = told.role if told.role != "text" else seen.role
+    return seen
+
+
+def _differs_in_a_word(seen: str, told: str) -> bool:
+    """`Sort ascending` is much like `Sort descending`, but no misreading of it."""
+    ours, theirs = fold(seen), fold(told)
+    if ours in theirs or theirs in ours:
+        return False
+    return (1 - likeness(seen, told)) * (len(ours) + len(theirs)) > 2.5 and ours.isascii()
+
+
+def _placeholder(target: Target, screen: Screen) -> bool:
+    lines = (screen.read(line) for line in screen.parts.lines_in(target.box)[:1])
+    return any(line and likeness(line.text, target.label) >= _SAME_LABEL for line in lines)
+
+
+def _seen(action: Action, point: Point, screen: Screen, sight: Sight, told: str | None, typed_into: bool) -> Target:
+    if menu := action.scene.menu_at(point):
+        item = screen.menu_item(point, menu)
+        if item.text:
+            return _written(item.text, "menu item", item.box)
+        rows = sorted({line.top // 12 for line in screen.parts.lines_in(menu) if line.top < item.box.top})
+        return Target(f"{appearance.ordinal(len(rows) + 1)} item", "menu item", item.box, None, False, False)
+    window = sight.window(action.before, action.scene)
+    if point[1] < window.top and window.left <= point[0] < boxes.right(window) and window.top - point[1] < 40:
+        closes = action.changes_window and point[0] > boxes.right(window) - 40
+        label, role = ("Close", "button") if closes else ("Title bar", "title bar")
+        return Target(label, role, boxes.around(point, 20, 20), None, False, closes)
+    if told in ("cell", "text area"):
+        return Target(TEXT_AREA, told, window, None, False, False)
+    if told in _CAPTIONED and action.element and action.element.box:
+        return _field(action.element.box, screen, told)
+    if told is None and (cell := in_grid(point, screen)) and (corners := cell_address(action.after, action, sight)):
+        forwards = action.end is None or action.end >= point
+        return Target(corners[0 if forwards else -1], "cell", cell, None, False)
+    control = screen.control_at(point)
+    if action.opens_menu and action.kind == "click" and not typed_into:
+        return _opener(action, control, screen, sight)
+    if typed_into or control.role == "field":
+        field = screen.small_outline(point)
+        named = _field(field, screen, "field") if field else None
+        if named and (typed_into or named.named or not control.text):
+            if not (typed_into or named.named) and named.box.width > 0.6 * window.width:
+                return Target("Empty area", "area", named.box, None, False, False)
+            return named
+        if typed_into:
+            pane = screen.layout.outline(point) or window
+            named = name_pane(pane, screen)
+            return Target(
+                named.label if named.named else TEXT_AREA, "text area", pane, named.label_box, named.named, named.named
+            )
+    return _plain_control(action, control, screen, sight)
+
+
+def _opener(action: Action, control: Control, screen: Screen, sight: Sight) -> Target:
+    """A menu is named by its title, and a drop-down list by its caption."""
+    box = control.box
+    if control.role == "icon" and (beside := screen.small_outline((box.left - 12, boxes.centre(box)[1]))):
+        box = beside if beside.width > 1.5 * box.width else box  # The arrow of a list has an outline of its own.
+    if control.role == "field" or box != control.box:
+        named = _field(box, screen, "drop-down list")
+        if named.named:
+            return named
+        if control.text and control.box.top > sight.window(action.before, action.scene).top + 40:
+            return _written(control.text, "drop-down list", box)
+    if control.text:
+        return _written(control.text, "menu", control.text.box)
+    return _plain_control(action, control, screen, sight)
+
+
+def _field(field: Box, screen: Screen, role: str) -> Target:
+    captions = screen.captions(field)
+    if captions:
+        target = _written(captions[0], role, field)
+        target.sensitive = is_sensitive_caption(captions[0].text)
+        return target
+    return Target("Text field" if role == "field" else "Drop-down list", role, field, None, False, False)
+
+
+def _plain_control(action: Action, control: Control, screen: Screen, sight: Sight) -> Target:
+    point = action.point or (0, 0)
+    text = control.text
+    if text and control.mark:
+        target = _written(text, control.role, control.box)
+        target.mark = control.mark
+        return target
+    if control.role != "area" and not (text and is_wordy(text.text)) and (tip := _tooltip(action, sight)):
+        return Target(plain(tip)[:_LONGEST_NAME], "button", control.box, None, False)
+    change = sight.film.change(action.before, action.after)
+    row = next((part for part in change.parts if _is_row(part, point, control)), None)
+    if row and control.role != "button" and not (text and any(map(str.isalpha, text.text))):
+        cells = (screen.read(line) for line in sorted(screen.parts.lines_in(row))[:3])
+        text = next((cell for cell in cells if cell and is_wordy(cell.text)), text)
+    if text:
+        target = _written(text, "button" if control.role == "button" else "text", control.box)
+        square = Box(text.box.left - 28, text.box.top - 4, 26, text.box.height + 8)
+        ticks = [part for part in change.parts if boxes.within(part, square) and part.height >= 6]
+        if row and control.role != "button":
+            target.role, target.box = "list item", text.box
+        elif ticks and not action.changes_window:
+            target.role, target.mark = "check box", boxes.around(boxes.centre(ticks[0]), 13, 13)
+        return target
+    if control.role == "icon":
+        return Target(_describe_icon(action, control.box, sight), "button", control.box, None, False, False)
+    large = control.box.height > 3 * TALLEST_CONTROL and control.box != screen.parts.region
+    label, role = (TEXT_AREA, "text area") if large and action.kind == "right_click" else ("Empty area", "area")
+    return Target(label, role, control.box, None, False, False)
+
+
+def _is_row(part: Box, point: Point, control: Control) -> bool:
+    """Whether a change is the highlight of a list's row."""
+    wide = part.width > (control.text.box.width + 40 if control.text else 100)
+    return wide and 12 <= part.height <= TALLEST_CONTROL and boxes.grown(part, 2).contains(*point)
+
+
+def _tooltip(action: Action, sight: Sight) -> str | None:
+    """From the record of one, or else from what came up beside the resting pointer."""
+    film, point = sight.film, action.point or (0, 0)
+    found = [action.tooltip] if action.tooltip else []
+    for index in range(action.before, max(0, action.before - 3), -1):
+        if action.began - film.cels[index].at < 5:
+            parts = film.cels[index].change.parts
+            found += [(action.before, part) for part in parts if 14 <= part.height <= 70 and not part.contains(*point)]
+    for index, box in found:
+        if boxes.distance(box, point) <= 60 and box.width >= 24:
+            screen = sight.screen(index, boxes.grown(box, 2))
+            lines = (screen.read(line) for line in screen.parts.lines[:1])
+            if text := next((line.text for line in lines if line and is_wordy(line.text)), None):
+                return text
+    return None
+
+
+def _describe_icon(action: Action, icon: Box, sight: Sight) -> str:
+    """Its place in the row tells it from icons of the same colour, so that tasks which use them don't merge."""
+    window = sight.window(action.before, action.scene)
+    band = boxes.spanning(window.left, icon.top - 4, icon.left, boxes.bottom(icon) + 4)
+    parts = sight.parts(action.before, band)
+    earlier = [part for part in (*parts.icons, *parts.marks, *parts.lines) if min(part.width, part.height) >= 9]
+    colour = appearance.icon_colour(sight.film.picture(action.before), icon)
+    return f"{colour.capitalize()} icon, {appearance.ordinal(len(earlier) + 1)} in its row"
+
+
+def _ticked(action: Action, target: Target, element: Accessible | None, sight: Sight) -> bool | None:
+    if target.role == "radio button" and target.mark is None:
+        return True
+    if target.mark and not action.changes_window:
+        was, now = (is_ticked(sight.film.picture(index), target.mark) for index in (action.before, action.until))
+        if was != now:
+            return now
+    return "checked" not in element.states if element and role_of(element) == "check box" else None

@@ -1,0 +1,206 @@
+"""Finds where typing shows on the screen, and reads it there when the recorder could not keep it."""
+
+import re
+
+import cv2
+import numpy as np
+
+from deskwise.redaction.text import is_sensitive_caption
+from deskwise.schemas.activity import Box
+from deskwise.schemas.frames import Pixels
+from deskwise.stream_processors.annotation import targets
+from deskwise.stream_processors.annotation.actions import Action
+from deskwise.stream_processors.annotation.moves import Move, Target
+from deskwise.stream_processors.annotation.sight import Sight
+from deskwise.vision import boxes
+from deskwise.vision.boxes import bottom, right
+from deskwise.vision.changes import changed_pixels
+from deskwise.vision.controls import Screen
+from deskwise.vision.labels import is_wordy, plain
+from deskwise.vision.layout import blobs
+
+_MASK = re.compile(r"[^A-Za-z0-9\u4e00-\u9fff]*|(.)\1{3,}")
+_SURE = 0.75
+_MOST_LINES = 6
+
+
+def locate(action: Action, sight: Sight) -> Box | None:
+    """The new text's line. Counters, previews and search results change too, but less, and not inside a field."""
+    film = sight.film
+    bounds = boxes.joined((sight.window(action.after, action.scene), *action.scene.menus))
+    if action.element and action.element.box and boxes.overlaps(action.element.box, bounds):
+        bounds = boxes.grown(action.element.box, 2)
+    changed = film.change(action.before, action.after).inside(bounds)
+    if not changed:
+        return None
+    region = boxes.common(boxes.grown(boxes.joined(changed), 60, 24), boxes.grown(bounds, 4))
+    screen = sight.screen(action.after, region)
+    before = film.picture(action.before)
+    if before.shape != screen.pixels.shape:
+        return None
+    strokes = [cel.change for cel in film.cels[action.before + 1 : action.after + 1]]
+    best: tuple[float, Box] | None = None
+    for line in (*screen.parts.lines, *screen.parts.icons, *_specks(screen)):
+        if not any(boxes.overlaps(line, part) for part in changed) or any(
+            boxes.within(line, menu) for menu in action.outcome.menus if menu not in action.scene.menus
+        ):
+            continue
+        columns = np.flatnonzero(changed_pixels(before, screen.pixels, line).any(axis=0))
+        if len(columns) < 4:
+            continue
+        new = boxes.spanning(line.left + columns[0], line.top, line.left + columns[-1] + 1, bottom(line))
+        score = min(new.width, 150) * (1 + sum(bool(stroke.inside(line)) for stroke in strokes)) ** 2
+        score *= 3 if _was_blank(before, new) else 1
+        score *= 5 if _field_around(line, screen) else 1
+        best = max(best, (score, new)) if best else (score, new)
+    return best[1] if best else None
+
+
+def _specks(screen: Screen) -> list[Box]:
+    """Rows of dots too low to count as lines."""
+    return [piece for piece in screen.parts.pieces if piece.height < 5 and piece.width >= 12]
+
+
+def _was_blank(before: Pixels, box: Box) -> bool:
+    view = boxes.cut(before, boxes.spanning(box.left + 4, box.top, right(box), bottom(box)))
+    return not view.size or int(np.ptp(view[:, :, 1])) < 40
+
+
+def _field_around(line: Box, screen: Screen) -> Box | None:
+    outline = screen.layout.outline(boxes.centre(line))
+    if outline is None or outline.height > 48:
+        return None
+    start = Box(outline.left - 3, boxes.centre(line)[1], 0, 1)
+    return outline if screen.layout.divided(start, line) else None
+
+
+def name_typing(action: Action, written: Box | None, focused: Target | None, sight: Sight) -> Move:
+    """`focused` is the field that was last clicked or typed into, if nothing has moved the focus since."""
+    element = action.element
+    role = targets.role_of(element)
+    box = element.box if element else None
+    place = written or box or (focused.box if focused else None)
+    view = sight.view(action.before, action.scene, boxes.centre(place) if place else None)
+    if focused and place and not (boxes.overlaps(boxes.grown(focused.box, 4), place) or focused.role == "cell"):
+        focused = None
+    target = focused or _name(action, place, role, view, sight)
+    move = Move(action, view, target, action.text, written=written)
+    shown = sight.film.picture(action.after)
+    move.secret = action.secret or target.sensitive or bool(written and _is_masked(shown, written))
+    if written and not move.secret:
+        move.secret = _follows_a_secret_word(written, target, action, sight)
+    if move.text is None and written and not _is_masked(shown, written):
+        move.text = _read(written, target, action, sight)
+    if move.secret:
+        move.text, move.hidden_text = None, move.text
+    return move
+
+
+def _name(action: Action, place: Box | None, role: str | None, view: Box, sight: Sight) -> Target:
+    element = action.element
+    if role == "cell" and element:
+        return Target(element.name, "cell", place or view, None, False)
+    if place is None or not sight.film.shows(action.before):
+        name = plain(element.name) if element and role == "field" else ""
+        return Target(
+            name or "Text field", "field", place or view, None, bool(name), bool(name), is_sensitive_caption(name)
+        )
+    screen = sight.screen(action.before, view)
+    point = (place.left + min(8, place.width // 2), boxes.centre(place)[1])
+    if (
+        role != "field"
+        and targets.in_grid(point, screen)
+        and (cell := targets.cell_address(action.before, action, sight))
+    ):
+        return Target(cell[0], "cell", place, None, False)
+    field = element.box if element and role == "field" else None
+    field = field or (screen.small_outline(point) if role != "text area" else None)
+    if field is None:
+        captions = screen.captions(place) if role != "text area" else []
+        if captions and captions[0].text.endswith((":", "：")):
+            return targets.name_field(boxes.grown(place, 4), screen, element)
+        return Target(targets.TEXT_AREA, "text area", screen.layout.outline(point) or view, None, False, False)
+    target = targets.name_field(field, screen, element)
+    if not target.named:
+        name_by_placeholder(target, screen)
+    return target
+
+
+def name_by_placeholder(target: Target, screen: Screen) -> None:
+    """Grey text in an empty field stands for its caption."""
+    for line in [line for line in screen.parts.lines_in(target.box) if line.width > 2 * line.height][:1]:
+        faint = int(np.ptp(boxes.cut(screen.pixels, line)[:, :, 1])) < 165
+        if faint and (text := screen.read(line)) and is_wordy(text.text):
+            target.label, target.label_box, target.has_text, target.named = plain(text.text), line, True, True
+            target.sensitive = is_sensitive_caption(text.text)
+
+
+def _strokes(pixels: Pixels, box: Box) -> Pixels:
+    grey = cv2.cvtColor(boxes.cut(pixels, boxes.grown(box, 1)), cv2.COLOR_BGR2GRAY)
+    ink = cv2.absdiff(grey, np.full_like(grey, np.bincount(grey.ravel()).argmax()))
+    return np.asarray(ink > 0.4 * ink.max(), np.uint8)
+
+
+def _is_masked(pixels: Pixels, written: Box) -> bool:
+    """Dots and asterisks are all alike, and about as wide as they are high."""
+    glyphs = [glyph for glyph in blobs(_strokes(pixels, written)) if glyph.width > 2]
+    if len(glyphs) < 3:
+        return False
+    widths, heights = np.array([(glyph.width, glyph.height) for glyph in glyphs]).T
+    return bool(np.ptp(widths) <= 1 and np.ptp(heights) <= 1 and abs(widths[0] - heights[0]) <= 1)
+
+
+def _follows_a_secret_word(written: Box, target: Target, action: Action, sight: Sight) -> bool:
+    """As after `password:` in a terminal or a file, where there is no field to have a caption."""
+    if target.role == "field" and target.named:
+        return False
+    start = max(written.left - 200, sight.window(action.after, action.scene).left)
+    screen = sight.screen(action.after, boxes.spanning(start, written.top - 4, written.left, bottom(written) + 4))
+    lines = sorted(screen.parts.lines, reverse=True)[:1]
+    return any((text := screen.read(line)) and is_sensitive_caption(text.text[-24:]) for line in lines)
+
+
+def _without_caret(pixels: Pixels, box: Box) -> Box:
+    """A caret would read as `l` or `|`. It is the last stroke, and runs from the line's very top to its very foot."""
+    strokes = _strokes(pixels, box)
+    heights = strokes.sum(axis=0)
+    columns = np.flatnonzero(heights)
+    if len(columns) < 4:
+        return box
+    caret = [column for column in columns[-3:] if heights[column] >= box.height - 2]
+    rest = np.flatnonzero(strokes[:, : caret[0]].any(axis=1)) if caret else []
+    if not len(rest) or rest[-1] - rest[0] + 1 >= heights[caret[0]] - 1:
+        return box
+    return boxes.spanning(box.left, box.top + rest[0] - 2, box.left + caret[0] - 1, box.top + rest[-1] + 1)
+
+
+def _read(written: Box, target: Target, action: Action, sight: Sight) -> str | None:
+    after, before = sight.film.picture(action.after), sight.film.picture(action.before)
+    if target.role == "field" and written.left < target.box.left + 14 and right(written) > right(target.box) - 12:
+        return None  # It has outgrown its field, and its start is out of sight.
+    box = _without_caret(after, boxes.grown(written, 1, 0))
+    line = sight.ocr.read(after, box, exact=True)
+    if line.confidence < _SURE or (_MASK.fullmatch(line.text) and not line.text.isdigit()):
+        return None
+    text = line.text
+    if target.role == "text area" and not _was_blank(before, written):
+        text = _without_pushed(text, sight.ocr.read(before, box).text)
+    return " ".join([text, *_wrapped(written, target, action, sight)]) or None
+
+
+def _without_pushed(text: str, earlier: str) -> str:
+    """Typing in the middle of a line pushes the rest along."""
+    earlier = earlier.lstrip("|lI ")
+    at = text.rfind(earlier[:8]) if len(earlier) >= 2 else -1
+    return text[: at - 1 if text[at - 1 : at].isupper() and at > 1 else at].strip() if at > 0 else text
+
+
+def _wrapped(written: Box, target: Target, action: Action, sight: Sight) -> list[str]:
+    """The further lines of text that ran on to the edge of a text area."""
+    if target.role != "text area" or right(written) < right(target.box) - 150:
+        return []
+    below = boxes.spanning(target.box.left, bottom(written), right(target.box), bottom(written) + _MOST_LINES * 24)
+    before = sight.film.picture(action.before)
+    screen = sight.screen(action.after, below)
+    new = [line for line in screen.parts.lines if _was_blank(before, line)]
+    return [sight.ocr.read(screen.pixels, _without_caret(screen.pixels, line), exact=True).text for line in new]

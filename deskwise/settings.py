@@ -28,6 +28,7 @@ class Settings(
     StoreSettings,
     RetrievalSettings,
     AnnotationSettings,
+    RecorderSettings,
     # one section a line
 ):
     """Passes for any folder's section."""

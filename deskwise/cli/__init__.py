@@ -15,6 +15,7 @@ _MODULES = (
     "reindex",
     "running",
     "importing",
+    "recording",
     # one module a line
 )
 

@@ -6,19 +6,17 @@ A store holds no rule about merging or ranking: it files records and finds candi
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Annotated, NamedTuple, Protocol, TypeAlias
+from typing import Annotated, NamedTuple, Protocol, TypeAlias
 
+import numpy as np
+from numpy.typing import NDArray
 from pydantic import Field
 
 from deskwise.schemas.entry import Entry, SourceKind, Status
 from deskwise.schemas.evidence import Evidence, Image
 from deskwise.schemas.wire import Decoder, Moment, Record
 
-if TYPE_CHECKING:
-    import numpy as np
-    from numpy.typing import NDArray
-
-Vectors: TypeAlias = "NDArray[np.float32]"
+Vectors: TypeAlias = NDArray[np.float32]
 """A matrix with one vector a row."""
 
 NO_ENTRY = "none"

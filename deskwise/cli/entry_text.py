@@ -36,8 +36,9 @@ def summary(entry: Entry) -> str:
 def _terms(why: Explanation) -> str:
     return (
         f"(relevance {why.relevance:.3f} + app {why.app:.3f} + recency {why.recency:.3f} + runs {why.runs:.3f})"
-        f" × version {why.version:.2f} × language {why.language:.2f};"
-        f" relevance from semantic {why.semantic:.3f} and keywords {why.keywords:.3f}"
+        f" × version {why.version:.2f} × language {why.language:.2f} + pooling {why.pooling:.3f}\n"
+        f"      relevance from semantic {why.semantic:.3f} and keywords {why.keywords:.3f};"
+        f" confidence {why.confidence:.3f}"
     )
 
 

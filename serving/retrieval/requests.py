@@ -44,16 +44,18 @@ class SearchRequest(Context):
 
 
 class Explanation(Value):
-    """`score = (relevance + app + recency + runs) × version × language`, each already weighted."""
+    """`score = (relevance + app + recency + runs) × version × language + pooling`, each already weighted."""
 
-    semantic: float = Field(description="The similarity of meaning, a part of `relevance`.")
-    keywords: float = Field(description="The match of keywords, a part of `relevance`.")
+    semantic: float = Field(description="What the similarity of meaning adds to `relevance`.")
+    keywords: float = Field(description="What keywords add to `relevance`, less the cost of opposite ones.")
     relevance: float
     app: float
     recency: float
     runs: float
     version: float
     language: float
+    pooling: float = Field(0, description="What ranking it beside the other results for a compound task changed.")
+    confidence: float = Field(description="How far its relevance stands out. The default threshold applies to this.")
 
 
 class Hit(Entry):

@@ -12,20 +12,22 @@ Pooling = Literal["coverage", "max", "mean", "weighted", "none"]
 class RetrievalSettings(Section):
     relevance_weight: float = Field(1, ge=0, description="The weight in a score of how well an entry fits the query.")
     app_weight: float = Field(
-        0.05, ge=0, description="Added when the entry's application is the one asked for or named in the query."
+        0.03, ge=0, description="Added when the entry's application is the one asked for or named in the query."
     )
     recency_weight: float = Field(
-        0.02,
+        0.005,
         ge=0,
         description="Added for an entry that was just shown or run. Small, so that it only settles near ties.",
     )
     recency_days: float = Field(180, gt=0, description="The days in which the recency term halves.")
-    runs_weight: float = Field(0.15, ge=0, description="The most that the results of runs add or take away.")
+    runs_weight: float = Field(
+        0.15, ge=0, description="The most that failed runs take away. Successes add up to a quarter of it."
+    )
     language_weight: float = Field(
         0.15, ge=0, le=1, description="The share of its score that an entry loses for another interface language."
     )
-    min_relevance: float | None = Field(
-        None, ge=0, le=1, description="Below this a search stays silent. Unset, it is calibrated for the model."
+    min_confidence: float | None = Field(
+        None, ge=0, le=1, description="How far an entry must stand out to be served. Unset, it suits the model."
     )
     version_step: float = Field(0.1, ge=0, description="The compatibility lost for each minor version apart.")
     min_compatibility: float = Field(

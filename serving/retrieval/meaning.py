@@ -1,0 +1,58 @@
+"""The similarity of meaning between queries and candidates."""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from deskwise.serving.retrieval.keywords import Numbers
+from deskwise.serving.retrieval.subtasks import without_values
+from deskwise.sinks.indexing import BODY
+from deskwise.sinks.store import Indexed, Vectors
+
+NEIGHBOURS = 30
+"""The nearest entries, whose mean stands for the query's topic."""
+
+_TOPIC_REMOVED = 0.7
+_LITERAL_WEIGHT = 0.5
+"""Of the query as it was written, beside 1 for the query without its example values."""
+
+
+def _unit(vectors: Vectors) -> Vectors:
+    units: Vectors = vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-9)
+    return units
+
+
+def embed_queries(texts: Sequence[str], embed: Callable[[Sequence[str]], Vectors]) -> Vectors:
+    """The first text is the whole task. The others are its parts, for which the form without values is enough."""
+    plain = [without_values(text) for text in texts]
+    if plain[0] == texts[0]:
+        return embed(plain)
+    vectors = embed([*plain, texts[0]])
+    vectors[0] += _LITERAL_WEIGHT * vectors[-1]
+    return _unit(vectors[:-1])
+
+
+def similarity(queries: Vectors, candidates: Sequence[Indexed], floor: float) -> Numbers:
+    """Queries by candidates, up to 1.
+
+    Half is the best cosine with any title or with the whole text, since a query may echo either. A quarter is the
+    cosine with the whole text. A quarter is the cosine once the topic that all near entries share is taken out, which
+    leaves what tells them apart.
+    """
+    starts = np.cumsum([0, *(len(each.vectors) for each in candidates[:-1])])
+    vectors = np.vstack([each.vectors for each in candidates])
+    cosines = (queries @ vectors.T).astype(np.float64)
+    nearness = cosines[:, starts]
+    cosines = (cosines - floor) / (1 - floor)
+    cosines[:, starts] = -1
+    best, whole = np.maximum.reduceat(cosines, starts, axis=1), cosines[:, starts + BODY]
+
+    searched = vectors[starts]
+    distinct = np.empty_like(best)
+    for row, query in enumerate(queries):
+        topic = searched[np.argsort(-nearness[row], kind="stable")[:NEIGHBOURS]].sum(axis=0) / NEIGHBOURS
+        distinct[row] = _unit(searched - _TOPIC_REMOVED * topic) @ _unit(query - _TOPIC_REMOVED * topic)
+    # Where a model puts all texts close together, a few entries can't show what they share.
+    distinct = np.minimum(distinct, best) if floor else distinct
+    blended: Numbers = best / 2 + whole / 4 + distinct / 4
+    return blended

@@ -1,0 +1,96 @@
+"""How well each candidate fits a query, and whether that is well enough to speak up."""
+
+from collections.abc import Mapping, Sequence, Set
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from deskwise.serving.retrieval.keywords import KeywordTable, Numbers
+from deskwise.serving.retrieval.requests import Mode
+from deskwise.serving.retrieval.vocabulary import leanings, opposed
+
+# The weights of meaning and of keywords, for text that the model reads and for a script that it doesn't.
+_READ = np.array([0.5, 1.2])
+_UNREAD = np.array([0.095, 2.3])
+_UNREAD_TITLE = 0.04
+"""With no sense of meaning, the share of a title that the query repeats stands in for the title's vector."""
+
+_OPPOSITE = 0.03
+
+_RIVALS = 5
+_RIVALS_WEIGHT = 0.7
+_RIVALS_CAP = 0.4
+_KEYWORD_DISCOUNT = 0.3
+"""Shared words pick the best entry more surely than they show that it is the right one."""
+
+_SURE_SIMILARITY = 0.7
+"""So near in meaning that an entry is served however many others are as near."""
+
+_EXACT_SHARE = 0.5
+"""Of its keywords, what a search by keywords alone must find."""
+
+_LAST_LATIN = "\u024f"
+
+
+@dataclass(frozen=True)
+class Fit:
+    """Of one query. Each array has a place for each candidate."""
+
+    semantic: Numbers
+    keywords: Numbers
+    confidence: Numbers
+    accepted: NDArray[np.bool_]
+
+    @property
+    def relevance(self) -> Numbers:
+        return self.semantic + self.keywords
+
+
+@dataclass(frozen=True)
+class Judge:
+    """Holds what all queries about one set of candidates share."""
+
+    table: KeywordTable
+    titles: Sequence[Set[str]]
+    title_leanings: Sequence[Set[int]]
+    rivals: NDArray[np.bool_]
+    """False for a candidate that only repeats another."""
+    mode: Mode
+    multilingual: bool
+    min_confidence: float
+
+    def fit(self, text: str, weights: Mapping[str, float], similarity: Numbers) -> Fit:
+        asked = leanings(weights.keys())
+        contrary = np.array([opposed(asked, title) for title in self.title_leanings])
+        matched = self.table.match(weights)
+        unread = 0 if self.multilingual else _unread_share(text)
+        meaning_weight, keyword_weight = (1 - unread) * _READ + unread * _UNREAD
+        if self.mode == "exact":
+            share = self.table.share(weights)
+            keywords = share / 2 + matched / 2 - _OPPOSITE * contrary
+            return Fit(np.zeros_like(share), keywords, share, share >= _EXACT_SHARE)
+        if self.mode == "semantic":
+            # Meaning takes over the weight of keywords, so that one threshold serves both modes.
+            semantic, keywords, matched = similarity * 0.7, np.zeros_like(matched), np.zeros_like(matched)
+        else:
+            semantic, keywords = meaning_weight * similarity, keyword_weight * matched - _OPPOSITE * contrary
+            if unread:
+                repeated = [len(title & weights.keys()) / max(len(title), 1) for title in self.titles]
+                keywords += unread * _UNREAD_TITLE * np.array(repeated)
+        confidence = semantic + keywords - _KEYWORD_DISCOUNT * matched - self._background(semantic + keywords)
+        named = np.array([bool(weights) and weights.keys() <= title for title in self.titles])
+        sure = named | (similarity * (1 - unread) >= _SURE_SIMILARITY)
+        return Fit(semantic, keywords, confidence, (sure | (confidence >= self.min_confidence)) & ~contrary)
+
+    def _background(self, relevance: Numbers) -> float:
+        """What an entry scores for merely being on the topic: judged by the runners-up, and so low in a small store."""
+        runners_up = np.sort(relevance[self.rivals].clip(0))[::-1][1 : 1 + _RIVALS]
+        return _RIVALS_WEIGHT * min(float(runners_up.sum()) / _RIVALS, _RIVALS_CAP)
+
+
+def _unread_share(text: str) -> float:
+    """The share of the text that is not in Latin letters. A word counts as much as two Chinese characters."""
+    letters = [char for char in text if char.isalpha()]
+    other = sum(char > _LAST_LATIN for char in letters)
+    return other / (other + (len(letters) - other) / 3) if other else 0

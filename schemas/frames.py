@@ -4,7 +4,7 @@ A payload is one zstd frame holding a little-endian uint32 count, that many uint
 each tile's BGR bytes. Tiles at the right and bottom edges are cut to the screen.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -20,6 +20,8 @@ Pixels = NDArray[np.uint8]
 TILE = 64
 MAX_PAYLOAD = 900_000
 """Leaves room for the header under Kafka's default limit of 1 MB a record."""
+_BATCH = 16
+"""Tiles to convert and compress at a time; so many stay in the processor's cache."""
 
 
 class Piece(NamedTuple):
@@ -40,6 +42,35 @@ def _view(pixels: Pixels, box: Box) -> Pixels:
     return pixels[box.top : box.top + box.height, box.left : box.left + box.width, :3]
 
 
+def _take_changes(pixels: Pixels, last: Pixels, box: Box) -> Iterator[int]:
+    """The tiles touching `box` in which the two differ. Brings `last` up to date there."""
+    height, width, channels = pixels.shape
+    new, old = (picture.reshape(height, -1) for picture in (pixels, last))
+    word = 8 if new.shape[1] % 8 == 0 else 1
+    if word == 8:
+        new, old = new.view(np.uint64), old.view(np.uint64)
+    step = TILE * channels // word
+    first, end = box.left // TILE, -(-(box.left + box.width) // TILE)
+    for row in range(box.top // TILE, -(-(box.top + box.height) // TILE)):
+        strip = slice(row * TILE, (row + 1) * TILE), slice(first * step, end * step)
+        differs = (new[strip] != old[strip]).any(axis=0)
+        if differs.any():
+            old[strip] = new[strip]
+            columns = np.flatnonzero(np.logical_or.reduceat(differs, np.arange(0, len(differs), step)))
+            yield from (columns + row * -(-width // TILE) + first).tolist()
+
+
+def _without_fourth_byte(rows: list[Pixels]) -> Pixels:
+    """Channel by channel, which numpy does five times faster than three bytes at a time."""
+    source = np.concatenate(rows, axis=None).reshape(-1, rows[0].shape[2])
+    if source.shape[1] == 3:
+        return source
+    packed = np.empty((len(source), 3), np.uint8)
+    for channel in range(3):
+        packed[:, channel] = source[:, channel]
+    return packed
+
+
 class FrameEncoder:
     """Remembers the last picture, and encodes the next as its difference."""
 
@@ -47,30 +78,39 @@ class FrameEncoder:
         self._last: Pixels | None = None
         self._compressor = zstandard.ZstdCompressor(level=3)
 
-    def encode(self, pixels: Pixels, *, full: bool = False) -> list[Piece]:
-        """Empty when nothing changed. The first picture, and one of a new size, is always full."""
+    def encode(self, pixels: Pixels, *, full: bool = False, within: Sequence[Box] | None = None) -> list[Piece]:
+        """Empty when nothing changed. The first picture, and one of a new size, is always full.
+
+        `within` promises that the picture has changed nowhere else, which saves comparing the rest.
+        """
+        pixels = np.ascontiguousarray(pixels)
         if full or self._last is None or self._last.shape != pixels.shape:
-            full, self._last = True, np.zeros_like(pixels)
-        height, width, channels = pixels.shape
-        differs = (pixels != self._last).reshape(height, width * channels)
-        rows = np.logical_or.reduceat(differs, np.arange(0, height, TILE), axis=0)
-        tiles = np.flatnonzero(np.logical_or.reduceat(rows, np.arange(0, width, TILE) * channels, axis=1))
-        if not full and not len(tiles):
+            full, within, self._last = True, None, np.zeros(pixels.shape, np.uint8)
+        height, width = pixels.shape[:2]
+        boxes = [Box(0, 0, width, height)] if within is None else within
+        tiles = sorted({tile for box in boxes for tile in _take_changes(pixels, self._last, box)})
+        if not full and not tiles:
             return []
-        np.copyto(self._last, pixels)
-        payloads = list(self._pack(pixels, tiles.tolist()))
+        payloads = list(self._pack(pixels, tiles))
         return [Piece(payload, full and at == 0, at < len(payloads) - 1) for at, payload in enumerate(payloads)]
 
     def _pack(self, pixels: Pixels, tiles: list[int]) -> Iterator[bytes]:
         height, width = pixels.shape[:2]
-        parts = [np.array([len(tiles), *tiles], "<u4").tobytes()]
-        parts += [_view(pixels, _tile_box(tile, width, height)).tobytes() for tile in tiles]
-        payload = self._compressor.compress(b"".join(parts))
+        boxes = [_tile_box(tile, width, height) for tile in tiles]
+        stream = self._compressor.compressobj(4 + 4 * len(tiles) + 3 * sum(box.width * box.height for box in boxes))
+        parts = [stream.compress(np.array([len(tiles), *tiles], "<u4").tobytes())]
+        for at in range(0, len(boxes), _BATCH):
+            batch = [
+                pixels[top : top + rows, left : left + columns] for left, top, columns, rows in boxes[at:][:_BATCH]
+            ]
+            parts.append(stream.compress(_without_fourth_byte(batch).data))
+        payload = b"".join([*parts, stream.flush()])
         if len(payload) <= MAX_PAYLOAD:
             yield payload
         else:
-            yield from self._pack(pixels, tiles[: len(tiles) // 2])
-            yield from self._pack(pixels, tiles[len(tiles) // 2 :])
+            share = len(tiles) // (len(payload) // MAX_PAYLOAD + 1)
+            for at in range(0, len(tiles), share):
+                yield from self._pack(pixels, tiles[at : at + share])
 
 
 class FrameDecoder:

@@ -1,0 +1,132 @@
+"""Commands that record, steer the running recorder, and show what a recording holds."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from deskwise.cli.terminal import Allow, Json, Yes, note, say, say_json, stop_on_signal
+
+commands = typer.Typer()
+_agent = typer.Typer(help="Keep an agent's input out of the recording.", no_args_is_help=True)
+commands.add_typer(_agent, name="agent")
+
+
+@commands.command()
+def record(
+    allow: Allow = None,
+    yes: Yes = False,
+    out: Annotated[Path | None, typer.Option(metavar="DIR", help="Write a recording folder, not the spool.")] = None,
+) -> None:
+    """Record the allowed applications, without processing."""
+    from contextlib import ExitStack, closing
+
+    from deskwise.hosting.recording import recording, require_consent
+    from deskwise.schemas.errors import InputError
+    from deskwise.settings import load_settings
+
+    settings = load_settings(allow=allow)
+    if not settings.allow:
+        raise InputError("no application is allowed, so nothing would be recorded; name one with --allow")
+    require_consent(settings, yes)
+    stop = stop_on_signal()
+    with ExitStack() as exits:
+        if out:
+            from deskwise.producers.recording import RecordingWriter
+
+            write = exits.enter_context(RecordingWriter(out)).write
+        else:
+            from deskwise.hosting.logs import open_journal
+            from deskwise.schemas.topics import to_message
+
+            journal = exits.enter_context(closing(open_journal(settings)))
+
+            def write(records: Any) -> None:
+                journal.append([to_message(record) for record in records])
+
+        recorder = exits.enter_context(recording(settings, write))
+        note(f"ready: recording {', '.join(settings.allow)}; {settings.pause_key} pauses, Ctrl+C stops")
+        while not stop.wait(1):
+            recorder.check()
+
+
+def _send(command: str, text: str | None = None) -> dict[str, Any]:
+    from deskwise.producers.control import send
+    from deskwise.settings import load_settings
+
+    return send(load_settings().home, command, text)
+
+
+def _state(status: dict[str, Any]) -> str:
+    return f"paused ({', '.join(status['paused'])})" if status["state"] == "paused" else str(status["state"])
+
+
+@commands.command()
+def label(
+    text: Annotated[str | None, typer.Argument(metavar="TEXT", help="What the task achieves.")] = None,
+    end: Annotated[bool, typer.Option("--end", help="End the labelled task.")] = False,
+) -> None:
+    """Name the task that you are about to do, or end it."""
+    from deskwise.schemas.errors import InputError
+
+    if end == (text is not None):
+        raise InputError('give either a text or --end, like `deskwise label "Export the report"`')
+    status = _send("label", text)
+    note("task ended" if end else f"task: {status['label']}; {_state(status)}")
+
+
+@commands.command()
+def pause() -> None:
+    """Stop capturing until `resume`."""
+    note(_state(_send("pause")))
+
+
+@commands.command()
+def resume() -> None:
+    """Go on capturing."""
+    note(_state(_send("resume")))
+
+
+@_agent.command()
+def begin() -> None:
+    """An agent takes over the pointer and the keyboard."""
+    note(_state(_send("agent-begin")))
+
+
+@_agent.command()
+def end() -> None:
+    """The agent has finished."""
+    note(_state(_send("agent-end")))
+
+
+@commands.command()
+def status(json: Json = False) -> None:
+    """Show what the running recorder is doing, and what it has written."""
+    import time
+
+    found = _send("status")
+    if json:
+        say_json(found)
+        return
+    say(f"state: {_state(found)}")
+    if found["fault"]:
+        say(f"fault: {found['fault']}")
+    say(f"allowed: {', '.join(found['allow']) or 'nothing'}")
+    say(f"in front: {found['app'] or 'a window that is not recorded'}")
+    say(f"task: {found['label'] or 'no label'}")
+    say(f"accessibility: {'on' if found['accessibility'] else 'off, so no control names, typed text or field masks'}")
+    written = f"{found['records']} records, {found['frames']} of them frames ({found['frame_bytes'] / 1e6:.1f} MB)"
+    say(f"written: {written}, the last {max(0, time.time() - found['written_at']):.0f} s ago")
+
+
+@commands.command()
+def inspect(
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="A recording folder.")],
+    frames: Annotated[Path | None, typer.Option(metavar="OUT", help="Also write each frame there as a PNG.")] = None,
+    json: Annotated[bool, typer.Option("--json", help="The output is JSON lines either way.")] = False,
+) -> None:
+    """Print every record of a recording as a JSON line."""
+    from deskwise.producers.inspection import inspect_recording
+
+    for line in inspect_recording(folder, frames):
+        say_json(line)

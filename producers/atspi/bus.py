@@ -1,0 +1,110 @@
+"""Questions to applications on the accessibility bus, none of which can hold the recorder up for long."""
+
+import os
+import select
+import time
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
+
+from jeepney import DBusAddress, HeaderFields, MessageType, Parser, new_method_call
+from jeepney.io.blocking import open_dbus_connection
+from jeepney.wrappers import DBusErrorResponse, unwrap_msg
+
+from deskwise.schemas.errors import UnavailableError
+
+Ref = tuple[str, str]
+"""An accessible object: its application's name on the bus, and its path."""
+
+_TIMEOUT = 0.4
+"""Seconds for an answer. One takes a millisecond or two unless the application is busy."""
+_GIVE_UP = 30
+"""Seconds after which an answer is no longer expected, and the application is asked again."""
+_START_TIMEOUT = 10
+
+
+class Call(NamedTuple):
+    ref: Ref
+    interface: str
+    method: str
+    signature: str = ""
+    body: tuple[Any, ...] = ()
+
+
+class BusyError(Exception):
+    """The application didn't answer in time."""
+
+
+def _address() -> str:
+    if address := os.environ.get("AT_SPI_BUS_ADDRESS"):
+        return address
+    with open_dbus_connection("SESSION", auth_timeout=_START_TIMEOUT) as session:
+        question = new_method_call(DBusAddress("/org/a11y/bus", "org.a11y.Bus", "org.a11y.Bus"), "GetAddress")
+        return str(unwrap_msg(session.send_and_get_reply(question, timeout=_START_TIMEOUT))[0])
+
+
+class Bus:
+    """`on_signal(ref, member, body)` is called from within `listen` and `ask`, and must ask nothing."""
+
+    def __init__(self, on_signal: Callable[[Ref, str, tuple[Any, ...]], None]) -> None:
+        try:
+            self._connection = open_dbus_connection(_address(), auth_timeout=_START_TIMEOUT)
+        except (OSError, KeyError, ValueError, RuntimeError, DBusErrorResponse):
+            raise UnavailableError(
+                "there is no accessibility bus; install at-spi2-core, and run this within the desktop's D-Bus session"
+            ) from None
+        self._on_signal = on_signal
+        self._parser = Parser()
+        self._answers: dict[int, Any] = {}
+        self._overdue: dict[str, tuple[int, float]] = {}
+        self._open = True
+
+    def ask(self, calls: Sequence[Call], timeout: float = _TIMEOUT) -> list[Any]:
+        """The first value of each answer, or None for an error. Raises `BusyError`, at once if one is overdue."""
+        deadline = time.monotonic() + timeout
+        self._overdue = {name: late for name, late in self._overdue.items() if deadline - late[1] < _GIVE_UP}
+        if not self._open or any(call.ref[0] in self._overdue for call in calls):
+            raise BusyError
+        serials = [next(self._connection.outgoing_serial) for _ in calls]
+        self._answers = {}
+        try:
+            self._connection.sock.sendall(b"".join(map(self._serialise, calls, serials)))
+        except OSError:
+            self._open = False
+        while late := [at for at, serial in enumerate(serials) if serial not in self._answers]:
+            # What has arrived is read once more after the time is up, since it may be this process that was slow.
+            remaining = deadline - time.monotonic()
+            if not self.listen(max(0, remaining)) and (remaining <= 0 or not self._open):
+                self._overdue |= {calls[at].ref[0]: (serials[at], deadline) for at in late}
+                raise BusyError
+            if remaining < -timeout:
+                raise BusyError
+        return [self._answers[serial] for serial in serials]
+
+    def listen(self, seconds: float = 0) -> bool:
+        """Whether anything came."""
+        if not self._open or not select.select([self._connection.sock], [], [], seconds)[0]:
+            return False
+        try:
+            data = self._connection.sock.recv(1 << 18)
+        except OSError:
+            data = b""
+        self._open = bool(data)
+        for message in self._parser.feed(data):
+            fields = message.header.fields
+            if message.header.message_type is MessageType.signal:
+                ref = fields.get(HeaderFields.sender, ""), fields[HeaderFields.path]
+                self._on_signal(ref, fields[HeaderFields.member], message.body)
+            elif serial := fields.get(HeaderFields.reply_serial):
+                answered = message.header.message_type is MessageType.method_return and message.body
+                self._answers[serial] = message.body[0] if answered else None
+                if self._overdue:
+                    self._overdue = {name: late for name, late in self._overdue.items() if late[0] != serial}
+        return self._open
+
+    @staticmethod
+    def _serialise(call: Call, serial: int) -> bytes:
+        address = DBusAddress(call.ref[1], call.ref[0], call.interface)
+        return bytes(new_method_call(address, call.method, call.signature or None, call.body).serialise(serial))
+
+    def close(self) -> None:
+        self._connection.close()

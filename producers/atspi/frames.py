@@ -1,0 +1,96 @@
+"""Finds the accessible object of a window, and converts between its coordinates and the screen's."""
+
+import time
+from dataclasses import dataclass, field
+
+from deskwise.producers.atspi import nodes
+from deskwise.producers.atspi.bus import Ref
+from deskwise.producers.atspi.news import News, ask_daemon
+from deskwise.producers.capture.desktop import Surface
+from deskwise.schemas.activity import Box
+
+_DESKTOP = ("org.a11y.atspi.Registry", "/org/a11y/atspi/accessible/root")
+_SLACK = 80
+"""Pixels by which a toolkit's idea of its window may differ: it may count the title bar or a shadow."""
+_RETRY = 0.5
+"""Seconds before a window that wasn't in the tree is looked for again."""
+_MOST_FRAMES = 64
+
+
+@dataclass
+class Frame:
+    ref: Ref
+    scale: float
+    """Screen pixels to one of the toolkit's."""
+    fields: list[Ref] = field(default_factory=list)
+    secret_places: set[Box] = field(default_factory=set)
+    document: Ref | None = None
+    focus_sought: int = -1
+
+    def to_screen(self, box: Box | None) -> Box | None:
+        return Box(*(round(side * self.scale) for side in box)) if box else None
+
+    def from_screen(self, x: int, y: int) -> tuple[int, int]:
+        return int(x / self.scale), int(y / self.scale)
+
+
+def _fit(box: Box, window: Surface) -> tuple[float, float]:
+    """How far a toolkit's box is from the window, and the scale at which it is nearest."""
+    fits = []
+    for place in (window.inner, window.box):
+        scale = max(1, round(4 * place.width / box.width) / 4)
+        for factor in {1, scale}:
+            fits.append((max(abs(a * factor - b) for a, b in zip(box, place, strict=True)) / factor, factor))
+    return min(fits)
+
+
+class Frames:
+    def __init__(self, news: News) -> None:
+        self._news, self._bus = news, news.bus
+        self._pids: dict[Ref, int] = {}
+        self._frames: dict[tuple[int, int], Frame] = {}
+        self._missing: dict[tuple[int, int], float] = {}
+
+    def find(self, window: Surface) -> Frame | None:
+        """May raise `BusyError`."""
+        while self._news.departed:
+            self._forget(self._news.departed.pop())
+        key = window.id, window.pid
+        if key not in self._frames and time.monotonic() - self._missing.get(key, -_RETRY) >= _RETRY:
+            if frame := self._search(window):
+                self._frames = dict([*self._frames.items(), (key, frame)][-_MOST_FRAMES:])
+            else:
+                self._missing = dict([*self._missing.items(), (key, time.monotonic())][-_MOST_FRAMES:])
+        return self._frames.get(key)
+
+    def drop(self, window: Surface) -> None:
+        """For a window whose object has gone: a window manager may use one frame for another window."""
+        self._frames.pop((window.id, window.pid), None)
+
+    def _forget(self, application: str) -> None:
+        self._pids = {root: pid for root, pid in self._pids.items() if root[0] != application}
+        self._frames = {key: frame for key, frame in self._frames.items() if frame.ref[0] != application}
+        self._news.forget(application)
+
+    def _search(self, window: Surface) -> Frame | None:
+        if window.pid not in self._pids.values() or self._news.arrivals:
+            self._news.arrivals = 0
+            roots = self._bus.ask([nodes.call(_DESKTOP, "Accessible.GetChildren")])[0] or ()
+            new = [root for root in roots if root not in self._pids]
+            pids = self._bus.ask([ask_daemon("GetConnectionUnixProcessID", root[0]) for root in new])
+            self._pids |= dict(zip(new, pids, strict=True))
+        roots = [root for root, pid in self._pids.items() if pid == window.pid]
+        for root in roots:
+            self._news.follow(root[0])
+        families = self._bus.ask([nodes.call(root, "Accessible.GetChildren") for root in roots])
+        refs = [ref for family in families for ref in family or () if nodes.exists(ref)]
+        boxes = map(nodes.to_box, self._bus.ask([nodes.extents(ref) for ref in refs]))
+        near = [(_fit(box, window), ref) for ref, box in zip(refs, boxes, strict=True) if box]
+        near = [entry for entry in near if entry[0][0] <= _SLACK]
+        if len(near) > 1:
+            # Maximised windows all have one box. Taking the wrong one would give another window's address.
+            names = map(nodes.to_text, self._bus.ask([nodes.get(ref, "Accessible.Name") for _, ref in near]))
+            named = [entry for entry, name in zip(near, names, strict=True) if name.startswith(window.title)]
+            best = min(entry[0][0] for entry in named or near)
+            near = [entry for entry in named or near if entry[0][0] == best]
+        return Frame(near[0][1], near[0][0][1]) if len(near) == 1 else None

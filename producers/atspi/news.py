@@ -1,0 +1,86 @@
+"""What applications have announced: the focus, the menu item under the pointer, and text that a field received."""
+
+import time
+from collections import deque
+from typing import Any, NamedTuple
+
+from deskwise.producers.atspi.bus import Bus, Call, Ref
+
+_DAEMON = ("org.freedesktop.DBus", "/org/freedesktop/DBus")
+_REGISTRY = ("org.a11y.atspi.Registry", "/org/a11y/atspi/registry")
+_EVENTS = ("state-changed:focused", "state-changed:selected", "text-changed", "active-descendant-changed")
+_OBJECT_EVENTS = "type='signal',interface='org.a11y.atspi.Event.Object'"
+_MOST_EDITS = 4096
+
+
+class Edit(NamedTuple):
+    at: float
+    ref: Ref
+    inserted: bool
+    text: str
+
+
+def ask_daemon(method: str, argument: str) -> Call:
+    return Call(_DAEMON, _DAEMON[0], method, "s", (argument,))
+
+
+class News:
+    def __init__(self) -> None:
+        self.bus = Bus(self._hear)
+        self.focus: dict[str, Ref] = {}
+        """By application."""
+        self.focus_changes = 0
+        self.highlights: deque[tuple[float, Ref]] = deque(maxlen=4)
+        self.edits: deque[Edit] = deque(maxlen=_MOST_EDITS)
+        self.departed: set[str] = set()
+        self.arrivals = 0
+        self._focused: deque[Ref] = deque(maxlen=8)
+        self._followed: set[str] = set()
+        rules = [
+            f"{_OBJECT_EVENTS},member='StateChanged',arg0='focused'",
+            "type='signal',interface='org.freedesktop.DBus',member='NameOwnerChanged'",
+        ]
+        registrations = [Call(_REGISTRY, _REGISTRY[0], "RegisterEvent", "s", (f"object:{name}",)) for name in _EVENTS]
+        self.bus.ask([*(ask_daemon("AddMatch", rule) for rule in rules), *registrations], timeout=20)
+
+    def follow(self, application: str) -> None:
+        """Text and selections are heard only from applications that have a recorded window."""
+        if application not in self._followed:
+            self._followed.add(application)
+            self.bus.ask([ask_daemon("AddMatch", rule) for rule in self._rules(application)])
+
+    def forget(self, application: str) -> None:
+        self.focus.pop(application, None)
+        if application in self._followed:
+            self._followed.remove(application)
+            self.bus.ask([ask_daemon("RemoveMatch", rule) for rule in self._rules(application)])
+
+    def had_focus(self, ref: Ref) -> None:
+        self.focus[ref[0]] = ref
+        if ref not in self._focused:
+            self._focused.append(ref)
+
+    @staticmethod
+    def _rules(application: str) -> list[str]:
+        members = ("member='TextChanged'", "member='StateChanged',arg0='selected'")
+        return [f"{_OBJECT_EVENTS},sender='{application}',{member}" for member in members]
+
+    def _hear(self, ref: Ref, member: str, body: tuple[Any, ...]) -> None:
+        if member == "NameOwnerChanged":
+            self.arrivals += 1
+            if not body[2]:
+                self.departed.add(body[0])
+        elif len(body) < 4:
+            return
+        elif member == "TextChanged":
+            if ref in self._focused and isinstance(text := body[3][1], str):
+                self.edits.append(Edit(time.monotonic(), ref, body[0].startswith("insert"), text[:2000]))
+        elif member == "StateChanged":
+            if body[1]:
+                self.highlights.append((time.monotonic(), ref))
+            if body[0] == "focused":
+                self.focus_changes += 1
+                if body[1]:
+                    self.had_focus(ref)
+                elif self.focus.get(ref[0]) == ref:
+                    del self.focus[ref[0]]

@@ -1,0 +1,142 @@
+"""What can be asked of one accessible object. Every function may raise `BusyError`."""
+
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+from deskwise.producers.atspi.bus import Bus, Call, Ref
+from deskwise.schemas.activity import Box
+
+# Numbers from AtspiRole and AtspiStateType. Toolkits disagree on the names of roles: Qt calls a password field "text".
+ROLES = {
+    7: "check box", 8: "check menu item", 11: "combo box", 16: "dialog", 20: "filler", 23: "frame", 26: "icon",
+    27: "image", 29: "label", 31: "list", 32: "list item", 33: "menu", 34: "menu bar", 35: "menu item",
+    37: "page tab", 38: "page tab list", 39: "panel", 40: "password text", 43: "push button", 44: "radio button",
+    45: "radio menu item", 48: "scroll bar", 49: "scroll pane", 51: "slider", 52: "spin button", 55: "table",
+    56: "table cell", 57: "table column header", 58: "table row header", 60: "terminal", 61: "text",
+    62: "toggle button", 63: "tool bar", 73: "paragraph", 79: "entry", 85: "section", 88: "link", 91: "tree item",
+    95: "document web", 116: "static",
+}  # fmt: skip
+PASSWORD, TERMINAL, TEXT, ENTRY, WEB_DOCUMENT = 40, 60, 61, 79, 95
+ACTIVE, CHECKED, EDITABLE, FOCUSED, MULTI_LINE, SELECTED, SENSITIVE, SHOWING = (
+    1 << bit for bit in (1, 4, 7, 12, 17, 23, 24, 25)
+)
+_MANAGES_DESCENDANTS = 1 << 31
+_LABELLED_BY = 2
+_NULL = "/org/a11y/atspi/null"
+_MOST_NODES = 400
+"""Bounds a walk. A sheet claims a billion children."""
+
+
+class Node(NamedTuple):
+    ref: Ref
+    role: int
+    states: int
+    name: str
+    description: str
+    box: Box | None
+    """In the toolkit's own idea of screen coordinates."""
+
+
+def call(ref: Ref, method: str, signature: str = "", *body: Any) -> Call:
+    interface, _, member = method.partition(".")
+    return Call(ref, f"org.a11y.atspi.{interface}", member, signature, body)
+
+
+def get(ref: Ref, name: str) -> Call:
+    interface, _, member = name.partition(".")
+    return Call(ref, "org.freedesktop.DBus.Properties", "Get", "ss", (f"org.a11y.atspi.{interface}", member))
+
+
+def extents(ref: Ref) -> Call:
+    return call(ref, "Component.GetExtents", "u", 0)
+
+
+def to_box(answer: Any) -> Box | None:
+    return Box(*answer) if answer and answer[2] > 1 and answer[3] > 1 and min(answer[:2]) > -100_000 else None
+
+
+def to_states(answer: Any) -> int:
+    return int(answer[0]) if answer else 0
+
+
+def to_text(answer: Any) -> str:
+    return str(answer[1]) if answer else ""
+
+
+def exists(ref: Any) -> bool:
+    return bool(ref) and bool(ref[0]) and ref[1] != _NULL
+
+
+def describe(bus: Bus, ref: Ref) -> Node | None:
+    """None if it has gone."""
+    questions = [call(ref, "Accessible.GetRole"), call(ref, "Accessible.GetState"), extents(ref)]
+    role, states, box, name, description = bus.ask(
+        [*questions, get(ref, "Accessible.Name"), get(ref, "Accessible.Description")]
+    )
+    if role is None or states is None:
+        return None
+    return Node(ref, role, to_states(states), to_text(name), to_text(description), to_box(box))
+
+
+def role_name(bus: Bus, node: Node) -> str:
+    return ROLES.get(node.role) or str(bus.ask([call(node.ref, "Accessible.GetRoleName")])[0] or "unknown")
+
+
+def captions(bus: Bus, node: Node) -> tuple[str, dict[str, str]]:
+    """A field's caption, and its attributes, which hold its placeholder and a web form's names for it."""
+    relations, attributes = bus.ask([call(node.ref, f"Accessible.Get{part}") for part in ("RelationSet", "Attributes")])
+    labels = [ref for kind, refs in relations or () if kind == _LABELLED_BY for ref in refs[:1]]
+    name = node.name or "".join(map(to_text, bus.ask([get(ref, "Accessible.Name") for ref in labels[:1]])))
+    return name, attributes or {}
+
+
+def label_beside(bus: Bus, node: Node) -> str:
+    """The text of the nearest label to the left of a field or above it, for a form that doesn't tie the two."""
+    (parent,) = bus.ask([get(node.ref, "Accessible.Parent")])
+    if not node.box or not parent or not exists(parent[1]):
+        return ""
+    siblings = children(bus, parent[1])[:60]
+    left, top, _, height = node.box
+    near = []
+    for ref, box in zip(siblings, map(to_box, bus.ask([extents(ref) for ref in siblings])), strict=True):
+        if box and ref != node.ref:
+            if top <= box.top + box.height // 2 < top + height and box.left < left:
+                near.append((0, left - box.left, ref))
+            elif 0 < top - box.top < 2 * height and abs(box.left - left) < height:
+                near.append((1, top - box.top, ref))
+    label = describe(bus, min(near)[2]) if near else None
+    return label.name if label and ROLES.get(label.role) in ("label", "static") else ""
+
+
+def children(bus: Bus, ref: Ref) -> list[Ref]:
+    (count,) = bus.ask([get(ref, "Accessible.ChildCount")])
+    if not count or not 0 < count[1] <= _MOST_NODES:
+        return []
+    return [child for child in bus.ask([call(ref, "Accessible.GetChildren")])[0] or () if exists(child)]
+
+
+def matches(bus: Bus, root: Ref, states: int, roles: Iterable[int] = (), most: int = 100) -> list[Ref] | None:
+    """Has the application search its own tree, in one question. None if its toolkit can't."""
+    bits = sum(1 << role for role in roles)
+    words = [int.from_bytes(bits.to_bytes(16, "little")[at : at + 4], "little", signed=True) for at in (0, 4, 8, 12)]
+    every, some, in_order = 1, 2, 1
+    rule = ([states, 0], every, {}, every, words, some if bits else every, [], every, False)
+    (found,) = bus.ask([call(root, "Collection.GetMatches", "(aiia{ss}iaiiasib)uib", rule, in_order, most, True)])
+    return None if found is None else list(found)
+
+
+def walk(bus: Bus, root: Ref, states: int) -> list[Ref]:
+    """The showing objects that have `states`, found from here."""
+    found: list[Ref] = []
+    level, budget = [root], _MOST_NODES
+    while level and budget > 0:
+        budget -= len(level)
+        bits = [to_states(answer) for answer in bus.ask([call(ref, "Accessible.GetState") for ref in level])]
+        shown = [(ref, have) for ref, have in zip(level, bits, strict=True) if have & SHOWING]
+        found += [ref for ref, have in shown if have & states == states]
+        parents = [ref for ref, have in shown if not have & _MANAGES_DESCENDANTS]
+        counts = bus.ask([get(ref, "Accessible.ChildCount") for ref in parents])
+        parents = [ref for ref, count in zip(parents, counts, strict=True) if count and 0 < count[1] <= 100]
+        families = bus.ask([call(ref, "Accessible.GetChildren") for ref in parents])
+        level = [child for family in families for child in family or () if exists(child)][: max(budget, 0)]
+    return found

@@ -1,0 +1,249 @@
+"""AT-SPI as a `Tree`."""
+
+import functools
+from collections.abc import Callable
+from typing import Concatenate, ParamSpec, TypeVar, cast
+
+from deskwise.producers.atspi import nodes
+from deskwise.producers.atspi.bus import BusyError, Ref
+from deskwise.producers.atspi.frames import Frame, Frames
+from deskwise.producers.atspi.news import News
+from deskwise.producers.atspi.nodes import Node
+from deskwise.producers.capture.desktop import Echo, Field, Page, Surface, Tree
+from deskwise.producers.capture.elements import accessible
+from deskwise.redaction.text import is_sensitive_caption
+from deskwise.schemas.activity import Accessible, Box
+from deskwise.schemas.errors import UnavailableError
+
+_MENU_ITEMS = {"menu", "menu item", "check menu item", "radio menu item", "list item", "table cell"}
+_CONTAINERS = {"frame", "dialog", "filler", "panel", "section", "scroll pane", "menu bar", "tool bar", "page tab list"}
+_CONTROLS = {"push button", "toggle button", "link", "check box", "radio button", "combo box", "menu item", "page tab"}
+_PARTS = {"label", "static", "image", "icon", "section", "panel", "filler"}
+_REPLACEABLE = {"push button", "link"}
+"""A click on one of these may put another in its place, and give that the focus."""
+_FORM_NAMES = ("placeholder-text", "placeholder", "id", "html-input-name", "autocomplete", "text-input-type")
+_SHEETS = ("soffice", "libreoffice")
+"""These hang when they are asked to search a window with a sheet in it."""
+_MOST_DEPTH = 40
+_MOST_FIELDS = 512
+_AROUND_CARET = 2000
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+
+def _unless_busy(method: Callable[Concatenate["AtspiTree", P], T]) -> Callable[Concatenate["AtspiTree", P], T | None]:
+    @functools.wraps(method)
+    def guarded(self: "AtspiTree", /, *arguments: P.args, **options: P.kwargs) -> T | None:
+        try:
+            return method(self, *arguments, **options)
+        except BusyError:
+            return None
+
+    return guarded
+
+
+class AtspiTree(Tree):
+    """Raises `UnavailableError` if the desktop has no accessibility bus."""
+
+    def __init__(self) -> None:
+        try:
+            self._news = News()
+        except BusyError:
+            raise UnavailableError("the accessibility registry doesn't answer; log out and in again") from None
+        self._bus = self._news.bus
+        self._frames = Frames(self._news)
+        self._fields: dict[Ref, Field] = {}
+        self._focus: tuple[int, Field] | None = None
+
+    def listen(self, seconds: float = 0) -> None:
+        self._bus.listen(seconds)
+
+    @_unless_busy
+    def element_at(self, window: Surface, x: int, y: int, *, clicked: bool = False) -> Accessible | None:
+        if not (frame := self._frames.find(window)):
+            return None
+        path = [frame.ref]
+        for _ in range(_MOST_DEPTH):
+            question = nodes.call(path[-1], "Component.GetAccessibleAtPoint", "iiu", *frame.from_screen(x, y), 0)
+            (child,) = self._bus.ask([question])
+            if not nodes.exists(child) or child in path:
+                break
+            path.append(child)
+        if not (node := nodes.describe(self._bus, path[-1])):
+            self._frames.drop(window)
+            return None
+        if nodes.ROLES.get(node.role) in _PARTS:
+            node = self._control_around(node) or node
+        role, box = nodes.role_name(self._bus, node), frame.to_screen(node.box)
+        if not box or not box.contains(x, y) or not node.states & nodes.SHOWING or role in _CONTAINERS:
+            return None
+        if clicked and (role in _REPLACEABLE or not node.states & (nodes.FOCUSED | nodes.SELECTED)):
+            roles = self._bus.ask([nodes.call(ref, "Accessible.GetRole") for ref in path])
+            if not {"tool bar", "menu bar"} & set(map(nodes.ROLES.get, roles)):
+                return None
+        return self._field(frame, node).element
+
+    @_unless_busy
+    def menu_item(self, window: Surface, x: int, y: int, since: float) -> Accessible | None:
+        if not (frame := self._frames.find(window)):
+            return None
+        # By the time of this answer, the application has said which item the pointer is on.
+        self._bus.ask([nodes.call(frame.ref, "Accessible.GetRole")])
+        for place, (at, ref) in enumerate(list(reversed(self._news.highlights))):
+            node = nodes.describe(self._bus, ref) if ref[0] == frame.ref[0] else None
+            if node and nodes.ROLES.get(node.role) in _MENU_ITEMS:
+                box = frame.to_screen(node.box) if node.states & nodes.SHOWING else None
+                # An item that a click has closed has no place any more.
+                if box.contains(x, y) if box else place == 0 and at >= since:
+                    return self._field(frame, node._replace(box=box and node.box)).element
+        return None
+
+    @_unless_busy
+    def focus(self, window: Surface) -> Field | None:
+        self._bus.listen()
+        if not (frame := self._frames.find(window)):
+            return None
+        changes = self._news.focus_changes
+        if frame.ref[0] not in self._news.focus and frame.focus_sought < 0:
+            # The focus came here before anyone listened.
+            for found in self._search(window, frame, nodes.FOCUSED)[-1:]:
+                self._news.had_focus(found)
+            frame.focus_sought = changes
+        if not (ref := self._news.focus.get(frame.ref[0])):
+            return None
+        if not self._focus or self._focus[0] != changes or self._focus[1].key != ref:
+            if not (node := nodes.describe(self._bus, ref)):
+                return None
+            self._focus = changes, self._field(frame, node)
+            if self._focus[1].secret and ref not in frame.fields:
+                frame.fields.append(ref)
+        return self._focus[1]
+
+    def echoes(self, window: Surface, since: float) -> list[Echo]:
+        self.focus(window)
+        texts: dict[Ref, tuple[str, str]] = {}
+        while self._news.edits and self._news.edits[0].at < since:
+            self._news.edits.popleft()
+        for edit in self._news.edits:
+            inserted, kept = texts.get(edit.ref, ("", ""))
+            if edit.inserted:
+                texts[edit.ref] = inserted + edit.text, kept + edit.text
+            else:
+                texts[edit.ref] = inserted, kept.removesuffix(edit.text)
+        known = {ref: self._fields.get(ref) or self._late_field(window, ref) for ref in texts}
+        return [Echo(field, *texts[ref]) for ref, field in known.items() if field and texts[ref][0]]
+
+    def content(self, field: Field) -> str:
+        ref = cast(Ref, field.key)
+        try:
+            caret, count = self._bus.ask([nodes.get(ref, "Text.CaretOffset"), nodes.get(ref, "Text.CharacterCount")])
+            if not caret or not count:
+                return ""
+            span = max(0, caret[1] - _AROUND_CARET), min(count[1], max(0, caret[1]) + _AROUND_CARET)
+            return str(self._bus.ask([nodes.call(ref, "Text.GetText", "ii", *span)])[0] or "")
+        except BusyError:
+            return ""
+
+    @_unless_busy
+    def secret_boxes(self, window: Surface, *, search: bool) -> list[Box]:
+        if not (frame := self._frames.find(window)):
+            return []
+        if search:
+            found = self._search(window, frame, nodes.EDITABLE, (nodes.PASSWORD, nodes.TEXT, nodes.ENTRY))
+            for ref in found:
+                if ref not in self._fields and (node := nodes.describe(self._bus, ref)):
+                    self._field(frame, node)
+            known = dict.fromkeys([*frame.fields, *found])
+            frame.fields = [ref for ref in known if ref in self._fields and self._fields[ref].secret]
+        questions = [q for ref in frame.fields for q in (nodes.extents(ref), nodes.call(ref, "Accessible.GetState"))]
+        answers = self._bus.ask(questions)
+        frame.fields = [ref for ref, states in zip(frame.fields, answers[1::2], strict=True) if states]
+        pairs = zip(answers[::2], answers[1::2], strict=True)
+        shown = [nodes.to_box(box) for box, states in pairs if nodes.to_states(states) & nodes.SHOWING]
+        return [box for box in map(frame.to_screen, shown) if box]
+
+    @_unless_busy
+    def page(self, window: Surface) -> Page | None:
+        if not (frame := self._frames.find(window)):
+            return None
+        if frame.document and (page := self._read_page(window, frame, frame.document)):
+            return page
+        # The first that shows is the page itself; any others are framed within it.
+        found = nodes.matches(self._bus, frame.ref, nodes.SHOWING, [nodes.WEB_DOCUMENT], most=1)
+        frame.document = found[0] if found else None
+        return self._read_page(window, frame, frame.document) if frame.document else None
+
+    def title(self, window: Surface) -> str | None:
+        try:
+            frame = self._frames.find(window)
+            return nodes.to_text(self._bus.ask([nodes.get(frame.ref, "Accessible.Name")])[0]) if frame else ""
+        except BusyError:
+            return None
+
+    def close(self) -> None:
+        self._bus.close()
+
+    def _read_page(self, window: Surface, frame: Frame, ref: Ref) -> Page | None:
+        questions = [nodes.call(ref, "Document.GetAttributeValue", "s", name) for name in ("URI", "DocURL")]
+        questions += [nodes.call(ref, "Accessible.GetState"), nodes.extents(ref), nodes.get(ref, "Accessible.Name")]
+        chromium, firefox, states, place, name = self._bus.ask(questions)
+        address, box = chromium or firefox, frame.to_screen(nodes.to_box(place))
+        if not address or not box or not nodes.to_states(states) & nodes.SHOWING:
+            return None
+        # The tree lags behind the window. It speaks of the page that shows only once their titles agree.
+        title = " ".join(nodes.to_text(name).split()) or address.partition("://")[2].rstrip("/")
+        return Page(address, box) if " ".join(window.title.split()).startswith(title[:200]) else None
+
+    def _search(self, window: Surface, frame: Frame, states: int, roles: tuple[int, ...] = ()) -> list[Ref]:
+        if window.owner is None and any(name.startswith(_SHEETS) for name in window.names):
+            return nodes.walk(self._bus, frame.ref, states) if states == nodes.FOCUSED else []
+        found = nodes.matches(self._bus, frame.ref, nodes.SHOWING | (0 if roles else states), roles)
+        return nodes.walk(self._bus, frame.ref, states) if found is None else found
+
+    def _control_around(self, part: Node) -> Node | None:
+        """A button's text or icon may be an object of its own."""
+        ref = part.ref
+        for _ in range(2):
+            (parent,) = self._bus.ask([nodes.get(ref, "Accessible.Parent")])
+            if not parent or not nodes.exists(ref := parent[1]):
+                return None
+            if nodes.ROLES.get(self._bus.ask([nodes.call(ref, "Accessible.GetRole")])[0]) in _CONTROLS:
+                return nodes.describe(self._bus, ref)
+        return None
+
+    @_unless_busy
+    def _late_field(self, window: Surface, ref: Ref) -> Field | None:
+        frame = self._frames.find(window)
+        node = nodes.describe(self._bus, ref) if frame and frame.ref[0] == ref[0] else None
+        return self._field(frame, node) if frame and node else None
+
+    def _field(self, frame: Frame, node: Node) -> Field:
+        role, box = nodes.role_name(self._bus, node), frame.to_screen(node.box)
+        takes_text = node.role in (nodes.PASSWORD, nodes.ENTRY) or bool(node.states & nodes.EDITABLE)
+        name, description, secret = node.name, node.description, False
+        if takes_text or role in ("combo box", "spin button", "text"):
+            name, attributes = nodes.captions(self._bus, node)
+            description = description or attributes.get("placeholder-text") or attributes.get("placeholder", "")
+            before = self._fields.get(node.ref)
+            replaces = not name and node.box in frame.secret_places
+            if not name and not node.states & nodes.MULTI_LINE:
+                name = before.element.name if before else nodes.label_beside(self._bus, node)
+            # A password stays one when it is revealed, even if a page puts a new field in its place to do so.
+            secret = node.role == nodes.PASSWORD or bool(before and before.secret) or replaces
+            if not secret and role != "table cell":
+                captions = [name, description, *(attributes.get(key, "") for key in _FORM_NAMES)]
+                secret = any(map(is_sensitive_caption, captions))
+            if node.role == nodes.PASSWORD and node.box and len(frame.secret_places) < _MOST_FIELDS:
+                frame.secret_places.add(node.box)
+        flags = {"editable": takes_text, "checked": node.states & nodes.CHECKED}
+        flags["disabled"] = not node.states & nodes.SENSITIVE and role != "table cell"
+        element = accessible(role, name, description, box, [state for state, holds in flags.items() if holds])
+        # A terminal takes passwords without saying so.
+        field = Field(node.ref, element, secret, takes_text and not secret and node.role != nodes.TERMINAL)
+        if takes_text or node.role == nodes.TEXT:
+            self._fields.pop(node.ref, None)
+            self._fields[node.ref] = field
+            if len(self._fields) > _MOST_FIELDS:
+                del self._fields[next(iter(self._fields))]
+        return field

@@ -1,0 +1,152 @@
+"""Gathers keys into bursts of typing, and decides what of their text may be kept.
+
+Knowing the focus is not enough, since word of a change comes late. Text is kept only once a field that is not secret
+has shown that it received it. That also yields what an input method committed in place of the keys that spelled it.
+"""
+
+import re
+import time
+from dataclasses import dataclass, field
+
+from deskwise.producers.capture.desktop import Field, Stroke, Surface, Tree
+from deskwise.producers.capture.outbox import Outbox
+from deskwise.redaction.text import find_secrets
+from deskwise.schemas.activity import Typing
+
+_MARK_EVERY = 0.5
+"""Seconds between the records that say that typing goes on."""
+_PAUSE = 3.0
+"""Seconds without a key that end a burst, unless it stops amid what may be a secret."""
+_ECHO_WAIT = 0.8
+"""Seconds that a field gets to show what it received; a cold Chromium needs this long."""
+_MOST_CHARACTERS = 20_000
+"""A burst is cut here, so that a stuck key can't fill memory."""
+_CONTEXT = 300
+"""Characters of earlier bursts that are scrubbed together with the next, to catch a secret typed in parts."""
+_MAY_GO_ON = re.compile(r"[\d@_=:-]\S*\s?$")
+_UNFINISHED = re.compile(
+    r"(?P<card>(?<![\w-])(?:[3-6]\d{3}(?:[ -]\d{4,6}){1,2}(?:[ -]\d{0,4})?|[3-6]\d{10,17})$)"
+    r"|(?P<email>(?<![\w.+-])[\w.+-]{1,64}@[\w.-]{0,64}$)"
+    r"|(?P<secret>\b(?:AKIA|gh[pousr]_|github_pat_|glpat-|xox[a-z]-|sk[-_]|eyJ)[\w.-]{0,200}$)"
+)
+"""The start of a secret at the end of a burst, which a pause, a stop or a change of window has cut short."""
+
+
+@dataclass
+class _Burst:
+    number: int
+    window: Surface
+    began: float
+    last: float
+    marked: float
+    characters: list[str] = field(default_factory=list)
+    focus: Field | None = None
+
+
+def _is_within(text: str, received: str) -> bool:
+    """In order, though maybe with more between: a completion, or a corrected slip."""
+    rest = iter(received.casefold())
+    return all(character in rest for character in text.casefold() if not character.isspace())
+
+
+class Bursts:
+    def __init__(self, tree: Tree, outbox: Outbox, idle: float) -> None:
+        self._tree, self._outbox = tree, outbox
+        # The text must be out before the task ends for idleness.
+        self._longest_pause = 0.8 * idle
+        self._open: _Burst | None = None
+        self._count = 0
+        self._context = ""
+        self._context_field: object = None
+
+    @property
+    def window(self) -> int | None:
+        """Where a burst is open."""
+        return self._open.window.id if self._open else None
+
+    @property
+    def unread(self) -> bool:
+        """Whether the open burst's text can only be read off the screen."""
+        return self._open is not None and not (self._open.focus and (self._open.focus.plain or self._open.focus.secret))
+
+    @property
+    def deadline(self) -> float | None:
+        if not (burst := self._open):
+            return None
+        patient = _MAY_GO_ON.search("".join(burst.characters[-40:]))
+        return burst.last + (self._longest_pause if patient else min(_PAUSE, self._longest_pause))
+
+    def takes(self, stroke: Stroke) -> bool:
+        """Whether the key goes on with the open burst."""
+        if not (burst := self._open) or len(burst.characters) >= _MOST_CHARACTERS:
+            return False
+        return stroke.text is not None or (
+            stroke.key == "backspace" and not stroke.modifiers and bool(burst.characters)
+        )
+
+    def add(self, stroke: Stroke, window: Surface) -> None:
+        if not (burst := self._open):
+            self._count += 1
+            burst = self._open = _Burst(self._count, window, stroke.at, stroke.at, stroke.at - 2 * _MARK_EVERY)
+        if stroke.text is None:
+            burst.characters.pop()
+        else:
+            burst.characters += stroke.text
+        burst.last = stroke.at
+        if stroke.at - burst.marked >= _MARK_EVERY:
+            burst.marked = stroke.at
+            self._outbox.put(Typing, stroke.at, burst=burst.number)
+        burst.focus = self._tree.focus(window) or burst.focus
+
+    def end(self, *, cut_short: bool, separator: str = "") -> None:
+        """Writes the open burst's last record. `separator` stands for the input that ended it."""
+        burst, self._open = self._open, None
+        if burst:
+            receiver, text = self._confirm(burst)
+            if text is not None:
+                text = self._scrub(text, receiver, cut_short)
+            element, secret = (receiver.element, receiver.secret) if receiver else (None, False)
+            self._outbox.put(Typing, burst.last, burst=burst.number, text=text, secret=secret, element=element)
+        self._context = (self._context + separator)[-_CONTEXT:]
+
+    def _confirm(self, burst: _Burst) -> tuple[Field | None, str | None]:
+        """The field that took the burst, and its text if that may be kept."""
+        typed = "".join(burst.characters)
+        while True:
+            echoes = self._tree.echoes(burst.window, burst.began)
+            for echo in echoes:
+                if not echo.field.plain:
+                    continue
+                composed = any(not c.isascii() and c.isalpha() and c not in typed for c in echo.kept)
+                if composed and len(echo.kept) <= len(typed) + 1 and not _is_within(typed, echo.kept):
+                    return echo.field, echo.kept
+                if _is_within(typed, echo.inserted):
+                    return echo.field, typed
+            if secret := next((echo.field for echo in echoes if echo.field.secret), None):
+                return secret, None
+            focus = burst.focus
+            if not focus or not focus.plain:
+                return focus, None
+            for candidate in {focus, *(echo.field for echo in echoes if echo.field.plain)}:
+                if typed.casefold() in self._tree.content(candidate).casefold():
+                    return candidate, typed
+            if (remaining := burst.last + _ECHO_WAIT - time.monotonic()) <= 0:
+                # The keys went somewhere else, for all that is known, so the field isn't named either.
+                return None, None
+            self._tree.listen(min(remaining, 0.1))
+
+    def _scrub(self, text: str, receiver: Field | None, cut_short: bool) -> str:
+        key = receiver and receiver.key
+        before = self._context + ("" if key == self._context_field else " ")
+        self._context, self._context_field = before + text, key
+        spans = [(start - len(before), end - len(before), kind) for start, end, kind in find_secrets(before + text)]
+        # What stands before may also hide a secret, by running into its start.
+        spans += find_secrets(text)
+        if cut_short and (tail := _UNFINISHED.search(text)):
+            spans.append((*tail.span(), str(tail.lastgroup)))
+        parts, at = [], 0
+        for start, end, kind in sorted(spans):
+            if end > at and (start >= at or not parts):
+                parts += [text[at : max(start, 0)], f"[{kind}]"]
+            at = max(at, end)
+        return "".join(parts) + text[at:]

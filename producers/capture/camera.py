@@ -1,0 +1,169 @@
+"""Keeps a picture of the screen that holds recorded windows and nothing else.
+
+The picture starts black, and a pixel enters it only if a recorded surface drew it, nothing lay over it, and no surface
+changed between reading the layout and the grab. So what an unlisted window leaves behind on the screen stays out too.
+"""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from deskwise.producers.capture.desktop import Screen, Tree
+from deskwise.producers.capture.regions import area, bounds, intersect, subtract, unite
+from deskwise.producers.capture.scene import Scene, Seen
+from deskwise.schemas.activity import Box
+from deskwise.schemas.frames import Pixels
+
+_REPAINT = 0.4
+"""Seconds for which a place stays suspect after something unlisted was there: a fade, or a late first paint."""
+_NEW_PAGE = 0.7
+"""Seconds to wait on a page that follows an unlisted one. A browser changes its title before its pixels."""
+_SEARCH_AREA = 20_000
+"""Drawing of at least this many pixels may have brought a new field."""
+_BUSY = 2.0
+"""Seconds to wait for an application to say where its fields are, before its last answer is used."""
+_VIDEO_AREA, _VIDEO_LOOKS = 30_000, 3
+"""A region this large that is drawn at so many looks in a row is taken for a video."""
+_MASK, _VIDEO = 0x808080, 0x404040
+
+
+@dataclass
+class _View:
+    """One recorded surface's part of the picture."""
+
+    seen: Seen
+    visible: list[Box] = field(default_factory=list)
+    owed: list[Box] = field(default_factory=list)
+    """Drawn, but not yet in the picture."""
+    masks: list[Box] = field(default_factory=list)
+    searched: bool = False
+    busy_since: float | None = None
+    moving: list[Box] = field(default_factory=list)
+    moving_looks: int = 0
+
+
+def _slice(box: Box, origin: Box | None = None) -> tuple[slice, slice]:
+    left, top = (box.left - origin.left, box.top - origin.top) if origin else box[:2]
+    return slice(top, top + box.height), slice(left, left + box.width)
+
+
+class Camera:
+    def __init__(self, screen: Screen, tree: Tree, scene: Scene) -> None:
+        self._screen, self._tree, self._scene = screen, tree, scene
+        self.picture: Pixels = np.zeros((1, 1, 4), np.uint8)
+        self.changed: list[Box] = []
+        """Where the picture has changed. Whoever encodes it empties this."""
+        self.thrifty = False
+        """Whether videos are greyed out to save bytes."""
+        self._views: dict[int, _View] = {}
+        self._lit: list[Box] = []
+        self._unlisted: dict[int, Box] = {}
+        self._suspect: list[tuple[float, Box]] = []
+
+    @property
+    def behind(self) -> bool:
+        return bool(self._screen.drawn()) or any(view.owed for view in self._views.values())
+
+    def arrange(self, now: float) -> None:
+        """Follows a refresh of the scene, and blacks out all that is no longer a recorded surface's."""
+        layout, scene = self._scene.layout, self._scene
+        if self.picture.shape[:2] != (layout.height, layout.width):
+            self.picture = np.zeros((layout.height, layout.width, 4), np.uint8)
+            self._views, self._lit, self.changed = {}, [], [Box(0, 0, layout.width, layout.height)]
+        self._suspect = [entry for entry in self._suspect if entry[0] > now]
+        left = [box for key, box in self._screen.vacated() if key not in self._views]
+        self._suspect += [(now + _REPAINT, box) for box in ([bounds(left)] if len(left) > 8 else left)]
+        whole = Box(0, 0, layout.width, layout.height)
+        above: list[Box] = []
+        views = {}
+        for key, seen in reversed(scene.seen.items()):
+            if seen.app:
+                view = views[key] = self._view(seen, now)
+                visible = subtract(intersect([seen.box], [whole]), above)
+                if seen.surface.retained:
+                    view.owed = unite(view.owed, subtract(visible, view.visible))
+                view.visible, view.owed = visible, intersect(view.owed, visible)
+            above.append(seen.surface.box)
+        self._views = views
+        self._unlisted = {key: seen.surface.box for key, seen in scene.seen.items() if not seen.app}
+        lit = [box for view in views.values() for box in view.visible]
+        self._fill(subtract(self._lit, lit), 0)
+        self._lit = lit
+        self._screen.watch(set(views))
+
+    def look(self, now: float) -> bool:
+        """Brings the picture up to date, as far as is safe. False if the scene must be refreshed first."""
+        suspect = [box for until, box in self._suspect if until > now]
+        drawn = set(self._screen.drawn())
+        shots = []
+        for key, view in self._views.items():
+            fresh = intersect(self._screen.damage(view.seen.surface), view.visible) if key in drawn else []
+            view.owed = unite(view.owed, fresh)
+            wanted = subtract(view.owed, suspect + self._videos(view, fresh))
+            if wanted and (pixels := self._screen.grab(view.seen.surface, bounds(wanted))) is not None:
+                shots.append((view, wanted, pixels))
+        if shots and self._screen.rearranged():
+            return False
+        for view, wanted, pixels in shots:
+            if not self._scene.still_shows(view.seen):
+                self._suspect.append((now + _REPAINT, view.seen.box))
+                return False
+            if (masks := self._masks(view, wanted, now)) is None:
+                continue
+            origin = bounds(wanted)
+            for box in wanted:
+                self.picture[_slice(box)] = pixels[_slice(box, origin)]
+            self._note(wanted)
+            # A field may have moved between the grab and the answer, so its old place is covered once more.
+            covered = masks if masks == view.masks else masks + view.masks
+            self._fill(intersect(covered, view.visible), _MASK)
+            view.owed = unite(subtract(view.owed, wanted), intersect(subtract(view.masks, masks), view.visible))
+            view.masks = masks
+        return True
+
+    def _view(self, seen: Seen, now: float) -> _View:
+        key = seen.surface.id
+        if (view := self._views.get(key)) and view.seen.box == seen.box:
+            view.searched &= view.seen.surface.title == seen.surface.title
+            view.seen = seen
+            return view
+        if key in self._unlisted:
+            self._suspect.append((now + _NEW_PAGE, seen.box))
+        elif not view or view.seen.box[2:] != seen.box[2:]:
+            # Until it is first painted, a window shows what was there before.
+            below = subtract(intersect([seen.box], list(self._unlisted.values())), self._lit)
+            self._suspect += [(now + _REPAINT, box) for box in below]
+        if view and not seen.surface.retained and not seen.page:
+            return _View(seen, owed=view.owed)
+        return _View(seen, owed=[seen.box])
+
+    def _videos(self, view: _View, fresh: list[Box]) -> list[Box]:
+        moving = intersect(view.moving, fresh)
+        if area(moving) < _VIDEO_AREA:
+            view.moving, view.moving_looks = fresh, 1
+            return []
+        view.moving, view.moving_looks = moving, view.moving_looks + 1
+        if not self.thrifty or view.moving_looks < _VIDEO_LOOKS:
+            return []
+        self._fill(intersect(moving, view.visible), _VIDEO)
+        return moving
+
+    def _masks(self, view: _View, wanted: list[Box], now: float) -> list[Box] | None:
+        if view.seen.surface.kind != "window":
+            return []
+        masks = self._tree.secret_boxes(view.seen.surface, search=not view.searched or area(wanted) > _SEARCH_AREA)
+        if masks is not None:
+            view.searched, view.busy_since = True, None
+            return masks
+        view.searched, view.busy_since = False, view.busy_since or now
+        return view.masks if now - view.busy_since > _BUSY and not view.masks else None
+
+    def _fill(self, region: list[Box], colour: int) -> None:
+        for box in region:
+            self.picture.view(np.uint32)[_slice(box)] = colour
+        self._note(region)
+
+    def _note(self, region: list[Box]) -> None:
+        self.changed += region
+        if len(self.changed) > 16:
+            self.changed = [bounds(self.changed)]

@@ -1,0 +1,186 @@
+"""What the recorder needs from an operating system. Nothing here has been through the allow-list yet.
+
+Times are `time.monotonic()`. Points and boxes are physical pixels from the top left corner of all monitors together.
+"""
+
+from collections.abc import Hashable, Sequence
+from typing import Literal, NamedTuple, Protocol
+
+from deskwise.schemas.activity import Accessible, Box
+from deskwise.schemas.frames import Pixels
+
+
+class Surface(NamedTuple):
+    """Anything that shows on the screen by itself."""
+
+    id: int
+    box: Box
+    """With its frame."""
+    inner: Box
+    kind: Literal["window", "menu", "tooltip", "notice"] = "window"
+    names: tuple[str, ...] = ()
+    """Its application's names, the best first."""
+    title: str = ""
+    pid: int = 0
+    owner: int | None = None
+    """The window of the same application that this dialog or popup belongs to."""
+    retained: bool = True
+    """False if what covered it stays on the screen until its application paints again."""
+
+
+class Layout(NamedTuple):
+    width: int
+    height: int
+    surfaces: Sequence[Surface]
+    """From bottom to top."""
+    active: int | None
+    locked: bool = False
+
+
+class Press(NamedTuple):
+    at: float
+    x: int
+    y: int
+    button: Literal["left", "middle", "right"]
+    down: bool
+    modifiers: tuple[str, ...] = ()
+
+
+class Wheel(NamedTuple):
+    at: float
+    x: int
+    y: int
+    dx: int
+    dy: int
+    modifiers: tuple[str, ...] = ()
+
+
+class Motion(NamedTuple):
+    at: float
+    x: int
+    y: int
+
+
+class Stroke(NamedTuple):
+    """A key going down. Modifiers alone are not reported."""
+
+    at: float
+    window: int | None
+    """The surface that had the keyboard at that instant."""
+    key: str
+    """Its name in a shortcut."""
+    text: str | None
+    """What it types: empty for a dead key, None for a shortcut or a key such as Enter."""
+    modifiers: tuple[str, ...] = ()
+    grabbed: bool = False
+    """A menu, a prompt or a screen lock has taken the keyboard from `window`."""
+
+
+class Rearranged(NamedTuple):
+    """A surface came, went, moved, took the focus or changed its title."""
+
+    at: float
+
+
+Input = Press | Wheel | Motion | Stroke | Rearranged
+
+
+class Screen(Protocol):
+    """Used from one thread, but for `wake`. Raises `DeskwiseError` once the display or the input hook is lost."""
+
+    def wait(self, seconds: float) -> list[Input]:
+        """Input in its true order. Returns early for input, for drawing in a watched surface, and on `wake`."""
+
+    def wake(self) -> None: ...
+
+    def layout(self) -> Layout: ...
+
+    def rearranged(self) -> bool:
+        """Whether the last layout has been out of date at any moment up to now."""
+
+    def vacated(self) -> list[tuple[int, Box]]:
+        """The places that surfaces have left since the last call."""
+
+    def watch(self, ids: set[int]) -> None:
+        """Follow drawing in these surfaces only."""
+
+    def drawn(self) -> set[int]:
+        """The watched surfaces that have damage to collect."""
+
+    def damage(self, surface: Surface) -> list[Box]:
+        """Collects where the surface has drawn."""
+
+    def grab(self, surface: Surface, box: Box) -> Pixels | None:
+        """BGRA, or None if the surface has gone."""
+
+    def version(self, surface: Surface) -> str | None:
+        """Never blocks; a late answer comes with a `Rearranged`."""
+
+    def close(self) -> None: ...
+
+
+class Field(NamedTuple):
+    """A control that has, or had, the focus."""
+
+    key: Hashable
+    element: Accessible
+    secret: bool
+    plain: bool
+    """It takes text, and shows what it takes."""
+
+
+class Echo(NamedTuple):
+    """Text that a field says it has received."""
+
+    field: Field
+    inserted: str
+    kept: str
+    """Without what was deleted again."""
+
+
+class Page(NamedTuple):
+    address: str
+    box: Box
+
+
+class Tree:
+    """The accessibility tree. This base is that of a desktop which has none.
+
+    No call takes longer than a short time-out, whatever an application does; it then answers that it doesn't know.
+    """
+
+    def listen(self, seconds: float = 0) -> None:
+        """Takes in what applications have announced, waiting at most `seconds` for something."""
+
+    def element_at(self, window: Surface, x: int, y: int, *, clicked: bool = False) -> Accessible | None:
+        """With `clicked`, a click there may have changed the window; the answer must have been there before it."""
+        return None
+
+    def menu_item(self, window: Surface, x: int, y: int, since: float) -> Accessible | None:
+        """The item of an open menu at a point that the pointer reached at `since`."""
+        return None
+
+    def focus(self, window: Surface) -> Field | None:
+        return None
+
+    def echoes(self, window: Surface, since: float) -> list[Echo]:
+        return []
+
+    def content(self, field: Field) -> str:
+        """The text around a plain field's caret. It is compared with keys, and never stored."""
+        return ""
+
+    def secret_boxes(self, window: Surface, *, search: bool) -> list[Box] | None:
+        """Where password and personal-data fields are; `search` looks for new ones. None if it is too busy to say."""
+        return []
+
+    def page(self, window: Surface) -> Page | None:
+        """The web page that a browser's window shows."""
+        return None
+
+    def title(self, window: Surface) -> str | None:
+        """A browser may tell only here that a window is private. None if it is too busy to say."""
+        return ""
+
+    def close(self) -> None:
+        pass

@@ -1,0 +1,55 @@
+"""Turns the camera's picture into frames, within the byte budget."""
+
+import numpy as np
+
+from deskwise.producers.capture.camera import Camera
+from deskwise.producers.capture.outbox import Outbox
+from deskwise.schemas.activity import Frame
+from deskwise.schemas.frames import FrameEncoder
+
+_FULL_EVERY = 30
+"""Seconds of work between full frames, which bounds how far back a reader must start."""
+_SAVINGS = 120
+"""Seconds of budget that can be saved up, for a run of large changes."""
+
+
+class Film:
+    def __init__(self, camera: Camera, outbox: Outbox, mb_per_hour: float) -> None:
+        self._camera, self._outbox = camera, outbox
+        self._encoder = FrameEncoder()
+        self._rate = mb_per_hour * 1e6 / 3600
+        self._credit = self._rate * _SAVINGS
+        self._credit_at: float | None = None
+        self._full_at: float | None = None
+        self._dark = False
+
+    @property
+    def started(self) -> bool:
+        return self._full_at is not None
+
+    def restart(self) -> None:
+        """Makes the next frame a full one."""
+        self._full_at = None
+
+    def expose(self, at: float) -> None:
+        """Writes a frame, if the picture has changed or a full one is due."""
+        most = self._rate * _SAVINGS
+        self._credit = min(most, self._credit + self._rate * max(0, at - (self._credit_at or at)))
+        self._credit_at = max(at, self._credit_at or at)
+        self._camera.thrifty = self._credit < 0.8 * most
+        picture = self._camera.picture
+        full = self._dark or self._full_at is None or at - self._full_at > _FULL_EVERY
+        if self._credit < 0:
+            if self._dark and self.started:
+                return
+            # A black frame says that nothing is known, where an old one would name the wrong controls.
+            picture, full = np.zeros(picture.shape, np.uint8), True
+        elif not full and not self._camera.changed:
+            return
+        self._dark = self._credit < 0
+        height, width = picture.shape[:2]
+        for piece in self._encoder.encode(picture, full=full, within=self._camera.changed):
+            self._outbox.put(Frame, at, width=width, height=height, **piece._asdict())
+            self._credit -= len(piece.payload)
+            self._full_at = at if piece.full else self._full_at
+        self._camera.changed = []

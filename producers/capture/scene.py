@@ -1,0 +1,126 @@
+"""The surfaces on the screen, each with the allow-list's verdict."""
+
+from typing import NamedTuple
+
+from deskwise.producers.capture.desktop import Layout, Page, Screen, Surface, Tree
+from deskwise.producers.capture.policy import Policy, Subject, is_browser
+from deskwise.producers.capture.regions import overlap
+from deskwise.schemas.activity import Box
+
+_DEPARTED = 16
+"""Closed windows to remember, since the key that closed one may be read after it has gone."""
+
+
+class Seen(NamedTuple):
+    surface: Surface
+    app: str | None = None
+    """None if it isn't recorded."""
+    page: Page | None = None
+    """If set, nothing outside it is recorded."""
+
+    @property
+    def box(self) -> Box:
+        return self.page.box if self.page else self.surface.box
+
+
+class Scene:
+    def __init__(self, screen: Screen, tree: Tree, policy: Policy) -> None:
+        self._screen, self._tree = screen, tree
+        self.policy = policy
+        self.layout = Layout(1, 1, (), None)
+        self.seen: dict[int, Seen] = {}
+        """From bottom to top."""
+        self.browsing = False
+        """Whether the active window's verdict rests on an address, which can change with no word from the screen."""
+        self._departed: dict[int, Seen] = {}
+        self._verdicts: dict[int, tuple[Policy, Seen]] = {}
+        self._ordinary: set[int] = set()
+        """Browser windows that are known not to be private."""
+
+    def refresh(self) -> None:
+        self.layout = self._screen.layout()
+        surfaces = {surface.id: surface for surface in self.layout.surfaces}
+        before, self.seen = self.seen, {}
+        judged: dict[int, Seen] = {}
+        for surface in self.layout.surfaces:
+            self.seen[surface.id] = self._judge(surface, surfaces, judged)
+        self._departed |= {key: seen for key, seen in before.items() if key not in surfaces}
+        self._departed = dict(list(self._departed.items())[-_DEPARTED:])
+        self._verdicts = {key: verdict for key, verdict in self._verdicts.items() if key in surfaces}
+        self._ordinary &= surfaces.keys()
+        active = self.seen.get(self.layout.active or 0)
+        self.browsing = active is not None and is_browser(active.surface.names) and bool(active.page or not active.app)
+
+    def find(self, key: int | None) -> Seen | None:
+        return self.seen.get(key or 0) or self._departed.get(key or 0)
+
+    def under(self, x: int, y: int) -> Seen | None:
+        for seen in reversed(self.seen.values()):
+            if seen.surface.box.contains(x, y) and not (seen.app and seen.surface.kind == "tooltip"):
+                return seen if seen.box.contains(x, y) else Seen(seen.surface)
+        return None
+
+    def window_of(self, seen: Seen) -> Seen:
+        """A popup's window, or the window itself."""
+        for _ in self.seen:
+            if seen.surface.kind == "window" or not (owner := self.find(seen.surface.owner)):
+                break
+            seen = owner
+        return seen
+
+    def popups(self, kind: str) -> tuple[Box, ...]:
+        return tuple(seen.box for seen in self.seen.values() if seen.app and seen.surface.kind == kind)
+
+    def still_shows(self, seen: Seen) -> bool:
+        """Reads a recorded page's address again."""
+        return seen.page is None or self._judge_window(seen.surface) == seen
+
+    def _reads_address(self, surface: Surface) -> bool:
+        return self.policy.reads_addresses and is_browser(surface.names)
+
+    def _judge(self, surface: Surface, surfaces: dict[int, Surface], judged: dict[int, Seen]) -> Seen:
+        if surface.id not in judged:
+            judged[surface.id] = Seen(surface)  # Stands if owners form a ring.
+            if surface.kind == "notice":
+                pass
+            elif owner := surfaces.get(surface.owner or 0):
+                judged[surface.id] = self._inherit(surface, self._judge(owner, surfaces, judged))
+            elif surface.kind == "window":
+                policy, seen = self._verdicts.get(surface.id, (None, None))
+                if seen is None or policy is not self.policy or seen.surface != surface or is_browser(surface.names):
+                    seen = self._judge_window(surface)
+                    self._verdicts[surface.id] = self.policy, seen
+                judged[surface.id] = seen
+        return judged[surface.id]
+
+    def _inherit(self, surface: Surface, owner: Seen) -> Seen:
+        if self.policy.denies(Subject(surface.names, [surface.title])):
+            return Seen(surface)
+        # A popup that reaches above the page is the browser's own: address suggestions, a tab's preview.
+        if owner.page and surface.kind != "window" and surface.box.top < owner.page.box.top:
+            return Seen(surface)
+        return Seen(surface, owner.app)
+
+    def _may_be_private(self, surface: Surface) -> bool:
+        if surface.id not in self._ordinary:
+            if (title := self._tree.title(surface)) is None or self.policy.denies(Subject((), [title])):
+                return True
+            if title:
+                self._ordinary.add(surface.id)
+        return False
+
+    def _judge_window(self, surface: Surface) -> Seen:
+        page = self._tree.page(surface) if self._reads_address(surface) else None
+        subject = Subject(surface.names, [surface.title], page and page.address)
+        if not (verdict := self.policy.judge(subject)):
+            return Seen(surface)
+        if is_browser(surface.names) and self._may_be_private(surface):
+            return Seen(surface)
+        if not verdict.page_only:
+            return Seen(surface, verdict.app)
+        focus = self._tree.focus(surface) if surface.id == self.layout.active else None
+        box = page and overlap(page.box, surface.inner)
+        in_address_bar = box and focus and focus.plain and focus.element.box and not overlap(focus.element.box, box)
+        if not page or not box or in_address_bar:
+            return Seen(surface)
+        return Seen(surface, verdict.app, Page(page.address, box))

@@ -1,0 +1,273 @@
+"""One run of capture: takes input and the passing of time, and decides when to look, what to write and when to pause."""
+
+import sys
+import time
+from typing import Literal, NamedTuple
+
+from deskwise.producers.capture.bursts import Bursts
+from deskwise.producers.capture.camera import Camera
+from deskwise.producers.capture.desktop import Input, Motion, Press, Rearranged, Screen, Stroke, Tree, Wheel
+from deskwise.producers.capture.film import Film
+from deskwise.producers.capture.gate import Gate
+from deskwise.producers.capture.outbox import Outbox
+from deskwise.producers.capture.policy import Policy
+from deskwise.producers.capture.scene import Scene
+from deskwise.producers.settings import RecorderSettings
+from deskwise.redaction.text import scrub
+from deskwise.schemas.activity import Label, Pause, Resume, Start, Tick
+
+Reason = Literal["user", "lock", "agent", "fault"]
+
+# All in seconds.
+_REST = 0.06
+"""The pointer has come to rest. People pause longer than this before they click."""
+_SETTLE = 0.2
+"""Between looks just after input, and from an input to the first: most effects are over by then."""
+_GLIMPSE = 0.015
+"""From drawing to a look while typed text is known only from the screen, which Enter may clear at once."""
+_LIVELY, _WATCHFUL = 1.5, 10.0
+"""For so long after input, looks come every `_SETTLE`, and then every `_SLOW`. After that no frame is written."""
+_SLOW, _DOZING = 0.6, 3.0
+_LATE_WINDOW = 60.0
+"""A window that opens within this of an input may be its effect, and is filmed."""
+_PROMPT = 0.05
+"""An input read later than this has had its effect, so a look would no longer show the screen before it."""
+_REFRESH = 0.03
+"""Changes of layout gather for this long, so that a dragged window costs little."""
+_REREAD = 0.4
+"""Between readings of the active browser's address."""
+_GAP = 5.0
+"""A gap in input after which a full frame is written, if the idle threshold isn't shorter."""
+_TICK, _HEARTBEAT = 0.25, 20.0
+_NEVER = float("inf")
+
+
+class Origin(NamedTuple):
+    """Whose work is recorded, and how it will be cut."""
+
+    stream: str
+    idle: float
+    idle_chosen: bool = False
+    contributor: str | None = None
+
+
+class Session:
+    """Not safe to share between threads. `advance` does one thing at a time, so that input is never kept waiting."""
+
+    def __init__(self, screen: Screen, tree: Tree, outbox: Outbox, settings: RecorderSettings, origin: Origin) -> None:
+        self._screen, self._tree, self._outbox, self._settings, self._origin = screen, tree, outbox, settings, origin
+        self.scene = Scene(screen, tree, Policy(settings))
+        self._camera = Camera(screen, tree, self.scene)
+        self._film = Film(self._camera, outbox, settings.frame_mb_per_hour)
+        self._bursts = Bursts(tree, outbox, origin.idle)
+        self._gate = Gate(screen, tree, self.scene, outbox, self._bursts, self._prepare)
+        self.paused: list[Reason] = []
+        self.label: str | None = None
+        self._app: str | None = None
+        self._input_at = self._moved_at = self._looked_at = self._filmed_at = self._ticked_at = -_NEVER
+        self._refreshed_at = self._rearranged_at = self._worked_at = -_NEVER
+        self._refresh_due = self._rest_due = self._behind_since = _NEVER
+
+    def start(self) -> None:
+        now = time.monotonic()
+        idle = self._origin.idle if self._origin.idle_chosen else None
+        self._outbox.put(Start, now, platform=sys.platform, idle=idle, contributor=self._origin.contributor)
+        self._ticked_at = now
+        if self.label:
+            self._outbox.put(Label, now, text=self.label)
+        if self.paused:
+            self._outbox.put(Pause, now, reason=self.paused[0])
+        self._begin_afresh(now)
+
+    def stop(self) -> None:
+        self._wind_up()
+        self._outbox.put(Pause, time.monotonic(), reason="stop")
+
+    def set_paused(self, reason: Reason, paused: bool) -> None:
+        """Capture goes on once no reason is left, so an agent's end can't undo its user's pause."""
+        if paused == (reason in self.paused):
+            return
+        if paused:
+            self._wind_up()
+            self.paused = [*self.paused, reason]
+            self._outbox.put(Pause, time.monotonic(), reason=reason)
+            return
+        self.paused = [other for other in self.paused if other != reason]
+        if not self.paused:
+            self._outbox.put(Resume, time.monotonic())
+            self._begin_afresh(time.monotonic())
+
+    def set_label(self, text: str | None) -> None:
+        self._wind_up()
+        self.label = text and scrub(text)
+        self._outbox.put(Label, time.monotonic(), text=self.label)
+        self._film.restart()
+
+    def set_allow(self, allow: tuple[str, ...]) -> None:
+        self._wind_up()
+        self._settings = self._settings.model_copy(update={"allow": allow})
+        self.scene.policy = Policy(self._settings)
+        self._begin_afresh(time.monotonic())
+
+    def take(self, event: Input) -> None:
+        match event:
+            case Rearranged():
+                self._rearranged_at = event.at
+                self._refresh_due = min(self._refresh_due, event.at + _REFRESH)
+            case Motion():
+                self._gate.pointer, self._moved_at, self._rest_due = event, event.at, event.at + _REST
+            case Stroke() if "+".join([*event.modifiers, event.key]) == self._settings.pause_key:
+                self.set_paused("user", "user" not in self.paused)
+            case _ if not self.paused:
+                self._take_input(event)
+
+    def advance(self) -> float:
+        """Does what is most overdue, and returns the seconds until the next thing is."""
+        now = time.monotonic()
+        self._mind_faults()
+        self._tree.listen()
+        if not self._camera.behind:
+            self._behind_since = _NEVER
+        elif self._behind_since == _NEVER:
+            self._behind_since = now
+        jobs = [(self._next_refresh(now), self._refresh), (self._next_tick(), self._tick)]
+        if not self.paused:
+            jobs += [(self._rest_due, self._rest), (self._next_look(now), self._look)]
+            jobs.append((self._bursts.deadline or _NEVER, lambda _: self._bursts.end(cut_short=True)))
+        due, job = min(jobs, key=lambda entry: entry[0])
+        if due > now:
+            return min(due - now, 1.0 if self._outbox.blocked else _DOZING)
+        job(now)
+        return 0
+
+    def _take_input(self, event: Press | Wheel | Stroke) -> None:
+        releases = isinstance(event, Press) and not event.down
+        stale_page = self.scene.browsing and not releases and event.at - self._refreshed_at > _REREAD
+        if self._refresh_due != _NEVER or stale_page:
+            self._refresh(event.at)
+        if self.paused:
+            return
+        if isinstance(event, Stroke):
+            self._gate.stroke(event)
+            self._rest_due = _NEVER if event.text is not None else event.at + 3 * _SETTLE
+        else:
+            if isinstance(event, Press):
+                self._gate.press(event)
+            else:
+                self._gate.wheel(event)
+            # What is under the pointer may change, and the next click may come with no motion.
+            self._rest_due = event.at + 3 * _SETTLE
+        self._input_at = event.at
+        if self._bursts.window is not None:
+            self._worked_at = event.at
+
+    def _prepare(self, at: float, app: str, separator: str) -> None:
+        if at - self._worked_at > min(_GAP, self._origin.idle) or app != self._app:
+            self._film.restart()
+        if self._behind_since < at and time.monotonic() - at < _PROMPT:
+            self._camera.look(time.monotonic())
+        self._bursts.end(cut_short=False, separator=separator)
+        self._film.expose(at)
+        self._worked_at = self._filmed_at = at
+        self._app = app
+
+    def _begin_afresh(self, now: float) -> None:
+        self._gate.reset()
+        self._film.restart()
+        self._refresh(now)
+        if not self.paused:
+            self._camera.look(now)
+
+    def _wind_up(self) -> None:
+        """Writes the effect of the last input, and the text that is still held back."""
+        if not self.paused and self._film.started and time.monotonic() - self._worked_at < _WATCHFUL:
+            self._refresh(time.monotonic())
+            self._camera.look(time.monotonic())
+            self._film.expose(time.monotonic())
+        self._bursts.end(cut_short=True)
+
+    def _mind_faults(self) -> None:
+        if (jump := self._outbox.clock_jump()) < 0:
+            # Time never falls within a session, so it would stand still until the clock had caught up.
+            self.stop()
+            self._outbox.new_session()
+            self.start()
+        elif jump:
+            self._bursts.end(cut_short=True)
+            self._begin_afresh(time.monotonic())
+            self._ticked_at = -_NEVER
+        self.set_paused("fault", self._outbox.blocked)
+
+    def _next_refresh(self, now: float) -> float:
+        attended = now - max(self._input_at, self._moved_at, self._rearranged_at) < _WATCHFUL
+        active = self.scene.seen.get(self.scene.layout.active or 0)
+        if self.scene.browsing and attended and not self.paused and active and not active.page:
+            return min(self._refresh_due, self._refreshed_at + _REREAD)
+        return self._refresh_due
+
+    def _refresh(self, at: float) -> None:
+        self._refresh_due = _NEVER
+        self.scene.refresh()
+        self._refreshed_at = time.monotonic()
+        self._camera.arrange(self._refreshed_at)
+        if self.scene.layout.locked:
+            self._bursts.end(cut_short=True)
+            self._film.restart()
+        self.set_paused("lock", self.scene.layout.locked)
+        if not self.paused:
+            self._gate.follow(at)
+            # A field must be described while it exists: Enter may close its dialog before the text is confirmed.
+            if (active := self.scene.seen.get(self.scene.layout.active or 0)) and active.app:
+                self._tree.focus(active.surface)
+
+    def _rest(self, now: float) -> None:
+        self._rest_due = _NEVER
+        if self._refresh_due != _NEVER:
+            self._refresh(now)
+        self._gate.rest(moved=self._moved_at > self._input_at)
+
+    def _next_look(self, now: float) -> float:
+        if self._behind_since == _NEVER:
+            unfilmed = self._camera.changed and self._films(now)
+            return self._looked_at + _SLOW if unfilmed else _NEVER
+        if self._bursts.unread and self._looked_at < self._input_at:
+            return max(self._behind_since, self._input_at) + _GLIMPSE
+        stirred = max(self._input_at, self._moved_at, self._rearranged_at)
+        if now - stirred > _LIVELY:
+            return max(self._behind_since, self._looked_at + (_SLOW if now - stirred < _WATCHFUL else _DOZING))
+        # Looks wait for the hands to be still, but not for ever.
+        still = max(self._input_at + _SETTLE, self._moved_at + _REST, self._looked_at + _SETTLE)
+        return max(self._behind_since + _GLIMPSE, min(still, max(self._looked_at, self._behind_since) + _SLOW))
+
+    def _films(self, now: float) -> bool:
+        """Whether a change on the screen is worth a frame now. If not, it goes into the one before the next input."""
+        since = now - self._worked_at
+        if not self._film.started:
+            return False
+        if self._bursts.window is not None:
+            # A later frame would move time on, and the burst's last record would then seem to be later input.
+            return _SETTLE <= since < _SLOW or (since < _SETTLE and now - self._filmed_at > _SLOW)
+        return since < _WATCHFUL or (since < _LATE_WINDOW and now - self._rearranged_at < _LIVELY)
+
+    def _look(self, now: float) -> None:
+        if self._refresh_due != _NEVER:
+            self._refresh(now)
+            return
+        self._looked_at = now
+        if not self._camera.look(now):
+            self._refresh_due, self._looked_at = now + _REFRESH, now - _SETTLE + _REFRESH
+            return
+        self._behind_since = _NEVER
+        if self._films(now):
+            self._film.expose(now)
+            self._filmed_at = now
+
+    def _next_tick(self) -> float:
+        if self._bursts.window is not None or self._outbox.blocked:
+            return _NEVER
+        closing = self._ticked_at - self._worked_at < self._origin.idle + 1
+        return max(self._ticked_at, self._worked_at) + (_TICK if closing else _HEARTBEAT)
+
+    def _tick(self, now: float) -> None:
+        self._ticked_at = now
+        self._outbox.put(Tick, now)

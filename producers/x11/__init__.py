@@ -1,0 +1,1 @@
+"""The X11 backend: windows, input and pixels."""

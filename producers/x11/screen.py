@@ -1,0 +1,248 @@
+"""An X display as a `Screen`."""
+
+import os
+import select
+import socket
+import struct
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+import mss
+import numpy as np
+import Xlib.display
+import Xlib.error
+from Xlib import X
+from Xlib.ext import damage
+from Xlib.protocol import rq
+
+from deskwise.producers.capture.desktop import Input, Layout, Motion, Rearranged, Surface
+from deskwise.producers.x11.keymap import Keymap
+from deskwise.producers.x11.lock import LockWatch
+from deskwise.producers.x11.tap import Tap
+from deskwise.producers.x11.versions import package_version
+from deskwise.producers.x11.windows import Windows, executable
+from deskwise.schemas.activity import MAX_SIDE, Box
+from deskwise.schemas.errors import DeskwiseError
+from deskwise.schemas.frames import Pixels
+
+_MOTION_GATHER = 0.025
+"""Seconds for which pointer motion gathers. A mouse may report a thousand times a second."""
+_WAYLAND = "this is a Wayland session, where windows and input can't be recorded; log in with an X11 (Xorg) session"
+
+
+# python-xlib has the XFIXES extension, but not its regions.
+class _CreateRegion(rq.Request):
+    _request = rq.Struct(rq.Card8("opcode"), rq.Opcode(5), rq.RequestLength(), rq.Card32("region"))
+
+
+class _FetchRegion(rq.ReplyRequest):
+    _request = rq.Struct(rq.Card8("opcode"), rq.Opcode(19), rq.RequestLength(), rq.Card32("region"))
+    _reply = rq.Struct(
+        rq.ReplyCode(), rq.Pad(1), rq.Card16("sequence_number"), rq.ReplyLength(), rq.Pad(24), rq.Binary("rectangles")
+    )
+
+
+def _connect() -> Any:
+    name = os.environ.get("DISPLAY")
+    session = os.environ.get("XDG_SESSION_TYPE")
+    if session == "wayland" or (os.environ.get("WAYLAND_DISPLAY") and session != "x11"):
+        raise DeskwiseError(_WAYLAND)
+    if not name:
+        raise DeskwiseError("there is no display to record (DISPLAY is not set); run this in a desktop session")
+    try:
+        display = Xlib.display.Display(name)
+    except (Xlib.error.DisplayError, Xlib.error.ConnectionClosedError, OSError, OverflowError):
+        raise DeskwiseError(f"can't open display {name}; check DISPLAY, and run this in a desktop session") from None
+    if display.query_extension("XWAYLAND"):
+        raise DeskwiseError(_WAYLAND)
+    for extension in ("RECORD", "DAMAGE", "XFIXES"):
+        if not display.has_extension(extension):
+            raise DeskwiseError(f"display {name} lacks the {extension} extension; enable it in the X server")
+    if display.screen().root_depth not in (24, 32):
+        raise DeskwiseError(f"display {name} has {display.screen().root_depth}-bit colour; set it to 24 bits")
+    # A request about a window that has just closed fails, and the event that says so follows.
+    display.set_error_handler(lambda *_: None)
+    return display
+
+
+@contextmanager
+def _connected() -> Iterator[None]:
+    try:
+        yield
+    except (Xlib.error.ConnectionClosedError, ConnectionError):
+        raise DeskwiseError("the display has closed; start the recorder again in a desktop session") from None
+
+
+class X11Screen:
+    def __init__(self) -> None:
+        display = self._display = _connect()
+        self._root = display.screen().root
+        display.xfixes_query_version()
+        display.damage_query_version()
+        self._xfixes = display.display.get_extension_major("XFIXES")
+        self._region = display.display.allocate_resource_id()
+        _CreateRegion(display=display.display, opcode=self._xfixes, region=self._region)
+        self._compositor = display.get_atom(f"_NET_WM_CM_S{display.get_default_screen()}")
+        self._composited = False
+        self._windows = Windows(display)
+        self._keymap = Keymap()
+        self._read_keymap()
+        self._tap = Tap(_connect(), self._keymap, self._windows.title_atoms, self._focus(), self._surface_of)
+        self._lock = LockWatch()
+        self._waker, self._woken = socket.socketpair()
+        self._waker.setblocking(False)
+        self._damages: dict[int, int] = {}
+        self._drawn: set[int] = set()
+        self._camera: tuple[tuple[int, ...], Any] | None = None
+        self._versions: dict[Path, str | None] = {}
+        self._news = self._moving = False
+
+    def wait(self, seconds: float) -> list[Input]:
+        with _connected():
+            if self._moving:
+                time.sleep(pause := min(seconds, _MOTION_GATHER))
+                seconds -= pause
+            connection = self._display.display
+            sources = [self._tap.socket, connection.socket, self._woken, *filter(None, [self._lock.socket])]
+            ready = select.select(sources, [], [], 0 if connection.event_queue else seconds)[0]
+            if connection.socket in ready or connection.event_queue:
+                self._drain()
+            events = self._tap.read() if self._tap.socket in ready else []
+            self._moving = bool(events) and isinstance(events[-1], Motion)
+            if self._woken in ready:
+                self._woken.recv(4096)
+            if self._lock.socket in ready:
+                self._lock.read()
+                self._news = True
+            if self._news:
+                self._news = False
+                events.insert(0, Rearranged(time.monotonic()))
+            return events
+
+    def wake(self) -> None:
+        with suppress(OSError):  # It is awake already, or closed.
+            self._waker.send(b"!")
+
+    def layout(self) -> Layout:
+        with _connected():
+            self._composited = bool(self._display.get_selection_owner(self._compositor))
+            focus = self._focus()
+            self._drain()
+            active = self._surface_of(focus)
+            surfaces = self._windows.surfaces(active, self._composited)
+            self._display.flush()
+        width, height = self._windows.size
+        # Lockers such as i3lock tell no one. They lay a window that no application owns over everything.
+        covered = any(
+            s.kind == "menu" and s.owner is None and s.box.width >= width and s.box.height >= height
+            for s in surfaces[-1:]
+        )
+        return Layout(min(width, MAX_SIDE), min(height, MAX_SIDE), surfaces, active, self._lock.locked or covered)
+
+    def rearranged(self) -> bool:
+        with _connected():
+            self._display.get_input_focus()
+            self._drain()
+        return self._windows.changed
+
+    def vacated(self) -> list[tuple[int, Box]]:
+        places, self._windows.vacated = self._windows.vacated, []
+        return places
+
+    def watch(self, ids: set[int]) -> None:
+        with _connected():
+            for key in self._damages.keys() - ids:
+                self._display.damage_destroy(self._damages.pop(key))
+            for key in ids - self._damages.keys():
+                self._damages[key] = self._window(key).damage_create(damage.DamageReportNonEmpty)
+            self._drawn &= ids
+            self._display.flush()
+
+    def drawn(self) -> set[int]:
+        return self._drawn
+
+    def damage(self, surface: Surface) -> list[Box]:
+        self._drawn.discard(surface.id)
+        with _connected():
+            self._display.damage_subtract(self._damages[surface.id], X.NONE, self._region)
+            reply: Any = _FetchRegion(display=self._display.display, opcode=self._xfixes, region=self._region)
+        left, top = surface.box[:2]
+        return [Box(left + x, top + y, w, h) for x, y, w, h in struct.iter_unpack("=hhHH", reply.rectangles)]
+
+    def grab(self, surface: Surface, box: Box) -> Pixels | None:
+        try:
+            with _connected():
+                data = self._own_pixels(surface, box) if self._composited else self._screen_pixels(box)
+        except (Xlib.error.XError, mss.ScreenShotError):
+            if self.rearranged():
+                return None
+            raise DeskwiseError("the screen can't be read; run `deskwise doctor`") from None
+        return np.frombuffer(data, np.uint8).reshape(box.height, box.width, 4)
+
+    def version(self, surface: Surface) -> str | None:
+        if not (program := executable(surface.pid)):
+            return None
+
+        def look_up() -> None:
+            self._versions[program] = package_version(program)
+            self._news = True
+            self.wake()
+
+        if program not in self._versions:
+            self._versions[program] = None
+            threading.Thread(target=look_up, name="recorder-version", daemon=True).start()
+        return self._versions[program]
+
+    def close(self) -> None:
+        for part in (self._tap, self._lock, self._waker, self._woken, self._display, *(self._camera or ())[1:]):
+            with suppress(Xlib.error.ConnectionClosedError, OSError, mss.ScreenShotError):
+                part.close()
+
+    def _own_pixels(self, surface: Surface, box: Box) -> bytes:
+        """A compositor draws things that are no windows, such as GNOME's notifications, so the screen won't do."""
+        x, y = box.left - surface.box.left, box.top - surface.box.top
+        window = self._window(surface.id)
+        border = window.get_geometry().border_width
+        return bytes(window.get_image(x - border, y - border, box.width, box.height, X.ZPixmap, 0xFFFFFFFF).data)
+
+    def _screen_pixels(self, box: Box) -> bytearray:
+        if not self._camera or self._camera[0] != self._windows.size:
+            if self._camera:
+                self._camera[1].close()
+            self._camera = self._windows.size, mss.MSS()
+        pixels: bytearray = self._camera[1].grab(box._asdict()).raw
+        return pixels
+
+    def _drain(self) -> None:
+        for _ in range(self._display.pending_events()):
+            event = self._display.next_event()
+            if event.type == self._display.extension_event.DamageNotify:
+                if event.drawable.id in self._damages:
+                    self._drawn.add(event.drawable.id)
+            elif event.type == X.MappingNotify:
+                self._read_keymap()
+            else:
+                self._windows.handle(event)
+
+    def _read_keymap(self) -> None:
+        first, last = self._display.display.info.min_keycode, self._display.display.info.max_keycode
+        self._keymap.update(first, self._display.get_keyboard_mapping(first, last - first + 1))
+
+    def _focus(self) -> int:
+        focus = self._display.get_input_focus().focus
+        return int(getattr(focus, "id", self._root.id))
+
+    def _surface_of(self, window: int) -> int | None:
+        if window != self._root.id:
+            return self._windows.surface_of(window)
+        if self._display.get_input_focus().focus != X.PointerRoot:
+            return None
+        # With no window manager, keys go to whatever is under the pointer.
+        return getattr(self._root.query_pointer().child, "id", None)
+
+    def _window(self, key: int) -> Any:
+        return self._display.create_resource_object("window", key)

@@ -42,9 +42,7 @@ class Screen:
 
     def read(self, box: Box) -> Line | None:
         """None for what doesn't read as text."""
-        line = self._ocr.read(self.pixels, box._replace(width=min(box.width, _LONGEST_LABEL)))
-        if line.text and line.confidence < 0.985:
-            line = max(line, self._ocr.read(self.pixels, line.box, exact=True), key=lambda one: one.confidence)
+        line = self._ocr.read(self.pixels, box._replace(width=min(box.width, _LONGEST_LABEL)), exact=True)
         lone_sign = len(line.text) == 1 and not line.text.isascii() and line.confidence < 0.97
         return line if line.confidence >= _SURE and not lone_sign else None
 

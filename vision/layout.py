@@ -16,7 +16,7 @@ from deskwise.schemas.frames import Pixels
 from deskwise.vision import boxes
 from deskwise.vision.boxes import Point, bottom, right
 
-INK_CONTRAST = 28
+INK_CONTRAST = 24
 """Levels between neighbouring pixels that make an edge: below greyed-out text, above a video's compression noise."""
 OUTLINE_CONTRAST = 10
 """Outlines are fainter than text, and their length tells them from noise."""
@@ -147,7 +147,7 @@ class Layout:
             return False
         ink = self.ink(piece) > 0
         rims = [rim.any(axis=0).mean() for rim in (ink[:2], ink[-2:], ink.T[:2], ink.T[-2:])]
-        return sum(rim > 0.6 for rim in rims) >= 2 and min(ink[2:4].mean(), ink[-4:-2].mean()) < 0.12
+        return sum(rim > 0.6 for rim in rims) >= 2 and max(ink[2:4].mean(), ink[-4:-2].mean()) < 0.15
 
     def _is_corner(self, piece: Box) -> bool:
         if piece.width > _CORNER + 3 or piece.height > _CORNER:

@@ -22,8 +22,11 @@ from deskwise.vision.layout import Layout, blobs
 
 _HEIGHT = 48  # what the recogniser takes
 _STRIDE = 8  # the columns behind each of its outputs
-_SQUEEZE = 0.72
-"""Time grows with width, and screen text reads as well when it is narrowed this far."""
+_SQUEEZE = 0.76
+"""Time grows with width, and most screen text reads as well when it is narrowed this far."""
+_WIDE = 1.1
+_DOUBT = 0.8
+_NO_TEXT = 0.5
 _MAX_WIDTH = 4000
 _CACHED_LINES = 20_000
 
@@ -33,15 +36,20 @@ class Line(NamedTuple):
     confidence: float
     """From 0 to 1. Icons read as nothing, or as a character or two with little confidence."""
     box: Box
-    columns: tuple[int, ...] = ()
-    """Where across the screen each character lies."""
+
+
+class _Reading(NamedTuple):
+    text: str
+    confidence: float
+    weakest: float
+    """The lowest confidence anywhere along the line, also where it read nothing."""
 
 
 class Ocr:
     """A line costs about 1.5 ms a character on one core, and nothing when its pixels have been read before."""
 
     def __init__(self) -> None:
-        self._cache: dict[bytes, tuple[str, float, tuple[int, ...]]] = {}
+        self._cache: dict[bytes, _Reading] = {}
 
     @cached_property
     def _model(self) -> tuple[Any, list[str]]:
@@ -68,20 +76,27 @@ class Ocr:
         return [line for line in lines if line.text]
 
     def read(self, pixels: Pixels, box: Box, *, exact: bool = False) -> Line:
-        """The one line that fills `box`. `exact` takes longer and is surer of doubled characters and spaces."""
+        """The one line that fills `box`. With `exact`, one that leaves any doubt is read again, wider."""
         box = boxes.common(box, boxes.extent(pixels))
         if box.width < 2 or box.height < 2:
             return Line("", 0, box)
         grey = np.asarray(cv2.cvtColor(boxes.cut(pixels, box), cv2.COLOR_BGR2GRAY), np.uint8)
-        key = hashlib.blake2b(grey.tobytes() + repr((grey.shape, exact)).encode(), digest_size=16).digest()
-        if (reading := self._cache.get(key)) is None:
+        reading = self._cached(grey, _SQUEEZE)
+        if exact and reading.weakest < _DOUBT and reading.confidence > _NO_TEXT:
+            # Narrowing drops letters such as `i` and `l`, and never adds any.
+            wider = self._cached(grey, _WIDE)
+            reading = max(wider, reading, key=lambda one: one.confidence + 0.05 * len(one.text.replace(" ", "")))
+        return Line(reading.text, reading.confidence, box)
+
+    def _cached(self, grey: Pixels, squeeze: float) -> _Reading:
+        key = hashlib.blake2b(grey.tobytes() + repr((grey.shape, squeeze)).encode(), digest_size=16).digest()
+        if key not in self._cache:
             if len(self._cache) >= _CACHED_LINES:
                 self._cache.clear()
-            reading = self._cache[key] = self._recognise(grey, 1.0 if exact else _SQUEEZE)
-        text, confidence, columns = reading
-        return Line(text, confidence, box, tuple(box.left + column for column in columns))
+            self._cache[key] = self._recognise(grey, squeeze)
+        return self._cache[key]
 
-    def _recognise(self, grey: Pixels, squeeze: float) -> tuple[str, float, tuple[int, ...]]:
+    def _recognise(self, grey: Pixels, squeeze: float) -> _Reading:
         session, alphabet = self._model
         ground = int(np.bincount(np.concatenate((grey[0], grey[-1], grey[:, 0], grey[:, -1]))).argmax())
         ink = np.abs(grey.astype(np.float32) - ground)
@@ -96,17 +111,20 @@ class Ocr:
         scores = session.run(None, {"x": np.repeat(page[None, None], 3, axis=1).astype(np.float32)})[0][0]
         best = scores.argmax(axis=1)
         kept = np.flatnonzero((best != 0) & (best != np.concatenate(([0], best[:-1]))))
-        found = [(_plain(alphabet[best[at]]), int((at + 0.5) * ink.shape[1] / len(best)) - margin - 1) for at in kept]
-        text = "".join(character for character, _ in found)
-        start, text = len(text) - len(text.lstrip()), text.strip()
-        confidence = float(scores[kept, best[kept]].mean()) if text else 0.0
-        return text, confidence, tuple(column for _, column in found[start : start + len(text)])
+        text = "".join(_plain(alphabet[index]) for index in best[kept]).strip()
+        sureness = scores[np.arange(len(best)), best]
+        return _Reading(text, float(sureness[kept].mean()) if text else 0.0, float(sureness.min()))
 
 
 def _erase_mnemonic(ink: NDArray[np.float32]) -> None:
-    """An underlined `F` reads as `E`. Unlike an underscore, the rule has a letter right over it."""
+    """An underlined `F` reads as `E`. Unlike an underscore, the rule has a letter right over it.
+
+    The lowest stroke of a Chinese character, as in 查, is longer.
+    """
     strokes = (ink > 0.35).astype(np.uint8)
-    rules = [part for part in blobs(strokes) if part.height == 1 and part.width > 2 and part.top >= len(ink) - 4 >= 8]
+    rules = [
+        part for part in blobs(strokes) if part.height == 1 and 2 < part.width < 10 and part.top >= len(ink) - 4 >= 8
+    ]
     for rule in rules:
         above = strokes[: rule.top, rule.left : boxes.right(rule)]
         if len(rules) == 1 and above[-3:].any() and above.any(axis=0).mean() > 0.3:

@@ -10,6 +10,13 @@ from deskwise.vision.labels import is_wordy, plain
 
 MOST_ELEMENTS = 15
 _NEIGHBOUR_PIXELS = 90
+_BOXES = {
+    "field": "input box",
+    "drop-down list": "box with an arrow",
+    "cell": "cell of the grid",
+    "text area": "area",
+    "area": "area",
+}
 _FUNCTIONS = {
     "field": "Takes a typed value",
     "text area": "Holds the text that is edited",
@@ -53,27 +60,20 @@ def describe(at: int, moves: list[Move], step: Step, sight: Sight, censor: Censo
 def _appearance(move: Move, target: Target, sight: Sight) -> str:
     pixels = sight.film.picture(move.action.before)
     ground, ink = appearance.colours(pixels, boxes.grown(target.box, -2) if target.box.height > 20 else target.box)
-    shape, label = appearance.shape(target.box), f"“{target.label}”"
-    if target.role in ("field", "drop-down list", "text area", "cell", "area"):
-        kind = {"drop-down list": "box with an arrow", "cell": "cell of the grid", "field": "input box"}.get(
-            target.role, "area"
-        )
-        caption = ""
-        if target.label_box:
-            inside, over = (
-                boxes.within(target.label_box, target.box),
-                boxes.bottom(target.label_box) <= target.box.top + 4,
-            )
-            caption = f", with {label} {'in it' if inside else 'above it' if over else 'to its left'}"
-        return f"{shape} {ground} {kind}{caption}".capitalize()[:1] + f"{shape} {ground} {kind}{caption}"[1:]
+    shape, label = appearance.shape(target.box).capitalize(), f"“{target.label}”"
+    if kind := _BOXES.get(target.role):
+        if not (caption := target.label_box):
+            return f"{shape} {ground} {kind}"
+        side = "above it" if boxes.bottom(caption) <= target.box.top + 4 else "to its left"
+        return f"{shape} {ground} {kind}, with {label} {'in it' if boxes.within(caption, target.box) else side}"
     if not target.has_text:
-        return f"{shape.capitalize()} {appearance.icon_colour(pixels, target.box)} icon on {ground}, with no label"
+        return f"{shape} {appearance.icon_colour(pixels, target.box)} icon on {ground}, with no label"
     if target.role in ("check box", "radio button"):
         return f"Small {'square' if target.role == 'check box' else 'circle'} followed by the text {label}"
     if target.role == "button":
-        return f"{shape.capitalize()} {ground} button with the {ink or 'plain'} text {label}"
-    if target.role in ("menu item", "list item", "menu"):
-        return f"{'Word' if target.role == 'menu' else 'Row'} that reads {label}; {ink or 'plain'} on {ground} under the pointer"
+        return f"{shape} {ground} button with the {ink or 'plain'} text {label}"
+    if target.role in ("menu item", "list item"):
+        return f"Row that reads {label}, {ink or 'plain'} on {ground} while under the pointer"
     return f"{(ink or 'plain').capitalize()} text {label} on {ground}"
 
 
@@ -105,7 +105,7 @@ def _neighbour(move: Move, target: Target, menu: Box | None, sight: Sight, censo
         sides = [("right of", parts.left_of(anchor)), ("left of", parts.right_of(anchor)), *sides]
     for side, lines in sides:
         for line in lines[:1]:
-            near = boxes.overlaps(line, boxes.grown(anchor, _NEIGHBOUR_PIXELS, 40)) and 20 < line.width < 170
+            near = boxes.overlaps(line, boxes.grown(target.box, _NEIGHBOUR_PIXELS, 40)) and 20 < line.width < 170
             if near and (menu is None or boxes.within(line, menu)):
                 text = censor.harmless(sight.film.picture(move.action.before), parts, line)
                 if text and is_wordy(text):

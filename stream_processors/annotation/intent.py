@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from deskwise.stream_processors.annotation import words
 from deskwise.stream_processors.annotation.moves import Move
-from deskwise.vision.labels import fold, is_wordy
+from deskwise.vision.labels import fold
 
 _LONGEST_TITLE = 110
 _INCIDENTAL = frozenset(map(fold, ("Save", "Select all", "Close", "保存", "全选", "关闭")))
@@ -33,8 +33,10 @@ _IN_FULL = {
     "打开": "打开文件",
 }
 _SETTINGS = re.compile(r"(?i)preferences|settings|options|properties|首选项|设置|选项|属性")
-_OPERATORS = {"+": "add", "-": "subtract", "−": "subtract", "*": "multiply", "×": "multiply", "/": "divide", "÷": "divide",
-              "sqrt": "square root", "√": "square root", "n!": "factorial", "%": "percent"}  # fmt: skip
+_OPERATORS = {
+    "+": "add", "-": "subtract", "−": "subtract", "*": "multiply", "×": "multiply", "/": "divide", "÷": "divide",
+    "sqrt": "square root", "√": "square root", "n!": "factorial", "%": "percent",
+}  # fmt: skip
 
 
 @dataclass(slots=True)
@@ -69,7 +71,7 @@ def infer_intent(moves: list[Move], language: str | None, place: str) -> Intent:
     main = [stage for stage in stages if not _is_incidental(stage)] or stages
     phrases = list(dict.fromkeys(phrase for stage in main if (phrase := _phrase(stage, chinese, len(main) == 1))))
     if keys := _keypad(moves):
-        phrases = [phrase for phrase in phrases if is_wordy(phrase) and phrase.lower() not in _OPERATORS][:1] + [keys]
+        phrases = [keys, *(_phrase(stage, chinese, False) for stage in main if stage.by_menu)]
     if not phrases:
         labels = list(dict.fromkeys(move.label or move.chord or "" for move in moves))
         phrases = [f"{'使用' if chinese else 'Use '}{_listed(labels[:4], chinese)}{'' if chinese else f' in {place}'}"]

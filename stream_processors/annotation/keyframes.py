@@ -6,7 +6,8 @@ from deskwise.schemas.activity import Box
 from deskwise.stream_processors.annotation.actions import Action
 from deskwise.stream_processors.annotation.film import Film
 from deskwise.vision import boxes
-from deskwise.vision.changes import changed_pixels
+from deskwise.vision.changes import CHANGE_CONTRAST, changed_pixels
+from deskwise.vision.layout import contrast
 
 _ANSWER_SECONDS = 0.6
 """What changes this soon after input is the answer to it."""
@@ -24,6 +25,10 @@ def pick_keyframes(actions: list[Action], film: Film) -> None:
             soon = cel.at - action.ended <= _ANSWER_SECONDS
             # The first change is the answer however late it is, as is the end of what began to be drawn just now.
             first = not film.change(action.before, action.after).amount if not soon and cel.change.amount else False
+            # A busy application may draw the last characters late.
+            if action.kind == "type" and not soon:
+                typed = film.change(action.before, action.after).parts
+                soon = any(boxes.overlaps(boxes.grown(one, 16, 0), part) for one in typed for part in cel.change.parts)
             if cel.change.amount and (soon or first or cel.foreground >= _LATE_PIXELS):
                 action.after = index
 
@@ -35,7 +40,8 @@ def infer_menus(actions: list[Action], film: Film) -> None:
             continue
         if (panel := _panel(opener, film)) is None:
             continue
-        menus, path = (panel,), [(opener, (panel,))]
+        menus: tuple[Box, ...] = (panel,)
+        path = [(opener, menus)]
         for action in actions[at + 1 : at + 1 + _LONGEST_MENU_PATH]:
             if action.kind != "click" and action.text != "escape":
                 break
@@ -70,5 +76,5 @@ def _is_gone(panel: Box, opener: Action, action: Action, film: Film) -> bool:
     before, shown, after = (film.picture(index) for index in (opener.before, opener.until, action.until))
     if not before.shape == shown.shape == after.shape:
         return False
-    drawn = changed_pixels(before, shown, panel) > 0
-    return bool((changed_pixels(shown, after, panel)[drawn] > 0).mean() > 0.7)
+    drawn = contrast(boxes.cut(before, panel), boxes.cut(shown, panel)) > 2 * CHANGE_CONTRAST
+    return bool(drawn.any() and (changed_pixels(shown, after, panel)[drawn] > 0).mean() > 0.7)

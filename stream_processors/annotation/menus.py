@@ -1,6 +1,7 @@
 """Tidies the moves made in menus, so that each path is one click a level and leads to the item that was chosen."""
 
 from dataclasses import replace
+from itertools import pairwise
 
 from deskwise.schemas.activity import Box
 from deskwise.stream_processors.annotation import targets
@@ -72,7 +73,7 @@ def _straighten(path: list[Move], sight: Sight) -> list[Move]:
         title = (menus[0].left + 16, boxes.centre(opener.target.box)[1])
         opener = _click_at(title, opener, sight)
     straight = [opener]
-    for parent, child in zip(menus, menus[1 : menus.index(last) + 1], strict=False):
+    for parent, child in pairwise(menus[: menus.index(last) + 1]):
         clicks = [move for move in path[1:-1] if move.kind == "click" and _leads_to(child, parent, move.action.point)]
         rests = [rest for move in path for rest in move.action.rests if _leads_to(child, parent, rest)]
         if clicks:

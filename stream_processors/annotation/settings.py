@@ -8,7 +8,7 @@ from deskwise.schemas.settings import Section
 class AnnotationSettings(Section):
     placeholders: bool | None = Field(
         None,
-        description="Keeps only `{Field}` in place of typed values. Unless set, it is on for a team (when `kafka` is set).",
+        description="Keeps only `{Field}` in place of typed values. Unless set, it is on when `kafka` is set.",
     )
     image_characters: int = Field(
         24,

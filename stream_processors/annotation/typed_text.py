@@ -1,7 +1,5 @@
 """Finds where typing shows on the screen, and reads it there when the recorder could not keep it."""
 
-import re
-
 import cv2
 import numpy as np
 
@@ -19,7 +17,6 @@ from deskwise.vision.controls import Screen
 from deskwise.vision.labels import is_wordy, plain
 from deskwise.vision.layout import blobs
 
-_MASK = re.compile(r"[^A-Za-z0-9\u4e00-\u9fff]*|(.)\1{3,}")
 _SURE = 0.75
 _MOST_LINES = 6
 
@@ -168,7 +165,7 @@ def _without_caret(pixels: Pixels, box: Box) -> Box:
     if len(columns) < 4:
         return box
     caret = [column for column in columns[-3:] if heights[column] >= box.height - 2]
-    rest = np.flatnonzero(strokes[:, : caret[0]].any(axis=1)) if caret else []
+    rest = np.flatnonzero(strokes[:, : caret[0] if caret else 0].any(axis=1))
     if not len(rest) or rest[-1] - rest[0] + 1 >= heights[caret[0]] - 1:
         return box
     return boxes.spanning(box.left, box.top + rest[0] - 2, box.left + caret[0] - 1, box.top + rest[-1] + 1)
@@ -180,7 +177,8 @@ def _read(written: Box, target: Target, action: Action, sight: Sight) -> str | N
         return None  # It has outgrown its field, and its start is out of sight.
     box = _without_caret(after, boxes.grown(written, 1, 0))
     line = sight.ocr.read(after, box, exact=True)
-    if line.confidence < _SURE or (_MASK.fullmatch(line.text) and not line.text.isdigit()):
+    repeats = len(line.text) > 3 and len(set(line.text)) <= 2 and not line.text.isdigit()  # asterisks that touch
+    if line.confidence < _SURE or repeats:
         return None
     text = line.text
     if target.role == "text area" and not _was_blank(before, written):

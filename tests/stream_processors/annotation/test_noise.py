@@ -1,0 +1,109 @@
+import pytest
+
+from deskwise.schemas.activity import Box
+from tests.stream_processors.annotation.sketch import DIALOG, Sketch, Widget, form, told
+
+EXPORT = form(DIALOG, "Export", fields=["Name"], checks=["Headers"], buttons=["Export", "Cancel"])
+TASK = [("click", "View", None), ("click", "Zoom in", None)]
+
+
+def finish(sketch):
+    annotation = sketch.click("View", menu=["Zoom in", "Zoom out"]).click("Zoom in").annotate()
+    return told(annotation), annotation.evidence.plan.cautions
+
+
+def export(sketch):
+    return sketch.click("File", menu=["Export...", "Quit"]).click("Export...", opens=EXPORT)
+
+
+@pytest.mark.parametrize("popups", [True, False])
+@pytest.mark.parametrize("dismissal", ["escape", "outside", "title"])
+def test_a_menu_opened_and_dismissed_is_dropped(dismissal, popups):
+    sketch = Sketch(popups=popups).click("File", menu=["Export", "Quit"])
+    if dismissal == "escape":
+        sketch.key("escape", closes=True)
+    elif dismissal == "title":
+        sketch.click("File")
+    else:
+        sketch.press((600, 400)).panes.pop()
+        sketch.show()
+
+    assert finish(sketch) == (TASK, ())
+
+
+def test_a_click_that_did_nothing_is_dropped():
+    assert finish(Sketch(texts=["Ready"]).press((600, 400)).show().click("Ready")) == (TASK, ())
+
+
+def test_a_button_with_no_visible_effect_stays():
+    assert told(Sketch(buttons=["Refresh"]).click("Refresh").annotate()) == [("click", "Refresh", None)]
+
+
+@pytest.mark.parametrize("ending", ["Cancel", "escape"])
+def test_a_cancelled_dialog_becomes_a_caution(ending):
+    sketch = export(Sketch()).fill("Name", "stock list")
+    sketch.key("escape", closes=True) if ending == "escape" else sketch.click("Cancel", closes=True)
+
+    steps, cautions = finish(sketch)
+
+    assert steps == TASK
+    assert cautions == ("“File > Export” opens the “Export” dialog, which this task doesn't need; it was cancelled.",)
+
+
+def test_a_dialog_whose_changes_apply_at_once_stays_when_escaped():
+    preferences = form(DIALOG, "Preferences", checks=["Show grid"], buttons=["Close"])
+    sketch = Sketch().click("Edit", menu=["Preferences"]).click("Preferences", opens=preferences)
+
+    annotation = sketch.click("Show grid").key("escape", closes=True).annotate()
+
+    assert len(told(annotation)) == 4
+    assert annotation.evidence.title == "Turn on Show grid"
+
+
+def test_an_error_dialog_becomes_a_caution():
+    error = form(Box(200, 150, 420, 130), "Ledger", texts=["Select an item first."], buttons=["OK"])
+    sketch = Sketch().click("Edit", menu=["Adjust stock"]).click("Adjust stock", opens=error).click("OK", closes=True)
+
+    steps, [caution] = finish(sketch)
+
+    assert steps == TASK
+    assert "“Edit > Adjust stock”" in caution
+    assert "Select an item first." in caution
+
+
+def test_a_confirmation_that_warns_is_no_error():
+    sure = form(Box(200, 150, 420, 130), "Delete", texts=["This cannot be undone."], buttons=["OK", "Cancel"])
+    sketch = Sketch().click("Edit", menu=["Delete"]).click("Delete", opens=sure).click("OK", closes=True)
+
+    assert [step[1] for step in told(sketch.annotate())] == ["Edit", "Delete", "OK"]
+
+
+def test_a_refused_value_gives_way_to_the_one_that_was_accepted():
+    sketch = Sketch(fields=["Days"], buttons=["Send"]).fill("Days", "ten")
+    sketch.press((96, 500))
+    sketch.panes[0].widgets["Error: Days must be a number"] = Widget("text", Box(30, 300, 300, 20))
+    annotation = sketch.show().click("Days").key("ctrl+a").type("1024").click("Send").annotate()
+
+    assert [step[1:] for step in told(annotation)] == [
+        ("Days", None),
+        (None, "ctrl+a"),
+        ("Days", "1024"),
+        ("Send", None),
+    ]
+    assert "Days must be a number" in annotation.evidence.plan.cautions[0]
+
+
+def test_an_undone_command_becomes_a_caution():
+    sketch = Sketch(texts=["Quarterly report"]).click("Edit", menu=["Clear", "Copy"])
+    text = sketch.panes[0].widgets.pop("Quarterly report")
+    sketch.click("Clear")
+    sketch.panes[0].widgets["Quarterly report"] = text
+
+    assert finish(sketch.key("ctrl+z")) == (TASK, ("“Edit > Clear” was a mistake and was undone; leave it out.",))
+
+
+def test_a_box_ticked_and_unticked_becomes_a_caution():
+    steps, [caution] = finish(Sketch(checks=["Urgent"]).click("Urgent").click("Urgent"))
+
+    assert steps == TASK
+    assert "“Urgent”" in caution

@@ -1,0 +1,92 @@
+from functools import cache
+
+import cv2
+import numpy as np
+import pytest
+
+from deskwise.schemas.wire import encode
+from deskwise.stream_processors.annotation.settings import AnnotationSettings
+from deskwise.vision.ocr import Ocr
+from tests.stream_processors.annotation.sketch import DIALOG, Sketch, form, told
+
+CARD = "4111 1111 1111 1111"
+ocr = cache(Ocr)
+
+
+def legible(annotation):
+    """All that can be read in the evidence and its images."""
+    pictures = (cv2.imdecode(np.frombuffer(image.payload, np.uint8), cv2.IMREAD_COLOR) for image in annotation.images)
+    lines = [line.text for picture in pictures for line in ocr().read_all(picture)]
+    hashes = {"shots": True, "id": True, "ref": True, "span": True, "at": True}
+    hashes |= {"elements": {"__all__": {"crop"}}, "plan": {"steps": {"__all__": {"image"}}}}
+    return "\n".join([annotation.evidence.model_dump_json(exclude=hashes), *lines])
+
+
+@pytest.mark.parametrize(
+    ("caption", "how"),
+    [("Code", {"shown": "●●●●●●"}), ("Code", {"shown": "******"}), ("Code", {"secret": True}), ("Password", {})],
+    ids=["dots", "asterisks", "flagged", "caption"],
+)
+def test_a_secret_is_a_placeholder(caption, how):
+    sketch = Sketch(fields=[caption], buttons=["Log in"]).fill(caption, "walrus", **how).click("Log in")
+
+    annotation = sketch.annotate(image_characters=500)
+
+    assert told(annotation)[1] == ("type", caption, f"{{{caption}}}")
+    assert "walrus" not in legible(annotation)
+
+
+@pytest.mark.parametrize("number", [CARD, "4111 1111 1171 1111"], ids=["card", "misread"])
+def test_a_card_number_in_a_plain_field_reaches_no_entry_or_image(number):
+    sketch = Sketch(fields=["Note"], buttons=["Send"]).fill("Note", number).click("Send")
+
+    annotation = sketch.annotate(image_characters=500)
+
+    assert told(annotation)[1] == ("type", "Note", "{Note}")
+    assert "111" not in legible(annotation)
+
+
+@pytest.mark.parametrize("characters", [0, 500])
+def test_what_the_application_displays_is_barred(characters):
+    shown = ["Overdue invoices", f"Paid with {CARD}", "password: walrus", "Key AKIAIOSFODNN7EXAMPLE"]
+    sketch = Sketch(texts=shown, fields=["Passphrase"], buttons=["Refresh"])
+    sketch.widget("Passphrase").value = "otter"
+
+    text = legible(sketch.click("Refresh").annotate(image_characters=characters))
+
+    assert not [secret for secret in ("111", "walrus", "AKIA", "otter") if secret in text]
+    assert ("Overdue invoices" in text) == bool(characters)
+
+
+def test_a_password_that_is_clicked_is_not_named():
+    sketch = Sketch(texts=["Password", "walrus"], buttons=["Copy"])
+    del sketch.panes[0].widgets["View"]
+    sketch.press((65, 142), button="right").open_menu("Copy", ["Copy value"]).panes[-1].widgets[
+        "Copy value"
+    ].kind = "item"
+
+    annotation = sketch.show().key("ctrl+c", closes=True).annotate(image_characters=500)
+
+    assert "walrus" not in legible(annotation)
+
+
+@pytest.mark.parametrize("tree", [True, False])
+def test_with_placeholders_no_typed_value_survives(tree):
+    done = form(DIALOG, "Saved Alder Foods", texts=["Alder Foods was added"], buttons=["OK"])
+    sketch = Sketch(tree=tree, label="Add Alder Foods", fields=["Company"], buttons=["Create"])
+    sketch.fill("Company", "Alder Foods").click("Create", opens=done).click("OK", closes=True)
+
+    annotation = sketch.annotate(placeholders=True, image_characters=500)
+
+    assert told(annotation)[1] == ("type", "Company", "{Company}")
+    assert annotation.evidence.title == "Add {Company}"
+    assert "alder" not in legible(annotation).lower() + encode(annotation.evidence).decode().lower()
+
+
+def test_placeholders_are_on_for_a_team_unless_set():
+    class Joined(AnnotationSettings):
+        kafka: str | None = None
+
+    assert not Joined().keeps_placeholders
+    assert Joined(kafka="broker:9092").keeps_placeholders
+    assert not Joined(kafka="broker:9092", placeholders=False).keeps_placeholders

@@ -8,7 +8,7 @@ from deskwise.producers.atspi.bus import Bus, Call, Ref
 
 _DAEMON = ("org.freedesktop.DBus", "/org/freedesktop/DBus")
 _REGISTRY = ("org.a11y.atspi.Registry", "/org/a11y/atspi/registry")
-_EVENTS = ("state-changed:focused", "state-changed:selected", "text-changed", "active-descendant-changed")
+_EVENTS = ("state-changed:focused", "state-changed:selected", "text-changed")
 _OBJECT_EVENTS = "type='signal',interface='org.a11y.atspi.Event.Object'"
 _MOST_EDITS = 4096
 
@@ -17,6 +17,7 @@ class Edit(NamedTuple):
     at: float
     ref: Ref
     inserted: bool
+    offset: int
     text: str
 
 
@@ -34,7 +35,8 @@ class News:
         self.edits: deque[Edit] = deque(maxlen=_MOST_EDITS)
         self.departed: set[str] = set()
         self.arrivals = 0
-        self._focused: deque[Ref] = deque(maxlen=8)
+        self.focused_at: dict[Ref, float] = {}
+        """The last few objects to have the focus."""
         self._followed: set[str] = set()
         rules = [
             f"{_OBJECT_EVENTS},member='StateChanged',arg0='focused'",
@@ -57,8 +59,8 @@ class News:
 
     def had_focus(self, ref: Ref) -> None:
         self.focus[ref[0]] = ref
-        if ref not in self._focused:
-            self._focused.append(ref)
+        self.focused_at.pop(ref, None)
+        self.focused_at = dict([*self.focused_at.items(), (ref, time.monotonic())][-8:])
 
     @staticmethod
     def _rules(application: str) -> list[str]:
@@ -73,8 +75,8 @@ class News:
         elif len(body) < 4:
             return
         elif member == "TextChanged":
-            if ref in self._focused and isinstance(text := body[3][1], str):
-                self.edits.append(Edit(time.monotonic(), ref, body[0].startswith("insert"), text[:2000]))
+            if ref in self.focused_at and isinstance(text := body[3][1], str):
+                self.edits.append(Edit(time.monotonic(), ref, body[0].startswith("insert"), body[1], text[:2000]))
         elif member == "StateChanged":
             if body[1]:
                 self.highlights.append((time.monotonic(), ref))

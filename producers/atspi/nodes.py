@@ -16,13 +16,14 @@ ROLES = {
     62: "toggle button", 63: "tool bar", 73: "paragraph", 79: "entry", 85: "section", 88: "link", 91: "tree item",
     95: "document web", 116: "static",
 }  # fmt: skip
-PASSWORD, TERMINAL, TEXT, ENTRY, WEB_DOCUMENT = 40, 60, 61, 79, 95
-ACTIVE, CHECKED, EDITABLE, FOCUSED, MULTI_LINE, SELECTED, SENSITIVE, SHOWING = (
-    1 << bit for bit in (1, 4, 7, 12, 17, 23, 24, 25)
-)
+PASSWORD, ROOT_PANE, TERMINAL, TEXT, PARAGRAPH, ENTRY, WEB_DOCUMENT = 40, 46, 60, 61, 73, 79, 95
+CHECKED, EDITABLE, FOCUSED, MULTI_LINE, SELECTED, SHOWING = (1 << bit for bit in (4, 7, 12, 17, 23, 25))
+USABLE = 1 << 8 | 1 << 24
+"""Enabled or sensitive: toolkits set one, the other or both."""
 _MANAGES_DESCENDANTS = 1 << 31
 _LABELLED_BY = 2
 _NULL = "/org/a11y/atspi/null"
+_MOST_DEPTH = 40
 _MOST_NODES = 400
 """Bounds a walk. A sheet claims a billion children."""
 
@@ -140,3 +141,19 @@ def walk(bus: Bus, root: Ref, states: int) -> list[Ref]:
         families = bus.ask([call(ref, "Accessible.GetChildren") for ref in parents])
         level = [child for family in families for child in family or () if exists(child)][: max(budget, 0)]
     return found
+
+
+def parent_name(bus: Bus, node: Node) -> str:
+    (parent,) = bus.ask([get(node.ref, "Accessible.Parent")])
+    return to_text(bus.ask([get(parent[1], "Accessible.Name")])[0]) if parent and exists(parent[1]) else ""
+
+
+def path_to(bus: Bus, root: Ref, x: int, y: int) -> list[Ref]:
+    """From `root` down to the innermost object at a point."""
+    path = [root]
+    for _ in range(_MOST_DEPTH):
+        (child,) = bus.ask([call(path[-1], "Component.GetAccessibleAtPoint", "iiu", x, y, 0)])
+        if not exists(child) or child in path:
+            break
+        path.append(child)
+    return path

@@ -22,14 +22,16 @@ _PARTS = {"label", "static", "image", "icon", "section", "panel", "filler"}
 _REPLACEABLE = {"push button", "link"}
 """A click on one of these may put another in its place, and give that the focus."""
 _FORM_NAMES = ("placeholder-text", "placeholder", "id", "html-input-name", "autocomplete", "text-input-type")
-_SHEETS = ("soffice", "libreoffice")
-"""These hang when they are asked to search a window with a sheet in it."""
-_MOST_DEPTH = 40
 _MOST_FIELDS = 512
 _AROUND_CARET = 2000
 
 P = ParamSpec("P")
 T = TypeVar("T")
+
+
+def _may_hold_sheet(window: Surface) -> bool:
+    """LibreOffice hangs when it is asked to search a window with a sheet in it."""
+    return window.owner is None and any(name.startswith(("soffice", "libreoffice")) for name in window.names)
 
 
 def _unless_busy(method: Callable[Concatenate["AtspiTree", P], T]) -> Callable[Concatenate["AtspiTree", P], T | None]:
@@ -63,18 +65,18 @@ class AtspiTree(Tree):
     def element_at(self, window: Surface, x: int, y: int, *, clicked: bool = False) -> Accessible | None:
         if not (frame := self._frames.find(window)):
             return None
-        path = [frame.ref]
-        for _ in range(_MOST_DEPTH):
-            question = nodes.call(path[-1], "Component.GetAccessibleAtPoint", "iiu", *frame.from_screen(x, y), 0)
-            (child,) = self._bus.ask([question])
-            if not nodes.exists(child) or child in path:
-                break
-            path.append(child)
+        across, down = frame.from_screen(x, y)
+        path, lift = nodes.path_to(self._bus, frame.ref, across, down), 0
+        if _may_hold_sheet(window) and (pane := self._root_pane(path)) and pane.box:
+            # Until the first click in its document, LibreOffice forgets its menu bar and reports all too high.
+            lift = frame.from_screen(0, window.inner.top + window.inner.height)[1] - pane.box.top - pane.box.height
+            path = nodes.path_to(self._bus, pane.ref, across, down - lift) if lift else path
         if not (node := nodes.describe(self._bus, path[-1])):
             self._frames.drop(window)
             return None
         if nodes.ROLES.get(node.role) in _PARTS:
             node = self._control_around(node) or node
+        node = node._replace(box=node.box and node.box._replace(top=node.box.top + lift))
         role, box = nodes.role_name(self._bus, node), frame.to_screen(node.box)
         if not box or not box.contains(x, y) or not node.states & nodes.SHOWING or role in _CONTAINERS:
             return None
@@ -125,14 +127,17 @@ class AtspiTree(Tree):
         texts: dict[Ref, tuple[str, str]] = {}
         while self._news.edits and self._news.edits[0].at < since:
             self._news.edits.popleft()
+        opened = set()
         for edit in self._news.edits:
+            if edit.ref not in texts and edit.offset == 1 and self._news.focused_at.get(edit.ref, 0) > since:
+                opened.add(edit.ref)
             inserted, kept = texts.get(edit.ref, ("", ""))
             if edit.inserted:
                 texts[edit.ref] = inserted + edit.text, kept + edit.text
             else:
                 texts[edit.ref] = inserted, kept.removesuffix(edit.text)
         known = {ref: self._fields.get(ref) or self._late_field(window, ref) for ref in texts}
-        return [Echo(field, *texts[ref]) for ref, field in known.items() if field and texts[ref][0]]
+        return [Echo(field, *texts[ref], ref in opened) for ref, field in known.items() if field and texts[ref][0]]
 
     def content(self, field: Field) -> str:
         ref = cast(Ref, field.key)
@@ -196,10 +201,14 @@ class AtspiTree(Tree):
         return Page(address, box) if " ".join(window.title.split()).startswith(title[:200]) else None
 
     def _search(self, window: Surface, frame: Frame, states: int, roles: tuple[int, ...] = ()) -> list[Ref]:
-        if window.owner is None and any(name.startswith(_SHEETS) for name in window.names):
+        if _may_hold_sheet(window):
             return nodes.walk(self._bus, frame.ref, states) if states == nodes.FOCUSED else []
         found = nodes.matches(self._bus, frame.ref, nodes.SHOWING | (0 if roles else states), roles)
         return nodes.walk(self._bus, frame.ref, states) if found is None else found
+
+    def _root_pane(self, path: list[Ref]) -> Node | None:
+        roles = self._bus.ask([nodes.call(ref, "Accessible.GetRole") for ref in path[:5]])
+        return nodes.describe(self._bus, path[roles.index(nodes.ROOT_PANE)]) if nodes.ROOT_PANE in roles else None
 
     def _control_around(self, part: Node) -> Node | None:
         """A button's text or icon may be an object of its own."""
@@ -227,17 +236,19 @@ class AtspiTree(Tree):
             description = description or attributes.get("placeholder-text") or attributes.get("placeholder", "")
             before = self._fields.get(node.ref)
             replaces = not name and node.box in frame.secret_places
-            if not name and not node.states & nodes.MULTI_LINE:
+            if not name and node.role == nodes.PARAGRAPH:
+                name = nodes.parent_name(self._bus, node)
+            elif not name and not node.states & nodes.MULTI_LINE:
                 name = before.element.name if before else nodes.label_beside(self._bus, node)
             # A password stays one when it is revealed, even if a page puts a new field in its place to do so.
             secret = node.role == nodes.PASSWORD or bool(before and before.secret) or replaces
-            if not secret and role != "table cell":
+            if not secret and role not in ("table cell", "table", "paragraph") and not role.startswith("document"):
                 captions = [name, description, *(attributes.get(key, "") for key in _FORM_NAMES)]
                 secret = any(map(is_sensitive_caption, captions))
             if node.role == nodes.PASSWORD and node.box and len(frame.secret_places) < _MOST_FIELDS:
                 frame.secret_places.add(node.box)
         flags = {"editable": takes_text, "checked": node.states & nodes.CHECKED}
-        flags["disabled"] = not node.states & nodes.SENSITIVE and role != "table cell"
+        flags["disabled"] = not node.states & nodes.USABLE
         element = accessible(role, name, description, box, [state for state, holds in flags.items() if holds])
         # A terminal takes passwords without saying so.
         field = Field(node.ref, element, secret, takes_text and not secret and node.role != nodes.TERMINAL)

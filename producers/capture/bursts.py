@@ -120,7 +120,7 @@ class Bursts:
                 composed = any(not c.isascii() and c.isalpha() and c not in typed for c in echo.kept)
                 if composed and len(echo.kept) <= len(typed) + 1 and not _is_within(typed, echo.kept):
                     return echo.field, echo.kept
-                if _is_within(typed, echo.inserted):
+                if _is_within(typed[echo.opened :], echo.inserted):
                     return echo.field, typed
             if secret := next((echo.field for echo in echoes if echo.field.secret), None):
                 return secret, None

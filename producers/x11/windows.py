@@ -209,7 +209,8 @@ class Windows:
         transient_for = self._property(client, Xatom.WM_TRANSIENT_FOR) or [0]
         # The server keeps the contents of such windows, and shows them again without any drawing.
         own = attributes if client is frame else client.get_attributes()
-        retained = own.backing_store != X.NotUseful or own.visual != self._display.screen().root_visual
+        translucent = client.get_geometry().depth != self._display.screen().root_depth
+        retained = own.backing_store != X.NotUseful or translucent
         return _Identity(client.id, names, wm_class in _GENERIC_CLASSES, kind, pid, transient_for[0], retained)
 
     def _client(self, frame: Any) -> Any:

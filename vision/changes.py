@@ -43,7 +43,7 @@ def compare(before: Pixels, after: Pixels, region: Box | None = None) -> Change:
     tight = Box(*cv2.boundingRect(mask))
     if not boxes.area(tight):
         return Change()
-    mask = cv2.copyMakeBorder(boxes.cut(mask, tight), 2, 2, 8, 8, cv2.BORDER_CONSTANT)  # type: ignore[assignment]
+    mask = np.pad(boxes.cut(mask, tight), ((2, 2), (8, 8)))
     clumps = np.asarray(cv2.morphologyEx(mask, cv2.MORPH_CLOSE, np.ones((3, 13), np.uint8)), np.uint8)
     left, top = region.left + tight.left - 8, region.top + tight.top - 2
     parts, amount = [], 0

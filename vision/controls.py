@@ -22,6 +22,9 @@ _MARK_GAP = 16  # between a check box and its label
 _CAPTION_REACH = 320  # captions are often flush left in a column as wide as the longest
 
 
+_SIGNS = {seen: sign for sign, readings in {"=": "=二", "+": "+十", "*": "*水米★大六"}.items() for seen in readings}
+
+
 class Control(NamedTuple):
     role: str
     """`button`, `field`, `check box`, `radio button`, `menu item`, `text`, `icon` or `area`."""
@@ -55,6 +58,8 @@ class Screen:
             return framed
         if under and (text := self.read(under)):
             return Control("text", under, text)
+        if (key := self.layout.outline(point)) and key.height <= 2 * TALLEST_CONTROL and (sign := self._sign(key)):
+            return Control("button", key, sign)
         near = [
             part for part in (*self.parts.icons, *self.parts.marks, under) if part and boxes.distance(part, point) <= 8
         ]
@@ -97,7 +102,7 @@ class Screen:
         if not pieces:
             return Control("field", outline) if outline.width >= 1.5 * outline.height else None
         lines = sorted(self.parts.lines_in(inside), key=lambda line: -line.width)
-        text = self.read(lines[0] if lines else boxes.joined(pieces))
+        text = self._sign(outline) or self.read(lines[0] if lines else boxes.joined(pieces))
         if text is None or (len(text.text) == 1 and outline.width > 4 * outline.height and not text.text.isdigit()):
             return Control("icon" if outline.width < 2.5 * outline.height else "field", outline)
         ink = boxes.joined(pieces)
@@ -106,6 +111,17 @@ class Screen:
             arrow = right(ink) - right(text.box) > 8
             return Control("field" if arrow else "button", outline, text)
         return Control("field", outline, text) if text.box.left - outline.left < 40 or not under else None
+
+    def _sign(self, key: Box) -> Line | None:
+        """A lone sign on a key. Cut out and enlarged, `=` is 二 and `*` is 水, so its size has to tell."""
+        pieces = [piece for piece in self.parts.pieces if boxes.within(piece, boxes.grown(key, -6))]
+        sign = boxes.joined(pieces) if pieces else key
+        if max(sign.width, sign.height) > 11 or abs(boxes.centre(sign)[0] - boxes.centre(key)[0]) > 3:
+            return None
+        if sign.height <= 3:
+            return Line("-" if sign.width > 3 else ".", _SURE, sign)
+        line = self._ocr.read(self.pixels, sign)
+        return Line(_SIGNS[line.text], _SURE, sign) if line.text in _SIGNS else None
 
     def menu_item(self, point: Point, menu: Box) -> Control:
         """The row's label, wherever in the row the point is."""

@@ -131,7 +131,7 @@ class Layout:
     def parts(self) -> Parts:
         clumps = np.asarray(cv2.morphologyEx(self._ink, cv2.MORPH_CLOSE, _kernel(3, 1)), np.uint8)
         everything = sorted(blobs(clumps, self.region.left, self.region.top))
-        pieces = [piece for piece in everything if not self._is_corner(piece) and not self._is_ring(piece)]
+        pieces = [piece for piece in everything if not self._is_corner(piece) and not self._is_ring(piece, clumps)]
         marks = [piece for piece in pieces if self._is_mark(piece)]
         words = self._chain([piece for piece in pieces if piece not in marks], spaces=False)
         icons = [word for word in words if word.height >= _ICON_HEIGHT and 3 < word.width < 1.5 * word.height]
@@ -139,15 +139,18 @@ class Layout:
         lines = [line for line in lines if line.height >= _SPECK and line.width > 3]
         return Parts(self.region, sorted(lines, key=lambda line: (line.top, line.left)), icons, marks, pieces)
 
-    def _is_ring(self, piece: Box) -> bool:
-        """A dotted focus ring, or what is left of an outline."""
+    def _is_ring(self, piece: Box, clumps: Pixels) -> bool:
+        """A dotted focus ring, or what is left of an outline: a thin line that spans a wide box."""
         if piece.height < _SPECK:
             return piece.width > 2 * _LEVEL_RULE and piece.height <= 3
-        if piece.width < _LEVEL_RULE or piece.height < _UPRIGHT_RULE:
+        if piece.width < max(_LEVEL_RULE, 1.2 * piece.height) or piece.height < 10:
             return False
-        ink = self.ink(piece) > 0
-        rims = [rim.any(axis=0).mean() for rim in (ink[:2], ink[-2:], ink.T[:2], ink.T[-2:])]
-        return sum(rim > 0.6 for rim in rims) >= 2 and max(ink[2:4].mean(), ink[-4:-2].mean()) < 0.15
+        view = boxes.cut(clumps, self._local(piece))
+        if view[piece.height // 2].mean() > 255 * 0.75:
+            return False
+        stats = cv2.connectedComponentsWithStats(view)[2][1:]
+        drawn = int(stats[stats[:, cv2.CC_STAT_WIDTH].argmax(), cv2.CC_STAT_AREA])
+        return drawn < 0.33 * boxes.area(piece) and drawn < 7 * (piece.width + piece.height)
 
     def _is_corner(self, piece: Box) -> bool:
         if piece.width > _CORNER + 3 or piece.height > _CORNER:

@@ -25,6 +25,7 @@ _DOUBLE_CLICK_SECONDS = 0.4  # between presses; GTK's and Qt's default
 _DOUBLE_CLICK_PIXELS = 5
 _DRAG_PIXELS = 10  # a hand slips less than this during a click
 _SCROLL_PIXELS = 150  # further apart, the wheel turns over something else
+_TALLEST_TOOLTIP = 40
 _CORRECTIONS = frozenset({"backspace", "delete", "left", "right", "home", "end", "ctrl+backspace"})
 
 
@@ -118,11 +119,7 @@ class _Reducer:
             if self._scene.tooltips:
                 self._tooltip = (self.film.latest, self._scene.tooltips[-1])
         elif isinstance(event, Popups):
-            kept = tuple(menu for menu in self._scene.menus if menu in event.menus)
-            menus = kept + tuple(menu for menu in event.menus if menu not in kept)
-            self._scene = replace(self._scene, menus=menus, tooltips=event.tooltips)
-            if event.tooltips:
-                self._tooltip = (self.film.latest, event.tooltips[-1])
+            self._pop_up(event)
         elif event.seq < self._first:
             return
         elif isinstance(event, Window):
@@ -137,6 +134,19 @@ class _Reducer:
             self._key(event)
         elif isinstance(event, Typing):
             self._type(event)
+
+    def _pop_up(self, event: Popups) -> None:
+        kept = tuple(menu for menu in self._scene.menus if menu in event.menus)
+        new = tuple(menu for menu in event.menus if menu not in kept)
+        tooltips = event.tooltips
+        # Some toolkits don't mark their tooltips. One is a single row that resting elsewhere brought up.
+        clicked = self.actions[-1].point if self.actions else None
+        moved = self._rests and (clicked is None or math.dist(clicked, self._rests[-1]) > _DRAG_PIXELS)
+        if not kept and len(new) == 1 and new[0].height <= _TALLEST_TOOLTIP and (moved or not self.actions):
+            new, tooltips = (), tooltips + new
+        self._scene = replace(self._scene, menus=kept + new, tooltips=tooltips)
+        if tooltips:
+            self._tooltip = (self.film.latest, tooltips[-1])
 
     def settle(self) -> None:
         if self.actions:

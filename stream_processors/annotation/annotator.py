@@ -149,8 +149,8 @@ def _language(moves: list[Move], sight: Sight) -> str | None:
         return language
     action = moves[0].action
     window = sight.window(action.before, action.scene)
-    screen = sight.screen(action.before, boxes.common(Box(window.left, window.top, 260, 60), window))
-    lines = (screen.read(line) for line in screen.parts.lines[:3])
+    screen = sight.screen(action.before, boxes.common(Box(window.left, window.top, 260, 70), window))
+    lines = (screen.read(line) for line in [line for line in screen.parts.lines if 20 < line.width < 120][:4])
     return words.language_of(
         [*(line.text for line in lines if line), *(move.label for move in moves if move.target and move.target.named)]
     )

@@ -221,6 +221,8 @@ def _phrase(stage: _Stage, chinese: bool, alone: bool) -> str:
         return stage.phrase
     command, commit = _command(stage, chinese), stage.commit or ""
     details = [*stage.choices, *(label for label, ticked in stage.ticks if ticked is not False)]
+    if not commit and not command and stage.fields and stage.subject:
+        return f"填写{stage.subject}" if chinese else f"Fill in the {stage.subject} form ({', '.join(stage.fields[:4])})"
     if not commit and (not command or _SETTINGS.search(command)) and (stage.ticks or stage.choices or stage.fields):
         return _settings(stage, chinese)
     if commit and fold(commit) not in fold(command) and (not command or fold(commit) not in _INCIDENTAL):

@@ -4,10 +4,10 @@ from deskwise.stream_processors.annotation.actions import Action
 from deskwise.stream_processors.annotation.sight import Sight
 from deskwise.vision import boxes
 from deskwise.vision.censor import Censor
-from deskwise.vision.labels import is_wordy, plain
+from deskwise.vision.labels import is_wordy, likeness, plain
 
 _MESSAGE_CHARACTERS = 160
-_BUTTON_ROW = 64  # pixels at the foot of a dialog
+_BUTTON_ROW = 70  # pixels at the foot of a dialog
 
 
 def dialog_buttons(action: Action, sight: Sight) -> set[str]:
@@ -27,8 +27,8 @@ def dialog_message(action: Action, sight: Sight) -> str:
     censor = Censor(sight.ocr)
     censor.allowance = _MESSAGE_CHARACTERS
     lines = [line for line in parts.lines if line.width > 40 and boxes.bottom(line) < boxes.bottom(window) - 36]
-    texts = (censor.harmless(sight.film.picture(action.before), parts, line) for line in lines[:3])
-    return " ".join(text for text in texts if text)
+    texts = (censor.harmless(sight.film.picture(action.before), parts, line) for line in lines[:4])
+    return " ".join(text for text in texts if text and likeness(text, action.scene.window.title) < 0.8)
 
 
 def new_lines(action: Action, sight: Sight, characters: int = _MESSAGE_CHARACTERS) -> list[str]:

@@ -26,6 +26,9 @@ _WANDERING = (
     "tab",
 )
 _PASSIVE = ("area", "text area", "title bar", "scroll bar", "cell", "field", "list item")
+_HURRY_SECONDS = 0.15
+_SIDE_EFFECT_PIXELS = 20_000
+"""A click on empty ground moves a focus ring or lights up a title bar. What changes more did something."""
 _RESTORED = 0.4
 """The share of a move's changed pixels that an undo must take back. Toolbars and status bars stay changed."""
 
@@ -90,36 +93,29 @@ class _Sieve:
         self._sight = sight
 
     def did_nothing(self, move: Move, later: Move | None) -> bool:
-        action, film = move.action, self._sight.film
+        action, film, target = move.action, self._sight.film, move.target
         if move.role == "title bar" and not action.changes_window:
             return True
         if not film.shows(action.before) or action.changes_window or action.scene.menus or action.outcome.menus:
             return False
         # A script can be at its next move before the application has answered this one.
-        until = later.action.until if later and later.action.began - action.ended < 0.15 else action.until
-        flickered = any(cel.change.amount for cel in film.cels[action.before + 1 : until + 1])
+        hurried = later is not None and later.action.began - action.ended < _HURRY_SECONDS
+        until = later.action.until if later and hurried else action.until
         if move.kind == "scroll" or move.chord == "escape":
-            return not flickered
-        if move.kind not in ("click", "double_click", "right_click", "drag") or move.target is None:
-            return False
-        if later and later.kind == "type" and later.target is move.target:
+            return not any(cel.change.amount for cel in film.cels[action.before + 1 : until + 1])
+        if action.point is None or target is None or (later and later.kind == "type" and later.target is target):
             return False
         change = film.change(action.before, action.after)
-        if move.target.disabled:
-            return not change.inside(move.target.box) and change.amount < 2000
-        if move.role in ("area", "text area") or (move.role == "field" and not move.target.named):
-            gives_focus = later and later.kind in ("key", "type") and move.target.box.height > 100
-            point = action.point or (0, 0)
-            here = any(
-                boxes.distance(part, point) < 40
-                for part in film.change(
-                    action.before, action.done + 1 if action.done < action.after else action.done
-                ).parts
-            )
-            return (not gives_focus and not here and change.amount < 3000 and move.role != "text area") or (
-                move.role == "text area" and not gives_focus and not change.amount
-            )
-        return move.role == "text" and not change.amount and until == action.until
+        if move.role == "text":
+            return not change.amount and not hurried
+        if target.disabled or move.role in ("area", "text area") or (move.role == "field" and not target.named):
+            if later and later.kind in ("key", "type") and target.box.height > 100 and not target.disabled:
+                return False  # It gives a pane the focus.
+            if move.role == "text area":
+                return not change.amount
+            here = any(boxes.distance(part, action.point) < 12 for part in change.parts)
+            return not here and change.amount < _SIDE_EFFECT_PIXELS
+        return False
 
     def take(self, move: Move, later: list[Move], *, alone: bool) -> None:
         self.kept.append(move)

@@ -183,14 +183,15 @@ def _placeholder(target: Target, screen: Screen) -> bool:
 
 def _seen(action: Action, point: Point, screen: Screen, sight: Sight, told: str | None, typed_into: bool) -> Target:
     if menu := action.scene.menu_at(point):
+        screen = sight.screen(action.before, boxes.grown(menu, -2))  # Text beneath the menu would run into its own.
         item = screen.menu_item(point, menu)
         if item.text:
             return _written(item.text, "menu item", item.box)
         rows = sorted({line.top // 12 for line in screen.parts.lines_in(menu) if line.top < item.box.top})
         return Target(f"{appearance.ordinal(len(rows) + 1)} item", "menu item", item.box, None, False, False)
     window = sight.window(action.before, action.scene)
-    if point[1] < window.top and window.left <= point[0] < boxes.right(window) and window.top - point[1] < 40:
-        closes = action.changes_window and point[0] > boxes.right(window) - 40
+    if told is None and _on_title_bar(action, point, window, screen):
+        closes = action.changes_window and point[0] > boxes.right(window) - 50
         label, role = ("Close", "button") if closes else ("Title bar", "title bar")
         return Target(label, role, boxes.around(point, 20, 20), None, False, closes)
     if told in ("cell", "text area"):
@@ -217,6 +218,16 @@ def _seen(action: Action, point: Point, screen: Screen, sight: Sight, told: str 
                 named.label if named.named else TEXT_AREA, "text area", pane, named.label_box, named.named, named.named
             )
     return _plain_control(action, control, screen, sight)
+
+
+def _on_title_bar(action: Action, point: Point, window: Box, screen: Screen) -> bool:
+    """A window's box may or may not take in its frame, so the title itself has to show in the row."""
+    title = action.scene.window.title
+    if not title or action.scene.window.box is None or not -40 < point[1] - window.top < 30 or action.opens_menu:
+        return False
+    row = [line for line in screen.parts.lines if abs(boxes.centre(line)[1] - point[1]) <= 11]
+    text = screen.read(max(row, key=lambda line: line.width)) if row else None
+    return point[1] < window.top or bool(text and likeness(text.text, title[: len(text.text) + 3]) >= 0.8)
 
 
 def _opener(action: Action, control: Control, screen: Screen, sight: Sight) -> Target:
@@ -261,11 +272,11 @@ def _plain_control(action: Action, control: Control, screen: Screen, sight: Sigh
     if text:
         target = _written(text, "button" if control.role == "button" else "text", control.box)
         square = Box(text.box.left - 28, text.box.top - 4, 26, text.box.height + 8)
-        ticks = [part for part in change.parts if boxes.within(part, square) and part.height >= 6]
+        ticks = [piece for piece in screen.parts.pieces if boxes.within(piece, square) and 9 <= piece.height <= 22]
         if row and control.role != "button":
             target.role, target.box = "list item", text.box
-        elif ticks and not action.changes_window:
-            target.role, target.mark = "check box", boxes.around(boxes.centre(ticks[0]), 13, 13)
+        elif ticks and not action.changes_window and _was_ticked(action, ticks[-1], sight) is not None:
+            target.role, target.mark = "check box", ticks[-1]
         return target
     if control.role == "icon":
         return Target(_describe_icon(action, control.box, sight), "button", control.box, None, False, False)
@@ -290,7 +301,7 @@ def _tooltip(action: Action, sight: Sight) -> str | None:
             found += [(action.before, part) for part in parts if 14 <= part.height <= 70 and not part.contains(*point)]
     for index, box in found:
         if boxes.distance(box, point) <= 60 and box.width >= 24:
-            screen = sight.screen(index, boxes.grown(box, 2))
+            screen = sight.screen(index, boxes.grown(box, -1))
             lines = (screen.read(line) for line in screen.parts.lines[:1])
             if text := next((line.text for line in lines if line and is_wordy(line.text)), None):
                 return text
@@ -307,11 +318,15 @@ def _describe_icon(action: Action, icon: Box, sight: Sight) -> str:
     return f"{colour.capitalize()} icon, {appearance.ordinal(len(earlier) + 1)} in its row"
 
 
+def _was_ticked(action: Action, mark: Box, sight: Sight) -> bool | None:
+    """None if the click did not change the mark."""
+    was, now = (is_ticked(sight.film.picture(index), mark) for index in (action.before, action.until))
+    return None if was == now else now
+
+
 def _ticked(action: Action, target: Target, element: Accessible | None, sight: Sight) -> bool | None:
     if target.role == "radio button" and target.mark is None:
         return True
-    if target.mark and not action.changes_window:
-        was, now = (is_ticked(sight.film.picture(index), target.mark) for index in (action.before, action.until))
-        if was != now:
-            return now
+    if target.mark and not action.changes_window and (now := _was_ticked(action, target.mark, sight)) is not None:
+        return now
     return "checked" not in element.states if element and role_of(element) == "check box" else None

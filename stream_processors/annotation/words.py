@@ -60,7 +60,12 @@ SHORTCUTS = {
     "delete": ("Delete", "删除"),
 }
 """Those that mean the same in nearly every application."""
-_ENGLISH = VERBS | MENUS | _any_of("the, and, to, of, for, with, new, name, all, ok, user, as, in, on, off, my, home")
+_COMMON_WORDS = {
+    "de": _any_of("datei, bearbeiten, ansicht, speichern, abbrechen, einfügen, suchen, hilfe"),
+    "fr": _any_of("fichier, édition, affichage, enregistrer, annuler, rechercher, outils, aide"),
+    "es": _any_of("archivo, guardar, buscar, herramientas, ayuda, aceptar"),
+    "en": VERBS | MENUS | _any_of("the, and, to, of, for, with, new, name, all, user, off, my, home, number, amount"),
+}
 
 
 def is_undo(label: str) -> bool:
@@ -76,10 +81,11 @@ def starts_with_verb(label: str) -> bool:
 
 
 def language_of(labels: Iterable[str]) -> str | None:
-    """`zh`, `ja` or `en`, or None if the labels don't tell."""
+    """By script, and for Latin script by the commonest words of menus and dialogs. None if the labels don't tell."""
     text = " ".join(labels)
     if re.search(r"[\u3040-\u30ff]{2}", text):
         return "ja"
     if len(HAN.findall(text)) >= 2:
         return "zh"
-    return "en" if _ENGLISH.intersection(re.findall(r"\w+", text.lower())) else None
+    found = set(re.findall(r"\w{2,}", text.lower()))
+    return next((language for language, common in _COMMON_WORDS.items() if found & common), None)

@@ -14,6 +14,7 @@ from deskwise.schemas.settings import Section, default_home
 from deskwise.schemas.wire import explain
 from deskwise.serving.retrieval.settings import RetrievalSettings
 from deskwise.sinks.settings import StoreSettings
+from deskwise.sinks.weaviate.settings import WeaviateSettings
 from deskwise.stream_processors.annotation.settings import AnnotationSettings
 from deskwise.stream_processors.settings import SegmentSettings
 

@@ -27,6 +27,7 @@ class Settings(
     HostSettings,
     SegmentSettings,
     StoreSettings,
+    WeaviateSettings,
     RetrievalSettings,
     AnnotationSettings,
     RecorderSettings,

@@ -83,9 +83,9 @@ class Sink:
 
     def _apply(self, evidence: Sequence[Evidence]) -> list[Message]:
         before = self.store.evidence({piece.id for piece in evidence})
-        standing = dict(before)
+        standing: dict[str, Filed] = {}
         for piece in evidence:
-            standing[piece.id] = file(standing.get(piece.id), piece)
+            standing[piece.id] = file(standing.get(piece.id) or before.get(piece.id), piece)
         fresh = {key: filed for key, filed in standing.items() if filed is not before.get(key)}
         touched = [key for filed in standing.values() for key in (*filed.former_entries, filed.entry_id)]
         goals = {goal for filed in standing.values() for goal in (*filed.former_goals, goal_of(filed.evidence)) if goal}

@@ -1,8 +1,9 @@
 """Opens the store that the settings choose, and what writes and reads it."""
 
+from deskwise.hosting.extras import require_team_extra
 from deskwise.serving.retrieval.retriever import Retriever
 from deskwise.settings import Settings
-from deskwise.sinks.embeddings import BASE_MODEL
+from deskwise.sinks.embeddings import BASE_MODEL, MULTILINGUAL_MODEL
 from deskwise.sinks.model_choice import ModelChoice
 from deskwise.sinks.sink import Sink
 from deskwise.sinks.sqlite.store import SqliteStore
@@ -10,11 +11,16 @@ from deskwise.sinks.store import Store
 
 
 def open_store(settings: Settings) -> Store:
-    return SqliteStore(settings.home / "store.db")
+    if settings.weaviate is None:
+        return SqliteStore(settings.home / "store.db")
+    require_team_extra("weaviate", "DESKWISE_WEAVIATE")
+    from deskwise.sinks.weaviate.store import WeaviateStore
+
+    return WeaviateStore(settings.weaviate, settings)
 
 
 def _choose_model(store: Store, settings: Settings) -> ModelChoice:
-    return ModelChoice(store, settings.embedding_model, BASE_MODEL)
+    return ModelChoice(store, settings.embedding_model, MULTILINGUAL_MODEL if settings.weaviate else BASE_MODEL)
 
 
 def open_sink(settings: Settings) -> Sink:

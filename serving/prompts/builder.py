@@ -1,6 +1,6 @@
 """Builds the text to inject, inside a token budget.
 
-Recorded text only ever stands inside a fence, on one line behind a fixed prefix, with no way to write a tag.
+Recorded text only ever stands inside a fence, on one line behind a fixed prefix, with no way to close the fence.
 """
 
 import re
@@ -26,9 +26,10 @@ _MAX_LINE = 1000
 _MAX_STEPS = 200
 _MAX_ELEMENTS = 15
 
-_TAG_START = re.compile(r"[<＜﹤](?=\s*[/／|!?]|[^\W\d]|\s*\w*entry)", re.IGNORECASE)
+_TAG_START = re.compile(r"[<＜﹤](?=\s*(?:[/／|｜]|entry))", re.IGNORECASE)
+"""Of a closing tag, a new entry or a chat model's marker. Any other `<` may be part of what is to be typed."""
+
 _TOKEN = re.compile(r"[A-Za-z]{1,6}|\n|\S")
-_JOINERS = "\u200c\u200d"
 
 
 def count_tokens(text: str) -> int:
@@ -39,7 +40,7 @@ def count_tokens(text: str) -> int:
 def _as_data(value: object, limit: int) -> str:
     text = " ".join(str(value).split())
     text = text if len(text) <= limit else text[: limit - 1] + "…"
-    visible = "".join(char for char in text if char in _JOINERS or unicodedata.category(char) not in ("Cc", "Cf"))
+    visible = "".join(char for char in text if unicodedata.category(char) not in ("Cc", "Cf"))
     return _TAG_START.sub("‹", visible)
 
 

@@ -7,8 +7,8 @@ from deskwise.serving.retrieval.circumstances import Circumstances, app_terms
 from deskwise.sinks.store import Card
 
 
-def _name(card: Card) -> tuple[str, frozenset[str]]:
-    return card.app, frozenset(card.title_terms.split()) - app_terms(card.app)
+def _name(card: Card) -> tuple[object, ...]:
+    return card.app, card.ui_language, frozenset(card.title_terms.split()) - app_terms(card.app)
 
 
 def _repeats(card: Card, better: Card) -> bool:

@@ -27,6 +27,9 @@ _KEYWORD_DISCOUNT = 0.3
 _SURE_SIMILARITY = 0.7
 """So near in meaning that an entry is served however many others are as near."""
 
+_NEAR_BEST = 0.75
+"""Beside a much better entry, a weak one only distracts."""
+
 _EXACT_SHARE = 0.5
 """Of its keywords, what a search by keywords alone must find."""
 
@@ -78,10 +81,13 @@ class Judge:
             if unread:
                 repeated = [len(title & weights.keys()) / max(len(title), 1) for title in self.titles]
                 keywords += unread * _UNREAD_TITLE * np.array(repeated)
-        confidence = semantic + keywords - _KEYWORD_DISCOUNT * matched - self._background(semantic + keywords)
+        relevance = semantic + keywords
+        confidence = relevance - _KEYWORD_DISCOUNT * matched - self._background(relevance)
         named = np.array([bool(weights) and weights.keys() <= title for title in self.titles])
         sure = named | (similarity * (1 - unread) >= _SURE_SIMILARITY)
-        return Fit(semantic, keywords, confidence, (sure | (confidence >= self.min_confidence)) & ~contrary)
+        near_best = relevance >= _NEAR_BEST * relevance[self.rivals].max(initial=0)
+        accepted = (sure | (near_best & (confidence >= self.min_confidence))) & ~contrary
+        return Fit(semantic, keywords, confidence, accepted)
 
     def _background(self, relevance: Numbers) -> float:
         """What an entry scores for merely being on the topic: judged by the runners-up, and so low in a small store."""

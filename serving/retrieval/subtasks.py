@@ -5,13 +5,15 @@ import re
 from deskwise.sinks.terms import terms_of
 
 MAX_SUBTASKS = 6
+"""Each costs a search. The last one takes all that is left."""
 
 _QUOTED = r""""[^"]*"|“[^“”]*”|‘[^‘’]*’|「[^「」]*」|`[^`]*`|(?<!\w)'[^']*'(?!\w)"""
 _QUOTES = re.compile(_QUOTED)
 # Quoted text, and a word with a digit, an @ or a file's extension in it.
 _VALUES = re.compile(rf"{_QUOTED}|(?<![!-~])(?=[!-~]*?(?:[\d@]|\w\.[A-Za-z]{{2,4}}\b))[!#-&(-~]+")
 _BREAKS = re.compile(
-    r"[.!?;](?:\s|$)|[\n。！？；]|[,，]|\b(?:and|then|after that|afterwards|finally|also)\b|然后|接着|之后|并且|最后|并|そして|それから|그리고",
+    r"[.!?;](?:\s|$)|[\n。！？；]|，|,(?!\d)|\b(?:and|then|after that|afterwards|finally|also)\b"
+    "|然后|接着|之后|并且|最后|并|そして|それから|그리고",
     re.IGNORECASE,
 )
 
@@ -27,5 +29,7 @@ def split(task: str) -> list[str]:
     masked = _QUOTES.sub(lambda quote: "_" * len(quote[0]), task)
     cuts = [0, *(edge for found in _BREAKS.finditer(masked) for edge in found.span()), len(task)]
     spans = [(start, end) for start, end in zip(cuts[::2], cuts[1::2], strict=True) if terms_of(masked[start:end])]
+    if len(spans) > MAX_SUBTASKS:
+        spans[MAX_SUBTASKS - 1 :] = [(spans[MAX_SUBTASKS - 1][0], spans[-1][1])]
     parts = list(dict.fromkeys(task[start:end].strip() for start, end in spans))
-    return parts[:MAX_SUBTASKS] if len(parts) > 1 else []
+    return parts if len(parts) > 1 else []

@@ -1,0 +1,109 @@
+"""One collection as records under keys, with none of Weaviate's limits on how many."""
+
+import base64
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from typing import Any, NamedTuple
+
+import weaviate.collections
+from weaviate.classes.data import DataObject
+from weaviate.classes.query import Filter, Sort
+from weaviate.collections.classes.filters import FilterReturn
+from weaviate.util import generate_uuid5
+
+from deskwise.sinks.weaviate.collections import Name
+from deskwise.sinks.weaviate.connection import Connection
+
+_BATCH = 500
+_BATCH_BYTES = 4_000_000
+"""Well under gRPC's limit on a message."""
+
+Fields = Mapping[str, Any]
+
+
+class Item(NamedTuple):
+    key: str
+    record: bytes
+    fields: Fields | None = None
+    vector: list[float] | None = None
+
+
+def as_blob(data: bytes) -> str:
+    """Weaviate takes bytes in no other form."""
+    return base64.b64encode(data).decode()
+
+
+def record_of(fields: Fields) -> bytes:
+    return base64.b64decode(fields["record"])
+
+
+def _chunks(values: Collection[str]) -> Iterator[list[str]]:
+    distinct = list(dict.fromkeys(values))
+    return (distinct[start : start + _BATCH] for start in range(0, len(distinct), _BATCH))
+
+
+def _by_key(keys: Sequence[str]) -> FilterReturn:
+    return Filter.by_id().contains_any([generate_uuid5(key) for key in keys])
+
+
+class Shelf:
+    def __init__(self, connection: Connection, name: Name, scan_batch: int = _BATCH) -> None:
+        self._connection = connection
+        self._scan_batch = scan_batch
+        self.name = connection.full_name(name)
+
+    @contextmanager
+    def open(self) -> Iterator[weaviate.collections.Collection[Any, Any]]:
+        with self._connection.client() as client:
+            yield client.collections.use(self.name)
+
+    def put(self, items: Iterable[Item]) -> None:
+        batch: dict[str, DataObject[Any, None]] = {}
+        size = 0
+        for key, record, fields, vector in items:
+            properties = {"key": key, "record": as_blob(record), **(fields or {})}
+            batch[key] = DataObject(properties, generate_uuid5(key), {"default": vector} if vector else None)
+            size += sum(len(value) for value in properties.values() if isinstance(value, str))
+            if size > _BATCH_BYTES or len(batch) == _BATCH:
+                self._insert(list(batch.values()))
+                batch, size = {}, 0
+        if batch:
+            self._insert(list(batch.values()))
+
+    def _insert(self, objects: Sequence[DataObject[Any, None]]) -> None:
+        with self.open() as collection:
+            # The client raises only if every object fails.
+            for error in collection.data.insert_many(objects).errors.values():
+                raise self._connection.failure(error.message)
+
+    def delete(self, keys: Collection[str]) -> None:
+        for chunk in _chunks(keys):
+            with self.open() as collection:
+                if failed := collection.data.delete_many(_by_key(chunk)).failed:
+                    raise self._connection.failure(f"{failed} objects were not deleted")
+
+    def fetch(self, wanted: Sequence[str] = ("record",), **query: Any) -> list[Fields]:
+        with self.open() as collection:
+            found = collection.query.fetch_objects(return_properties=["key", *wanted], **query)
+        return [each.properties for each in found.objects]
+
+    def get(self, keys: Collection[str], wanted: Sequence[str] = ("record",)) -> Iterator[Fields]:
+        for chunk in _chunks(keys):
+            yield from self.fetch(wanted, filters=_by_key(chunk), limit=len(chunk))
+
+    def having(self, name: str, values: Collection[str]) -> Iterator[bytes]:
+        """The records whose field `name` has any of the values. One with several may come more than once."""
+        for chunk in _chunks(values):
+            where = test = Filter.by_property(name).contains_any(chunk)
+            while True:
+                page = self.fetch(filters=where, sort=Sort.by_property("key"), limit=_BATCH)
+                yield from map(record_of, page)
+                if len(page) < _BATCH:
+                    break
+                where = test & Filter.by_property("key").greater_than(page[-1]["key"])
+
+    def scan(self) -> Iterator[bytes]:
+        after = None
+        while page := self.fetch(after=after, limit=self._scan_batch):
+            yield from map(record_of, page)
+            after = generate_uuid5(page[-1]["key"])

@@ -1,0 +1,35 @@
+import sys
+
+import numpy as np
+import pytest
+
+from deskwise.schemas.errors import InputError
+from deskwise.sinks.embeddings import BASE_MODEL, MULTILINGUAL_MODEL, full_name, load_embedder
+from deskwise.sinks.terms import terms_of
+from tests.sinks.models import load_once
+
+
+def test_vector_does_not_depend_on_its_batch():
+    texts = ["Save", "word " * 5000, "", "Print the page", *(f"Step {n} " * n for n in range(1, 12))]
+    embed = load_once(BASE_MODEL).embed
+    assert np.allclose(embed(texts), np.vstack([embed([text]) for text in texts]), atol=1e-5)
+
+
+def test_short_name_is_the_same_model():
+    assert full_name("all-MiniLM-L6-v2") == BASE_MODEL
+
+
+def test_missing_extra_is_named(monkeypatch):
+    monkeypatch.setitem(sys.modules, "sentence_transformers", None)
+    with pytest.raises(InputError, match=r"pip install .*\[team\]"):
+        load_embedder(MULTILINGUAL_MODEL)
+
+
+def test_terms_ignore_case_accents_width_and_endings():
+    assert terms_of("Sorting the ＣＡＦÉ's rows") == terms_of("sort cafe row") == ["sort", "cafe", "row"]
+
+
+def test_unspaced_scripts_give_characters_and_pairs():
+    assert terms_of("导出PDF文件") == ["导", "出", "导出", "pdf", "文", "件", "文件"]
+    assert "저장" in terms_of("파일을 저장하기")
+    assert "デー" in terms_of("ﾃﾞｰﾀを保存")

@@ -2,14 +2,14 @@
 
 import base64
 from collections.abc import Collection, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager, nullcontext
 from datetime import UTC, datetime, timedelta
 from typing import Any, get_args
 
 import numpy as np
-import orjson
 from pydantic import AnyHttpUrl
-from weaviate.classes.aggregate import GroupByAggregate
+from weaviate.classes.aggregate import GroupByAggregate, Metrics
 from weaviate.classes.query import Filter, Sort
 from weaviate.collections.classes.filters import FilterReturn
 
@@ -36,6 +36,8 @@ from deskwise.sinks.weaviate.shelf import Item, Shelf, as_blob, record_of
 
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _MAX_APPLICATIONS = 10_000
+_COUNTS_AT_ONCE = 8
+"""Weaviate counts one term a request, so a query's terms share the wait."""
 
 
 class WeaviateStore:
@@ -170,20 +172,16 @@ class WeaviateStore:
             )
 
     def statistics(self, terms: Collection[str]) -> Statistics:
-        """In GraphQL, since it alone counts many terms in one request. A JSON string is a GraphQL string."""
-        asked, name = list(terms), self._index.name
-        counts = " ".join(
-            f'term{number}: {name}(where: {{path: ["terms"], operator: Equal, '
-            f"valueText: {orjson.dumps(term).decode()}}}) {{meta {{count}}}}"
-            for number, term in enumerate(asked)
-        )
-        with self._connection.client() as client:
-            reply = client.graphql_raw_query(f"{{Aggregate {{all: {name} {{length {{count sum}}}} {counts}}}}}")
-        if reply.errors:
-            raise self._connection.failure(str(reply.errors))
-        lengths = reply.aggregate["all"][0]["length"]
-        frequencies = {term: reply.aggregate[f"term{number}"][0]["meta"]["count"] for number, term in enumerate(asked)}
-        return Statistics(lengths["count"] or 0, int(lengths["sum"] or 0), frequencies)
+        with self._index.open() as index, ThreadPoolExecutor(_COUNTS_AT_ONCE) as pool:
+
+            def count(term: str) -> int:
+                where = Filter.by_property("terms").equal(term)
+                return index.aggregate.over_all(filters=where, total_count=True).total_count or 0
+
+            frequencies = dict(zip(terms, pool.map(count, terms), strict=True))
+            reply: Any = index.aggregate.over_all(return_metrics=Metrics("length").integer(count=True, sum_=True))
+        lengths = reply.properties["length"]
+        return Statistics(lengths.count or 0, int(lengths.sum_ or 0), frequencies)
 
     def close(self) -> None:
         self._connection.close()

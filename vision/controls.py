@@ -1,5 +1,6 @@
 """Finds the control at a point, and its label, from pixels alone."""
 
+import re
 from collections import Counter
 from typing import NamedTuple
 
@@ -22,7 +23,8 @@ _MARK_GAP = 16  # between a check box and its label
 _CAPTION_REACH = 320  # captions are often flush left in a column as wide as the longest
 
 
-_SIGNS = {seen: sign for sign, readings in {"=": "=二", "+": "+十", "*": "*水米★大六"}.items() for seen in readings}
+_STRAY = re.compile(r"[^ -~] ?([A-Z][a-z][ -~]*)")  # an icon that ran into an English label
+_SIGNS = {"=": "=", "二": "=", "+": "+", "十": "+", "*": "*"}
 
 
 class Control(NamedTuple):
@@ -46,6 +48,8 @@ class Screen:
     def read(self, box: Box) -> Line | None:
         """None for what doesn't read as text."""
         line = self._ocr.read(self.pixels, box._replace(width=min(box.width, _LONGEST_LABEL)), exact=True)
+        if stray := _STRAY.fullmatch(line.text):
+            line = line._replace(text=stray[1], confidence=max(line.confidence, _SURE))
         lone_sign = len(line.text) == 1 and not line.text.isascii() and line.confidence < 0.97
         return line if line.confidence >= _SURE and not lone_sign else None
 
@@ -72,6 +76,10 @@ class Screen:
         outline = self.layout.outline(point)
         if outline is None or outline.height > TALLEST_CONTROL:
             return None
+        if outline.height <= 24 and any(line.width >= outline.width - 6 for line in self.parts.lines_in(outline)):
+            # Text that fills its outline is selected, and its field lies around it.
+            around = self.layout.outline((right(outline) + 10, point[1]))
+            outline = around if around and boxes.within(outline, around) and around.height <= 48 else outline
         held = [
             part for part in (*self.parts.lines, *self.parts.icons, *self.parts.marks) if boxes.within(part, outline)
         ]
@@ -121,7 +129,9 @@ class Screen:
         if sign.height <= 3:
             return Line("-" if sign.width > 3 else ".", _SURE, sign)
         line = self._ocr.read(self.pixels, sign)
-        return Line(_SIGNS[line.text], _SURE, sign) if line.text in _SIGNS else None
+        star = HAN.search(line.text) and abs(sign.width - sign.height) <= 1 and sign.width <= 9
+        text = _SIGNS.get(line.text, "*" if star else None)
+        return Line(text, _SURE, sign) if text else None
 
     def menu_item(self, point: Point, menu: Box) -> Control:
         """The row's label, wherever in the row the point is."""
@@ -140,7 +150,8 @@ class Screen:
             if line.left < margin - 8:
                 line = boxes.spanning(margin, line.top, right(line), bottom(line))
             if text := self.read(line):
-                return Control("menu item", box, text)
+                marks = (mark for mark in self.parts.marks if boxes.same_row(mark, line) and mark.left < line.left)
+                return Control("menu item", box, text, next(marks, None))
         return Control("menu item", box)
 
     def captions(self, field: Box) -> list[Line]:
@@ -153,7 +164,8 @@ class Screen:
                 found.append((0 if text.text.endswith((":", "：")) else 1 + gap / 60, text))
         for line in self.parts.above(field)[:1]:
             gap = field.top - bottom(line)
-            aligned = abs(line.left - field.left) <= 14 and gap <= 26
+            centred = field.height > TALLEST_CONTROL and abs(boxes.centre(line)[0] - boxes.centre(field)[0]) <= 8
+            aligned = (centred or abs(line.left - field.left) <= 14) and gap <= 26
             if aligned and not self._belongs_elsewhere(line, field) and (text := self.read(line)):
                 found.append((0.5 if text.text.endswith((":", "：")) else 1.5 + gap / 12, text))
         return [

@@ -4,6 +4,7 @@ A neural text detector takes seconds for a window. Interfaces are drawn level an
 same job in milliseconds.
 """
 
+from bisect import bisect_left
 from collections import defaultdict
 from functools import cached_property
 from typing import NamedTuple
@@ -51,6 +52,19 @@ def blobs(mask: Pixels, left: int = 0, top: int = 0) -> list[Box]:
     """The boxes of a mask's connected parts, those inside others included."""
     outlines, nesting = cv2.findContours(mask, cv2.RETR_CCOMP, cv2.CHAIN_APPROX_SIMPLE, offset=(left, top))
     return [Box(*cv2.boundingRect(outline)) for at, outline in enumerate(outlines) if nesting[0, at, 3] < 0]
+
+
+def _leading_icon(line: Box, pieces: list[Box]) -> tuple[Box, Box] | None:
+    """An icon before a label is square, stands a little apart, and rises above the letters."""
+    span = pieces[bisect_left(pieces, (line.left,)) : bisect_left(pieces, (right(line),))]
+    own = [piece for piece in span if line.top <= piece.top and bottom(piece) <= bottom(line)]
+    head = [piece for piece in own if right(piece) <= line.left + line.height + 2]
+    if not head or len(head) == len(own):
+        return None
+    icon, label = boxes.joined(head), boxes.joined(piece for piece in own if piece not in head)
+    apart = label.left - right(icon) >= 3 and label.height >= 8
+    square = icon.height >= 12 and abs(icon.width - icon.height) <= 4
+    return (icon, label) if apart and square and icon.top < label.top and bottom(icon) >= bottom(label) - 2 else None
 
 
 class Parts(NamedTuple):
@@ -137,6 +151,10 @@ class Layout:
         icons = [word for word in words if word.height >= _ICON_HEIGHT and 3 < word.width < 1.5 * word.height]
         lines = self._chain(sorted(set(words) - set(icons)), spaces=True)
         lines = [line for line in lines if line.height >= _SPECK and line.width > 3]
+        for at, line in enumerate(lines):
+            if line.width > 36 and 12 <= line.height <= 26 and (split := _leading_icon(line, pieces)):
+                icons.append(split[0])
+                lines[at] = split[1]
         return Parts(self.region, sorted(lines, key=lambda line: (line.top, line.left)), icons, marks, pieces)
 
     def _is_ring(self, piece: Box, clumps: Pixels) -> bool:
@@ -204,24 +222,27 @@ class Layout:
 
     def outline(self, point: Point) -> Box | None:
         """The innermost box around a point that has a rule above and below."""
-        x, y = point[0] - self.region.left, point[1] - self.region.top
         if not self.region.contains(*point):
             return None
+        x, y = point[0] - self.region.left, point[1] - self.region.top
         rules = np.flatnonzero(self._level[:, max(0, x - _CORNER) : x + _CORNER + 1].any(axis=1))
         for top in rules[rules <= y][:-4:-1]:
             for base in rules[rules > y][:3]:
-                if base - top < _UPRIGHT_RULE - 2:
-                    continue
-                sides = np.flatnonzero(self._upright[top:base].mean(axis=0) > 255 * 0.5)
-                left, end = self._span(top, x)
-                other_left, other_end = self._span(base, x)
-                left = max([max(left, other_left) - _CORNER, 0, *sides[sides <= x]])
-                end = min([min(end, other_end) + _CORNER, self.region.width, *sides[sides > x]])
-                if left <= x < end:
-                    return Box(
-                        self.region.left + int(left), self.region.top + int(top), int(end - left), int(base - top)
-                    )
+                if base - top >= _UPRIGHT_RULE - 2 and (box := self._between(int(top), int(base), x)):
+                    return box._replace(left=box.left + self.region.left, top=box.top + self.region.top)
         return None
+
+    def _between(self, top: int, base: int, x: int) -> Box | None:
+        (left, end), (other_left, other_end) = self._span(top, x), self._span(base, x)
+        left, end = max(left, other_left), min(end, other_end)
+        band = self._upright[top + 1 : base - 1] > 0
+        sides = np.flatnonzero(band.mean(axis=0) > 0.5)
+        # A caret, an icon or selected text has sides too, but they neither reach the rules nor stand at their ends.
+        at_an_end = (np.abs(sides - left) <= _CORNER) | (np.abs(sides - end) <= _CORNER)
+        sides = sides[at_an_end | (band[0, sides] & band[-1, sides])]
+        left = max([left - _CORNER, 0, *sides[sides <= x]])
+        end = min([end + _CORNER, self.region.width, *sides[sides > x]])
+        return boxes.spanning(left, top, end, base) if left <= x < end else None
 
     def _span(self, y: int, x: int) -> tuple[int, int]:
         """The ends of the level rule in row `y` that passes nearest to `x`."""

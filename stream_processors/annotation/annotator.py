@@ -99,7 +99,7 @@ class Annotator:
         described: list[Element] = []
         keyframes: list[str | None] = []
         places: list[Box | None] = []
-        keys = elements.key_moves(moves)
+        keys = elements.shown_from(moves, elements.key_moves(moves), sight)
         name_app = len({move.action.scene.window.app for move in moves}) > 1
         for at, move in enumerate(moves):
             action, later = move.action, moves[at + 1] if at + 1 < len(moves) else None
@@ -125,7 +125,7 @@ class Annotator:
             keyframes.append(None if picture is None else album.keyframe(picture))
             places.append(place)
             told.append(step.model_copy(update={"image": keyframes[-1]}))
-            described += [element] if element else []
+            described += [element.model_copy(update={"shown_from": keys[at]})] if element else []
         last = moves[-1].action
         picture = album.clear(last.after, last.outcome, sight.view(last.after, last.outcome, last.point), None)
         keyframes.append(None if picture is None else album.keyframe(picture))

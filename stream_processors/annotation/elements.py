@@ -1,7 +1,10 @@
 """Grounding knowledge: how a task's key controls look, where they are and what they do."""
 
+import numpy as np
+
 from deskwise.schemas.activity import Box
 from deskwise.schemas.entry import Element, Step
+from deskwise.schemas.frames import Pixels
 from deskwise.stream_processors.annotation.moves import Move, Target
 from deskwise.stream_processors.annotation.sight import Sight
 from deskwise.vision import appearance, boxes
@@ -52,7 +55,6 @@ def describe(at: int, moves: list[Move], step: Step, sight: Sight, censor: Censo
         position=_position(at, moves, target, sight, censor),
         function=_function(at, moves, step),
         step=at,
-        shown_from=_shown_from(at, moves, target, sight),
         has_text=target.has_text,
     )
 
@@ -129,18 +131,32 @@ def _function(at: int, moves: list[Move], step: Step) -> str:
     )
 
 
-def _shown_from(at: int, moves: list[Move], target: Target, sight: Sight) -> int:
-    """Goes back to the step that drew it."""
-    here = moves[at].action.scene
-    box = target.label_box or target.box
-    for earlier in range(at - 1, -1, -1):
-        action = moves[earlier].action
-        if action.scene.window.id != here.window.id or target.role == "menu item" or action.kind == "scroll":
-            return earlier + 1
-        if action.outcome.menus:
-            continue
-        changed = sight.film.change(action.before, action.until).parts
-        covered = [part for part in changed if not any(boxes.overlaps(part, menu) for menu in action.scene.menus)]
-        if sum(boxes.area(boxes.common(part, box)) for part in covered) > 0.5 * boxes.area(box):
-            return earlier + 1
-    return 0
+def shown_from(moves: list[Move], keys: list[int], sight: Sight) -> dict[int, int]:
+    """For each key move, the first step from which its control has looked as it does when it is used."""
+    looks: dict[int, list[Pixels | None]] = {key: [] for key in keys}
+    for at, move in enumerate(moves[: max(keys, default=-1) + 1]):
+        scene = move.action.scene
+        for key in keys:
+            if at <= key and (target := moves[key].target):
+                box = target.label_box or target.box._replace(height=min(target.box.height, 40))
+                covered = at < key and any(boxes.overlaps(menu, box) for menu in scene.menus)
+                looks[key].append(None if covered else boxes.cut(sight.film.picture(move.action.before), box).copy())
+    first = {}
+    for key, earlier in looks.items():
+        used, first[key] = earlier.pop(), key
+        while earlier and moves[key].role != "menu item":
+            look, window = earlier.pop(), moves[len(earlier)].action.scene.window
+            if window.id != moves[key].action.scene.window.id or (look is not None and not _is_alike(look, used)):
+                break
+            first[key] = first[key] if look is None else len(earlier)
+    return first
+
+
+def _is_alike(one: Pixels, other: Pixels | None) -> bool:
+    """The pointer changes a control's colours but not its shapes."""
+    if other is None or one.shape != other.shape or not one.size:
+        return False
+    first, second = (look[:, :, 1].astype(np.float32).ravel() for look in (one, other))
+    if min(first.std(), second.std()) < 2:
+        return bool(max(first.std(), second.std()) < 8)
+    return bool(abs(np.corrcoef(first, second)[0, 1]) > 0.7)

@@ -34,8 +34,9 @@ _IN_FULL = {
 }
 _SETTINGS = re.compile(r"(?i)preferences|settings|options|properties|首选项|设置|选项|属性")
 _OPERATORS = {
-    "+": "add", "-": "subtract", "−": "subtract", "*": "multiply", "×": "multiply", "/": "divide", "÷": "divide",
-    "sqrt": "square root", "√": "square root", "n!": "factorial", "%": "percent",
+    "+": "a sum", "-": "a difference", "−": "a difference", "*": "a product by multiplying", "/": "a quotient by dividing",
+    "×": "a product by multiplying", "÷": "a quotient by dividing", "sqrt": "a square root", "√": "a square root",
+    "n!": "a factorial", "%": "a percentage",
 }  # fmt: skip
 
 
@@ -46,6 +47,8 @@ class _Stage:
     path: list[str] = field(default_factory=list)
     """Its menus and item, or its button, or what its shortcut stands for."""
     by_menu: bool = False
+    switched: bool | None = None
+    """Whether its menu item was ticked or unticked."""
     dialog: str | None = None
     subject: str | None = None
     """The row or the page that it acts on."""
@@ -103,6 +106,7 @@ def _stages(moves: list[Move], chinese: bool) -> list[_Stage]:
             stage = stage if stage.by_menu and not stage.commit else _next(stages)
             stage.by_menu = True
             stage.path.append(label)
+            stage.switched = move.target.ticked if move.target else None
             stage.commit = None if action.outcome.menus and not action.changes_window else ""
         elif move.role == "menu" and not in_dialog:
             stage = _next(stages)
@@ -183,7 +187,7 @@ def _keypad(moves: list[Move]) -> str | None:
     if not any(key.isdigit() and len(key) == 1 for key in keys) or len(keys) < 2:
         return None
     operations = list(dict.fromkeys(_OPERATORS.get(key, key) for key in keys if not key.isdigit() and key not in "=.,"))
-    return f"Calculate: {_listed(operations, False)} with the keypad" if operations else "Enter a number on the keypad"
+    return f"Calculate {_listed(operations, False)}" if operations else "Enter a number on the keypad"
 
 
 def _is_incidental(stage: _Stage) -> bool:
@@ -202,15 +206,20 @@ def _command(stage: _Stage, chinese: bool) -> str:
     parent = parents[-1] if parents else ""
     generic = not parent or parent.lower() in words.MENUS or fold(parent).rstrip("s") in fold(item)
     if chinese:
-        return f"显示{item}" if parent in ("视图", "查看") else item if generic else f"{parent}{item}"
+        if parent in ("视图", "查看"):
+            return f"{'隐藏' if stage.switched is False else '显示'}{item}"
+        return {True: "开启", False: "关闭", None: ""}[stage.switched] + item if generic else parent + item
+    if stage.switched is not None and generic:
+        verbs = ("Hide", "Show") if parent.lower() == "view" else ("Turn off", "Turn on")
+        return f"{verbs[stage.switched]} {_lowered(item).removeprefix('show ')}"
     if item.lower().startswith("new "):
         return f"Create a {_lowered(item)}"
     if words.starts_with_verb(item):
-        return item if generic or " " in item else f"{item} ({parent})"
+        return _sentence(item) if generic or " " in item else f"{item} {_lowered(parent)}"
     if not generic:
-        return f"{parent} {_lowered(item)}" if words.starts_with_verb(parent) else f"Set {_lowered(parent)} to {item}"
+        return _sentence(f"{parent} {item}") if words.starts_with_verb(parent) else f"Set {_lowered(parent)} to {item}"
     if stage.dialog or not stage.by_menu:
-        return item
+        return _sentence(item)
     if item.lower().startswith("to "):
         return f"Change {_lowered(item)}"
     return f"{'Show' if parent.lower() == 'view' else 'Use'} {_lowered(item)}"
@@ -222,12 +231,16 @@ def _phrase(stage: _Stage, chinese: bool, alone: bool) -> str:
     command, commit = _command(stage, chinese), stage.commit or ""
     details = [*stage.choices, *(label for label, ticked in stage.ticks if ticked is not False)]
     if not commit and not command and stage.fields and stage.subject:
-        return f"填写{stage.subject}" if chinese else f"Fill in the {stage.subject} form ({', '.join(stage.fields[:4])})"
+        return (
+            f"填写{stage.subject}" if chinese else f"Fill in the {stage.subject} form ({', '.join(stage.fields[:4])})"
+        )
     if not commit and (not command or _SETTINGS.search(command)) and (stage.ticks or stage.choices or stage.fields):
         return _settings(stage, chinese)
     if commit and fold(commit) not in fold(command) and (not command or fold(commit) not in _INCIDENTAL):
         if chinese or not command:
-            command += commit
+            command = f"{command}，{commit}" if command else commit
+        elif _lowered(commit).endswith(" all"):
+            command += " everywhere"
         elif not words.starts_with_verb(command):
             command = f"{commit} {_lowered(command)}"
         elif commit.partition(" ")[0].lower() not in command.lower():
@@ -235,7 +248,8 @@ def _phrase(stage: _Stage, chinese: bool, alone: bool) -> str:
     if not command:
         return ("打开" if chinese else "Open ") + stage.subject if stage.subject else ""
     if stage.subject and fold(stage.subject).rstrip("s") not in fold(command):
-        command = f"{command}：{stage.subject}" if chinese else f"{command}: {stage.subject}"
+        joint = "：" if chinese else ": " if " " in command else " "
+        command += joint + stage.subject
     known = stage.path and fold(stage.path[-1]) in _IN_FULL
     details = [*stage.fields, *details] if alone and not known else stage.choices
     if details:
@@ -258,7 +272,8 @@ def _settings(stage: _Stage, chinese: bool) -> str:
 def _key(stage: _Stage) -> str:
     """The same for a command's menu item, its button and its shortcut."""
     item = stage.path[-1] if stage.path else ""
-    name = stage.phrase or stage.dialog or _IN_FULL.get(fold(item), item) or stage.commit or ""
+    name = stage.phrase or stage.dialog or _IN_FULL.get(fold(item), item) or stage.commit or stage.subject or ""
+    name += " off" if stage.switched is False else ""
     options = sorted([*stage.choices, *(f"{label}={ticked}" for label, ticked in stage.ticks)])
     return " ".join([name, *options]).lower().strip()
 
@@ -284,6 +299,10 @@ def _listed(items: list[str], chinese: bool) -> str:
     if chinese:
         return "、".join(items)
     return " and ".join(filter(None, (", ".join(items[:-1]), *items[-1:])))
+
+
+def _sentence(text: str) -> str:
+    return text[:1] + _lowered(text)[1:]
 
 
 def _lowered(text: str) -> str:

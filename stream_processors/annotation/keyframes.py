@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from deskwise.schemas.activity import Box
 from deskwise.stream_processors.annotation.actions import Action
-from deskwise.stream_processors.annotation.film import Film
+from deskwise.stream_processors.annotation.film import Cel, Film
 from deskwise.vision import boxes
 from deskwise.vision.changes import CHANGE_CONTRAST, changed_pixels
 from deskwise.vision.layout import contrast
@@ -20,6 +20,8 @@ def pick_keyframes(actions: list[Action], film: Film) -> None:
     """Sets each action's `after`."""
     for action in actions:
         action.after = action.done
+        if action.kind == "type" and action.before > 0 and _holds_first_key(film.cels[action.before], action):
+            action.before -= 1
         for index in range(action.done + 1, action.until + 1):
             cel = film.cels[index]
             soon = cel.at - action.ended <= _ANSWER_SECONDS
@@ -31,6 +33,11 @@ def pick_keyframes(actions: list[Action], film: Film) -> None:
                 soon = any(boxes.overlaps(boxes.grown(one, 16, 0), part) for one in typed for part in cel.change.parts)
             if cel.change.amount and (soon or first or cel.foreground >= _LATE_PIXELS):
                 action.after = index
+
+
+def _holds_first_key(cel: Cel, typing: Action) -> bool:
+    """The picture that a recorder takes as it hears of a key may already show it."""
+    return cel.at >= typing.began - 0.02 and all(part.height <= 32 for part in cel.change.parts)
 
 
 def infer_menus(actions: list[Action], film: Film) -> None:

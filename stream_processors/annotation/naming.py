@@ -21,7 +21,8 @@ def name_moves(actions: list[Action], sight: Sight) -> list[Move]:
 
     def writing(at: int) -> Box | None:
         if at not in written:
-            written[at] = typed_text.locate(actions[at], sight)
+            click = next((one for one in reversed(actions[max(0, at - 4) : at]) if one.text not in _KEEPS_FOCUS), None)
+            written[at] = typed_text.locate(actions[at], click.point if click else None, sight)
         return written[at]
 
     for at, action in enumerate(actions):
@@ -42,10 +43,17 @@ def name_moves(actions: list[Action], sight: Sight) -> list[Move]:
             typed_into = typing is not None and _lands_in(action, writing(typing), actions[typing], view, sight)
             moves += _click(action, view, sight, typed_into)
             focused = moves[-1].target if moves[-1].role in _EDITABLE else None
+        if focused and focused.role == "field" and not focused.named and any(map(_opens_search, moves[-4:])):
+            focused.label, focused.named = "Search field", True
         if action.changes_window:
             focused = None
     _mark_closers(moves)
     return moves
+
+
+def _opens_search(move: Move) -> bool:
+    """A search bar seldom has a caption."""
+    return move.chord == "ctrl+f" or (move.role != "menu" and move.label.lower() in ("find", "search", "查找", "搜索"))
 
 
 def _mark_closers(moves: list[Move]) -> None:

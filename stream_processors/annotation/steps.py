@@ -5,6 +5,7 @@ from deskwise.stream_processors.annotation import words
 from deskwise.stream_processors.annotation.moves import Move
 
 _VERBS = {"click": "Click", "double_click": "Double-click", "right_click": "Right-click"}
+_TURNS = {True: " to tick it", False: " to untick it", None: ""}
 _DIRECTIONS = ("up", "down", "left", "right")
 
 
@@ -37,7 +38,7 @@ def mention(move: Move) -> str:
     """Like `the “Save” button`."""
     if move.role == "cell":
         return f"cell {move.label}"
-    if move.target and not move.target.named:
+    if move.target and (not move.target.named or move.label.endswith(" field")):
         return f"the {move.label[:1].lower()}{move.label[1:]}"
     return f"“{move.label}”" if move.role == "text" else f"the “{move.label}” {move.role}"
 
@@ -64,12 +65,15 @@ def _description(move: Move, later: Move | None, text: str | None) -> str:
             return f"Drag from cell {move.label} to cell {text}{held}"
         return f"Drag {target} {text if text in _DIRECTIONS else f'onto “{text}”'}{held}"
     if move.kind == "click" and not held:
+        ticked = move.target.ticked if move.target else None
         if move.role in ("menu", "drop-down list"):
             return f"Open {target}"
         if move.role == "menu item":
-            return f"Open the “{move.label}” submenu" if _stays_in_menu(move) else f"Choose “{move.label}”"
-        if move.role == "check box" and move.target and move.target.ticked is not None:
-            return f"{'Tick' if move.target.ticked else 'Untick'} {target}"
+            return (
+                f"Open the “{move.label}” submenu" if _stays_in_menu(move) else f"Choose “{move.label}”{_TURNS[ticked]}"
+            )
+        if move.role == "check box" and ticked is not None:
+            return f"{'Tick' if ticked else 'Untick'} {target}"
         if move.role in ("radio button", "list item", "cell"):
             return f"Select {target}"
     return f"{'Triple-click' if action.count > 2 else _VERBS[move.kind]} {target}{held}"

@@ -66,6 +66,8 @@ def name_click(action: Action, view: Box, sight: Sight, *, typed_into: bool) -> 
     target = _reconcile(seen, element, point, screen)
     if target.role in ("check box", "radio button"):
         target.ticked = _ticked(action, target, element, sight)
+    elif element and element.role == "check menu item" and target.role == "menu item":
+        target.ticked = "checked" not in element.states
     return target
 
 
@@ -186,7 +188,10 @@ def _seen(action: Action, point: Point, screen: Screen, sight: Sight, told: str 
         screen = sight.screen(action.before, boxes.grown(menu, -2))  # Text beneath the menu would run into its own.
         item = screen.menu_item(point, menu)
         if item.text:
-            return _written(item.text, "menu item", item.box)
+            target = _written(item.text, "menu item", item.box)
+            # A filled mark may be an icon, so only an empty one tells what the click does.
+            target.ticked = True if item.mark and not is_ticked(screen.pixels, item.mark) else None
+            return target
         rows = sorted({line.top // 12 for line in screen.parts.lines_in(menu) if line.top < item.box.top})
         return Target(f"{appearance.ordinal(len(rows) + 1)} item", "menu item", item.box, None, False, False)
     window = sight.window(action.before, action.scene)
@@ -262,7 +267,8 @@ def _plain_control(action: Action, control: Control, screen: Screen, sight: Sigh
         target = _written(text, control.role, control.box)
         target.mark = control.mark
         return target
-    if control.role != "area" and not (text and is_wordy(text.text)) and (tip := _tooltip(action, sight)):
+    pictorial = text is None or (text.text[0].isalpha() and not is_wordy(text.text))  # like the B of Bold
+    if control.role != "area" and pictorial and (tip := _tooltip(action, sight)):
         return Target(plain(tip)[:_LONGEST_NAME], "button", control.box, None, False)
     change = sight.film.change(action.before, action.after)
     row = next((part for part in change.parts if _is_row(part, point, control)), None)
@@ -270,7 +276,8 @@ def _plain_control(action: Action, control: Control, screen: Screen, sight: Sigh
         cells = (screen.read(line) for line in sorted(screen.parts.lines_in(row))[:3])
         text = next((cell for cell in cells if cell and is_wordy(cell.text)), text)
     if text:
-        target = _written(text, "button" if control.role == "button" else "text", control.box)
+        ends_dialog = action.kind == "click" and action.scene.window.dialog and action.changes_window
+        target = _written(text, "button" if control.role == "button" or ends_dialog else "text", control.box)
         square = Box(text.box.left - 28, text.box.top - 4, 26, text.box.height + 8)
         ticks = [piece for piece in screen.parts.pieces if boxes.within(piece, square) and 9 <= piece.height <= 22]
         if row and control.role != "button":

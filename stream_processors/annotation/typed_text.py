@@ -11,7 +11,8 @@ from deskwise.stream_processors.annotation.actions import Action
 from deskwise.stream_processors.annotation.moves import Move, Target
 from deskwise.stream_processors.annotation.sight import Sight
 from deskwise.vision import boxes
-from deskwise.vision.boxes import bottom, right
+from deskwise.vision.appearance import colours
+from deskwise.vision.boxes import Point, bottom, right
 from deskwise.vision.changes import changed_pixels
 from deskwise.vision.controls import Screen
 from deskwise.vision.labels import is_wordy, plain
@@ -19,43 +20,55 @@ from deskwise.vision.layout import blobs
 
 _SURE = 0.75
 _MOST_LINES = 6
+_TITLE_BAR = 20  # pixels; a title gains an asterisk with the first key
 
 
-def locate(action: Action, sight: Sight) -> Box | None:
+def locate(action: Action, clicked: Point | None, sight: Sight) -> Box | None:
     """The new text's line. Counters, previews and search results change too, but less, and not inside a field."""
     film = sight.film
-    bounds = boxes.joined((sight.window(action.after, action.scene), *action.scene.menus))
+    window = sight.window(action.after, action.scene)
+    bounds = boxes.joined((window._replace(top=window.top + _TITLE_BAR), *action.scene.menus))
     if action.element and action.element.box and boxes.overlaps(action.element.box, bounds):
         bounds = boxes.grown(action.element.box, 2)
+    suggestions = [menu for menu in action.outcome.menus if menu not in action.scene.menus]
     changed = film.change(action.before, action.after).inside(bounds)
-    if not changed:
-        return None
-    region = boxes.common(boxes.grown(boxes.joined(changed), 60, 24), boxes.grown(bounds, 4))
-    screen = sight.screen(action.after, region)
+    changed = [part for part in changed if not any(boxes.within(part, menu) for menu in suggestions)]
     before = film.picture(action.before)
-    if before.shape != screen.pixels.shape:
+    if not changed or before.shape != film.picture(action.after).shape:
         return None
+    screen = sight.screen(
+        action.after, boxes.common(boxes.grown(boxes.joined(changed), 300, 32), boxes.grown(bounds, 4))
+    )
     strokes = [cel.change for cel in film.cels[action.before + 1 : action.after + 1]]
-    best: tuple[float, Box] | None = None
-    for line in (*screen.parts.lines, *screen.parts.icons, *_specks(screen)):
-        if not any(boxes.overlaps(line, part) for part in changed) or any(
-            boxes.within(line, menu) for menu in action.outcome.menus if menu not in action.scene.menus
-        ):
-            continue
+    scored = []
+    for line in _rows(screen, changed):
         columns = np.flatnonzero(changed_pixels(before, screen.pixels, line).any(axis=0))
-        if len(columns) < 4:
-            continue
-        new = boxes.spanning(line.left + columns[0], line.top, line.left + columns[-1] + 1, bottom(line))
-        score = min(new.width, 150) * (1 + sum(bool(stroke.inside(line)) for stroke in strokes)) ** 2
-        score *= 3 if _was_blank(before, new) else 1
-        score *= 5 if _field_around(line, screen) else 1
-        best = max(best, (score, new)) if best else (score, new)
-    return best[1] if best else None
+        if len(columns) >= 3 and not any(boxes.within(line, menu) for menu in suggestions):
+            new = boxes.spanning(line.left + columns[0], line.top, line.left + columns[-1] + 1, bottom(line))
+            score = min(new.width, 150) * (1 + sum(bool(stroke.inside(line)) for stroke in strokes)) ** 2
+            signs = (
+                _was_blank(before, new),
+                _in_a_field(line, screen),
+                _without_caret(screen.pixels, boxes.grown(line, 1, 0)).width < line.width,
+                clicked is not None and abs(boxes.centre(line)[1] - clicked[1]) <= 14,
+                line not in (*screen.parts.icons, *screen.parts.marks),  # such as a button that clears the field
+            )
+            scored.append((score * 4 ** sum(signs), new))
+    return max(scored)[1] if scored else None
 
 
-def _specks(screen: Screen) -> list[Box]:
-    """Rows of dots too low to count as lines."""
-    return [piece for piece in screen.parts.pieces if piece.height < 5 and piece.width >= 12]
+def _rows(screen: Screen, changed: list[Box]) -> list[Box]:
+    """The changed lines, with what was taken for an icon or a mark in them, and rows of dots too low to be lines."""
+    parts = screen.parts
+    dots = [piece for piece in parts.pieces if piece.height < 5 and piece.width >= 12]
+    rows: list[Box] = []
+    for box in sorted((*parts.lines, *parts.icons, *parts.marks, *dots)):
+        if any(boxes.overlaps(box, part) for part in changed):
+            near = (row for row in rows if boxes.same_row(row, box) and box.left - right(row) <= 14)
+            if row := next((row for row in near if not screen.layout.divided(row, box)), None):
+                rows.remove(row)
+            rows.append(boxes.joined((row or box, box)))
+    return rows
 
 
 def _was_blank(before: Pixels, box: Box) -> bool:
@@ -63,12 +76,11 @@ def _was_blank(before: Pixels, box: Box) -> bool:
     return not view.size or int(np.ptp(view[:, :, 1])) < 40
 
 
-def _field_around(line: Box, screen: Screen) -> Box | None:
+def _in_a_field(line: Box, screen: Screen) -> bool:
     outline = screen.layout.outline(boxes.centre(line))
     if outline is None or outline.height > 48:
-        return None
-    start = Box(outline.left - 3, boxes.centre(line)[1], 0, 1)
-    return outline if screen.layout.divided(start, line) else None
+        return False
+    return screen.layout.divided(Box(outline.left - 3, boxes.centre(line)[1], 0, 1), line)
 
 
 def name_typing(action: Action, written: Box | None, focused: Target | None, sight: Sight) -> Move:
@@ -97,29 +109,29 @@ def _name(action: Action, place: Box | None, role: str | None, view: Box, sight:
     element = action.element
     if role == "cell" and element:
         return Target(element.name, "cell", place or view, None, False)
-    if place is None or not sight.film.shows(action.before):
+    if place is None or not sight.film.shows(action.after):
         name = plain(element.name) if element and role == "field" else ""
         return Target(
             name or "Text field", "field", place or view, None, bool(name), bool(name), is_sensitive_caption(name)
         )
-    screen = sight.screen(action.before, view)
     point = (place.left + min(8, place.width // 2), boxes.centre(place)[1])
-    if (
-        role != "field"
-        and targets.in_grid(point, screen)
-        and (cell := targets.cell_address(action.before, action, sight))
-    ):
+    earlier = sight.screen(action.before, view)
+    in_grid = role != "field" and targets.in_grid(point, earlier)
+    if in_grid and (cell := targets.cell_address(action.before, action, sight)):
         return Target(cell[0], "cell", place, None, False)
-    field = element.box if element and role == "field" else None
-    field = field or (screen.small_outline(point) if role != "text area" else None)
+    if role == "text area":
+        return Target(targets.TEXT_AREA, role, (element and element.box) or view, None, False, False)
+    # Before the typing the field may hold a selection, or not have been drawn yet.
+    screen = sight.screen(action.after, view)
+    field = (element.box if element and role == "field" else None) or screen.small_outline(point)
     if field is None:
-        captions = screen.captions(place) if role != "text area" else []
-        if captions and captions[0].text.endswith((":", "：")):
+        captions = screen.captions(place)
+        if captions and captions[0].text.endswith((":", "：")) and screen.layout.outline(point) is None:
             return targets.name_field(boxes.grown(place, 4), screen, element)
         return Target(targets.TEXT_AREA, "text area", screen.layout.outline(point) or view, None, False, False)
     target = targets.name_field(field, screen, element)
     if not target.named:
-        name_by_placeholder(target, screen)
+        name_by_placeholder(target, earlier)
     return target
 
 
@@ -127,7 +139,8 @@ def name_by_placeholder(target: Target, screen: Screen) -> None:
     """Grey text in an empty field stands for its caption."""
     for line in [line for line in screen.parts.lines_in(target.box) if line.width > 2 * line.height][:1]:
         faint = int(np.ptp(boxes.cut(screen.pixels, line)[:, :, 1])) < 165
-        if faint and (text := screen.read(line)) and is_wordy(text.text):
+        selected = colours(screen.pixels, line)[0] not in ("white", "light grey", "grey", "dark grey", "black")
+        if faint and not selected and (text := screen.read(line)) and is_wordy(text.text):
             target.label, target.label_box, target.has_text, target.named = plain(text.text), line, True, True
             target.sensitive = is_sensitive_caption(text.text)
 

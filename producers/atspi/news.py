@@ -17,7 +17,6 @@ class Edit(NamedTuple):
     at: float
     ref: Ref
     inserted: bool
-    offset: int
     text: str
 
 
@@ -35,8 +34,7 @@ class News:
         self.edits: deque[Edit] = deque(maxlen=_MOST_EDITS)
         self.departed: set[str] = set()
         self.arrivals = 0
-        self.focused_at: dict[Ref, float] = {}
-        """The last few objects to have the focus."""
+        self._focused: deque[Ref] = deque(maxlen=8)
         self._followed: set[str] = set()
         rules = [
             f"{_OBJECT_EVENTS},member='StateChanged',arg0='focused'",
@@ -59,8 +57,9 @@ class News:
 
     def had_focus(self, ref: Ref) -> None:
         self.focus[ref[0]] = ref
-        self.focused_at.pop(ref, None)
-        self.focused_at = dict([*self.focused_at.items(), (ref, time.monotonic())][-8:])
+        if ref in self._focused:
+            self._focused.remove(ref)
+        self._focused.append(ref)
 
     @staticmethod
     def _rules(application: str) -> list[str]:
@@ -75,8 +74,8 @@ class News:
         elif len(body) < 4:
             return
         elif member == "TextChanged":
-            if ref in self.focused_at and isinstance(text := body[3][1], str):
-                self.edits.append(Edit(time.monotonic(), ref, body[0].startswith("insert"), body[1], text[:2000]))
+            if ref in self._focused and isinstance(text := body[3][1], str):
+                self.edits.append(Edit(time.monotonic(), ref, body[0].startswith("insert"), text[:2000]))
         elif member == "StateChanged":
             if body[1]:
                 self.highlights.append((time.monotonic(), ref))

@@ -127,17 +127,14 @@ class AtspiTree(Tree):
         texts: dict[Ref, tuple[str, str]] = {}
         while self._news.edits and self._news.edits[0].at < since:
             self._news.edits.popleft()
-        opened = set()
         for edit in self._news.edits:
-            if edit.ref not in texts and edit.offset == 1 and self._news.focused_at.get(edit.ref, 0) > since:
-                opened.add(edit.ref)
             inserted, kept = texts.get(edit.ref, ("", ""))
             if edit.inserted:
                 texts[edit.ref] = inserted + edit.text, kept + edit.text
             else:
                 texts[edit.ref] = inserted, kept.removesuffix(edit.text)
         known = {ref: self._fields.get(ref) or self._late_field(window, ref) for ref in texts}
-        return [Echo(field, *texts[ref], ref in opened) for ref, field in known.items() if field and texts[ref][0]]
+        return [Echo(field, *texts[ref]) for ref, field in known.items() if field and texts[ref][0]]
 
     def content(self, field: Field) -> str:
         ref = cast(Ref, field.key)

@@ -7,6 +7,7 @@ has shown that it received it. That also yields what an input method committed i
 import re
 import time
 from dataclasses import dataclass, field
+from os.path import commonprefix
 
 from deskwise.producers.capture.desktop import Field, Stroke, Surface, Tree
 from deskwise.producers.capture.outbox import Outbox
@@ -41,6 +42,14 @@ class _Burst:
     marked: float
     characters: list[str] = field(default_factory=list)
     focus: Field | None = None
+    opening: str = ""
+    """What `focus` held when it took the focus amid the burst. A sheet's cell opens with its first keys in it."""
+
+    def shown(self, receiver: Field) -> int:
+        """How many of the first characters were in `receiver` before it reported any."""
+        if not self.focus or self.focus.key != receiver.key:
+            return 0
+        return len(commonprefix(["".join(self.characters).casefold(), self.opening.casefold()]))
 
 
 def _is_within(text: str, received: str) -> bool:
@@ -96,7 +105,14 @@ class Bursts:
         if stroke.at - burst.marked >= _MARK_EVERY:
             burst.marked = stroke.at
             self._outbox.put(Typing, stroke.at, burst=burst.number)
-        burst.focus = self._tree.focus(window) or burst.focus
+        self.attend()
+
+    def attend(self) -> None:
+        """Notes where the focus is, while the field is still there to be asked about."""
+        if (burst := self._open) and (focus := self._tree.focus(burst.window)):
+            if focus.plain and (not burst.focus or burst.focus.key != focus.key):
+                burst.opening = self._tree.content(focus) if burst.focus or len(burst.characters) > 1 else ""
+            burst.focus = focus
 
     def end(self, *, cut_short: bool, separator: str = "") -> None:
         """Writes the open burst's last record. `separator` stands for the input that ended it."""
@@ -120,13 +136,15 @@ class Bursts:
                 composed = any(not c.isascii() and c.isalpha() and c not in typed for c in echo.kept)
                 if composed and len(echo.kept) <= len(typed) + 1 and not _is_within(typed, echo.kept):
                     return echo.field, echo.kept
-                if _is_within(typed[echo.opened :], echo.inserted):
+                if _is_within(typed[burst.shown(echo.field) :], echo.inserted):
                     return echo.field, typed
             if secret := next((echo.field for echo in echoes if echo.field.secret), None):
                 return secret, None
             focus = burst.focus
             if not focus or not focus.plain:
                 return focus, None
+            if typed and burst.shown(focus) == len(typed):
+                return focus, typed
             for candidate in {focus, *(echo.field for echo in echoes if echo.field.plain)}:
                 if typed.casefold() in self._tree.content(candidate).casefold():
                     return candidate, typed

@@ -136,8 +136,6 @@ class Echo(NamedTuple):
     inserted: str
     kept: str
     """Without what was deleted again."""
-    opened: bool = False
-    """The first key opened the field, as it does a sheet's cell, and was in it before it could be reported."""
 
 
 class Page(NamedTuple):

@@ -254,6 +254,7 @@ class Session:
             self._refresh(now)
             return
         self._looked_at = now
+        self._bursts.attend()
         if not self._camera.look(now):
             self._refresh_due, self._looked_at = now + _REFRESH, now - _SETTLE + _REFRESH
             return

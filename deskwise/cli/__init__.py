@@ -16,6 +16,9 @@ _MODULES = (
     "running",
     "importing",
     "recording",
+    "consent",
+    "autostart",
+    "doctor",
     # one module a line
 )
 

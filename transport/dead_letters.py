@@ -19,7 +19,7 @@ def blames_set_up(error: Exception) -> bool:
     return isinstance(error, OSError | MemoryError)
 
 
-def dead_letter(stage: str, topic: Topic, record: Stored, error: Exception, partition: int = 0) -> Message:
+def dead_letter(stage: str, topic: Topic, record: Stored, error: Exception) -> Message:
     """Also logs it. Only Deskwise's own messages reach the log, since another's may quote recorded text."""
     known = isinstance(error, DeskwiseError)
     reason = str(error) if known else f"{type(error).__name__}: {error}"
@@ -30,7 +30,7 @@ def dead_letter(stage: str, topic: Topic, record: Stored, error: Exception, part
         DeadLetter(
             stage=stage,
             topic=topic,
-            partition=partition,
+            partition=record.partition,
             offset=record.offset,
             key=record.key[:1000],
             reason=reason[:1000],

@@ -10,6 +10,7 @@ class Stored(NamedTuple):
     offset: int
     key: str
     value: bytes | None
+    partition: int = 0
 
 
 class Bounds(NamedTuple):

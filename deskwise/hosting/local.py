@@ -9,13 +9,12 @@ from contextlib import contextmanager
 
 from filelock import FileLock
 
-from deskwise.hosting.local_stages import Output, Stage, local_stages
+from deskwise.hosting.local_stages import local_stages
+from deskwise.hosting.stages import Stage, outputs
 from deskwise.schemas.errors import UnavailableError
 from deskwise.schemas.topics import Topic
 from deskwise.settings import Settings
-from deskwise.transport.dead_letters import blames_set_up, dead_letter
 from deskwise.transport.journal import Journal
-from deskwise.transport.log import Stored
 
 _log = logging.getLogger(__name__)
 
@@ -81,23 +80,9 @@ class LocalPipeline:
         stage.warm_up()
         with self._locks[stage.name]:
             records = self._journal.read(stage.topic, self._journal.cursor(stage.name, stage.topic), stage.batch)
-            if records:
-                self._process(stage, records)
+            for offset, output in outputs(stage, records) if records else ():
+                self._journal.commit(stage.name, stage.topic, offset, *output)
         return bool(records)
-
-    def _process(self, stage: Stage, records: list[Stored]) -> None:
-        """Halves a failing batch until the record at fault is alone, and makes that a dead letter."""
-        try:
-            output = stage.process(records)
-        except Exception as error:
-            if blames_set_up(error):
-                raise
-            if len(records) > 1:
-                self._process(stage, records[: len(records) // 2])
-                self._process(stage, records[len(records) // 2 :])
-                return
-            output = Output([dead_letter(stage.name, stage.topic, records[0], error)])
-        self._journal.commit(stage.name, stage.topic, records[-1].offset, *output)
 
     def _sweep(self, stage: Stage) -> None:
         with self._locks[stage.name]:

@@ -3,8 +3,8 @@ import time
 import pytest
 
 from deskwise.hosting.local import LocalPipeline
-from deskwise.hosting.local_stages import Output, Segmenting, Stage
 from deskwise.hosting.logs import open_journal
+from deskwise.hosting.stages import Output, Segmenting, Stage
 from deskwise.schemas.activity import Key, Window
 from deskwise.schemas.dead_letter import decode_dead_letter
 from deskwise.schemas.errors import UnavailableError
@@ -19,6 +19,9 @@ OPEN_TASK = [to_message(Window(**WHERE, seq=0, app="a")), to_message(Key(**WHERE
 
 class Echo(Stage):
     name, topic, out_of_reach = "echo", Topic.FEEDBACK, False
+
+    def __init__(self, settings, journal):
+        super().__init__(settings)
 
     def process(self, records):
         if self.out_of_reach:

@@ -1,0 +1,1 @@
+"""The team's transport. Only `settings` may be imported where `kafka` is unset."""

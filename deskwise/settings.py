@@ -17,6 +17,7 @@ from deskwise.sinks.settings import StoreSettings
 from deskwise.sinks.weaviate.settings import WeaviateSettings
 from deskwise.stream_processors.annotation.settings import AnnotationSettings
 from deskwise.stream_processors.settings import SegmentSettings
+from deskwise.transport.kafka.settings import KafkaSettings
 
 
 class HostSettings(Section):

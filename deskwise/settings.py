@@ -32,6 +32,7 @@ class Settings(
     RetrievalSettings,
     AnnotationSettings,
     RecorderSettings,
+    KafkaSettings,
     # one section a line
 ):
     """Passes for any folder's section."""

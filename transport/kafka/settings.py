@@ -37,7 +37,10 @@ class KafkaSettings(Section):
         description="Starts the name of each topic and group, so that several installations can share one cluster.",
     )
     kafka_partitions: int = Field(
-        8, ge=1, le=1000, description="Partitions of a new activity, segments or evidence topic: a stage's most workers."
+        8,
+        ge=1,
+        le=1000,
+        description="Partitions of a new activity, segments or evidence topic: a stage's most workers.",
     )
     kafka_compaction_hours: float = Field(
         72, gt=0, description="Replaced and erased records leave the compacted topics within about this time."
@@ -51,7 +54,9 @@ class KafkaSettings(Section):
     activity_cache_mb: float = Field(
         256, gt=0, description="Memory in which an annotator keeps the activity of tasks that are still open."
     )
-    metrics_port: int | None = Field(None, ge=1, le=65535, description="Where a worker serves `/metrics` and `/healthz`.")
+    metrics_port: int | None = Field(
+        None, ge=1, le=65535, description="Where a worker serves `/metrics` and `/healthz`."
+    )
     metrics_host: str = Field("127.0.0.1", description="The address that it binds. Neither route shows recorded text.")
 
     @property

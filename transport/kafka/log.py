@@ -1,0 +1,135 @@
+"""Kafka as a `Log`."""
+
+import asyncio
+import time
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+
+from aiokafka import ConsumerRecord, errors
+from aiokafka.partitioner import murmur2
+
+from deskwise.schemas.errors import DeskwiseError, FormatError, UnavailableError
+from deskwise.schemas.topics import Message, Topic
+from deskwise.transport.kafka.cluster import Cluster
+from deskwise.transport.kafka.reader import Reader, stored
+from deskwise.transport.kafka.settings import KafkaSettings
+from deskwise.transport.kafka.topics import STATES, configure_topics, create_topics, layouts, most_bytes
+from deskwise.transport.kafka.writer import Headers, Writer
+from deskwise.transport.log import Bounds, Stored
+
+CLOCK_HEADER = "clock"
+"""On activity: the sender's clock as it sent the record, in whole seconds since 1970."""
+
+
+def check_size(message: Message) -> None:
+    size, limit = len(message.key.encode()) + len(message.value or b""), most_bytes(message.topic)
+    if size > limit:
+        raise FormatError(f"a record of {size:,} bytes is over the {limit:,} that {message.topic} takes; split it")
+
+
+class KafkaLog:
+    """Connects on first use, and then creates the topics that are missing, if its user may."""
+
+    def __init__(self, settings: KafkaSettings, activity_hours: float) -> None:
+        self.cluster = Cluster(settings)
+        self._layouts = layouts(settings, activity_hours)
+        self._partitions: dict[Topic | str, int] = {}
+        self._creating = asyncio.Lock()
+        self._writer = Writer(self.cluster)
+        self._readers: dict[tuple[Topic, int], Reader] = {}
+
+    def append(self, messages: Sequence[Message]) -> None:
+        """Raises `FormatError`, and sends nothing, if a record is too large."""
+        if messages:
+            self.cluster.run(self.send(messages))
+
+    def read(self, topic: Topic, after: int = -1, limit: int = 500) -> list[Stored]:
+        return [stored(record) for record in self.fetch(topic, 0, after + 1, limit)]
+
+    def bounds(self, topic: Topic, partition: int = 0) -> Bounds:
+        async def bounds() -> Bounds:
+            return await (await self._reader(topic, partition)).bounds()
+
+        return self.cluster.run(bounds())
+
+    def fetch(self, topic: Topic, partition: int, first: int, limit: int | None = None) -> list[ConsumerRecord]:
+        """The next records from offset `first` on, about a megabyte at most; empty at the end."""
+
+        async def fetch() -> list[ConsumerRecord]:
+            return await (await self._reader(topic, partition)).read(first, limit)
+
+        return self.cluster.run(fetch())
+
+    def scan(self, topic: Topic, partition: int = 0) -> Iterator[list[Stored]]:
+        """All that a partition holds now, a batch at a time."""
+        after, last = self.bounds(topic, partition)
+        while after < last and (batch := self.fetch(topic, partition, after + 1)):
+            yield [stored(record) for record in batch]
+            after = batch[-1].offset
+
+    def partitions(self, topic: Topic | str) -> int:
+        return self.cluster.run(self._count(topic))
+
+    def prepare(self) -> list[str]:
+        """Creates and configures all topics. Returns those that differ from the settings and can't be changed."""
+        counts = {topic: self.partitions(topic) for topic in self._layouts}
+        for topic, count in counts.items():
+            follows = topic in (Topic.SEGMENTS, STATES)
+            needed = counts[Topic.ACTIVITY] if follows else 1 if topic is Topic.KNOWLEDGE else count
+            if count != needed:
+                raise DeskwiseError(f"{self.cluster.name(topic)} has {count} partitions; it needs exactly {needed}")
+        return self.cluster.run(configure_topics(self.cluster, self._layouts))
+
+    def close(self) -> None:
+        async def close() -> None:
+            await asyncio.gather(self._writer.close(), *(reader.close() for reader in self._readers.values()))
+
+        with suppress(UnavailableError):
+            self.cluster.run(asyncio.wait_for(close(), 5))
+        self.cluster.close()
+
+    async def send(self, messages: Sequence[Message], source: int | None = None) -> None:
+        """`append` on the cluster's loop. Segments go to the partition `source`, where their activity lies."""
+        groups: dict[tuple[Topic, int], list[tuple[str, bytes | None]]] = defaultdict(list)
+        chosen: dict[tuple[Topic, str], int] = {}
+        for message in messages:
+            check_size(message)
+            topic, key = message.topic, message.key if message.partition_key is None else message.partition_key
+            if (topic, key) not in chosen:
+                # As Kafka's own clients choose, so that any of them can write beside these.
+                hashed = (murmur2(key.encode()) & 0x7FFFFFFF) % await self._count(topic)
+                chosen[topic, key] = source if source is not None and topic is Topic.SEGMENTS else hashed
+            groups[topic, chosen[topic, key]].append((message.key, message.value))
+        # Images first, so that no evidence refers to one that a crash has kept from being written.
+        for images in (True, False):
+            writes = [
+                self._write(*place, group) for place, group in groups.items() if (place[0] is Topic.IMAGES) == images
+            ]
+            for result in await asyncio.gather(*writes, return_exceptions=True):
+                if isinstance(result, BaseException):
+                    raise result
+
+    async def send_states(self, partition: int, states: Mapping[str, bytes | None]) -> None:
+        """Writes the segmenter's changelog, on the cluster's loop."""
+        await self._write(STATES, partition, list(states.items()))
+
+    async def _write(self, topic: Topic | str, partition: int, records: list[tuple[str, bytes | None]]) -> None:
+        headers: Headers = [(CLOCK_HEADER, b"%d" % time.time())] if topic is Topic.ACTIVITY else ()
+        await self._writer.write(self.cluster.name(topic), partition, records, headers)
+
+    async def _reader(self, topic: Topic, partition: int) -> Reader:
+        await self._count(topic)
+        if (topic, partition) not in self._readers:
+            self._readers[topic, partition] = Reader(self.cluster, self.cluster.name(topic), partition)
+        return self._readers[topic, partition]
+
+    async def _count(self, topic: Topic | str) -> int:
+        if topic not in self._partitions:
+            async with self._creating:
+                if topic not in self._partitions:
+                    self._partitions = await create_topics(self.cluster, self._layouts)
+            if topic not in self._partitions:
+                name = self.cluster.name(topic)
+                raise errors.TopicAuthorizationFailedError(f"{name} is hidden from it, or no worker has created it yet")
+        return self._partitions[topic]

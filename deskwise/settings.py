@@ -8,6 +8,7 @@ from typing import Any
 
 from pydantic import Field, ValidationError
 
+from deskwise.llm.settings import ModelSettings
 from deskwise.producers.settings import RecorderSettings
 from deskwise.schemas.errors import InputError
 from deskwise.schemas.settings import Section, default_home

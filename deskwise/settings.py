@@ -34,6 +34,7 @@ class Settings(
     AnnotationSettings,
     RecorderSettings,
     KafkaSettings,
+    ModelSettings,
     # one section a line
 ):
     """Passes for any folder's section."""

@@ -86,7 +86,9 @@ def load_settings(**flags: object) -> Settings:
         return Settings.model_validate({**file, **environment, **given, "home": home})
     except ValidationError as error:
         name = str(next(iter(error.errors()[0]["loc"]), ""))
-        if name in given:
+        if not name:
+            origin = f"the DESKWISE_ variables or {path}"
+        elif name in given:
             origin = "--" + name.replace("_", "-")
         else:
             origin = f"DESKWISE_{name.upper()}" if name in environment else str(path)

@@ -1,0 +1,22 @@
+"""Opens the model that the settings name."""
+
+from typing import TYPE_CHECKING
+
+from deskwise.settings import Settings
+
+if TYPE_CHECKING:
+    from deskwise.llm.model import Model, OnCall
+
+
+def call_listener(settings: Settings) -> "OnCall":
+    """Hears of every request to a model or to OmniParser."""
+    return lambda endpoint, purpose: None
+
+
+def open_model(settings: Settings) -> "Model | None":
+    """None when no model is set, at no cost in start-up time."""
+    if settings.model_url is None:
+        return None
+    from deskwise.llm.model import Model
+
+    return Model(settings, call_listener(settings))

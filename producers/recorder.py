@@ -163,7 +163,7 @@ class Recorder:
                 self._capture(self._session)
         except DeskwiseError as error:
             self._failure = error
-        except Exception as error:
+        except Exception as error:  # noqa: BLE001 - a thread that died unseen would be recording in name only
             _log.exception("the recorder failed")
             self._failure = DeskwiseError(f"the recorder failed with {type(error).__name__}; start it again")
         finally:

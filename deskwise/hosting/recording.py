@@ -1,9 +1,10 @@
 """Starts the recorder with its consent, its control channel and its tray icon."""
 
 import secrets
+import subprocess
 import sys
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -73,6 +74,17 @@ def _obey(recorder: Recorder, command: str, text: str | None) -> dict[str, Any]:
     return recorder.status().model_dump()
 
 
+def _show_tray(home: Path, recorder: Recorder, exits: ExitStack) -> None:
+    if sys.platform == "win32" or sys.platform == "darwin":
+        command = [sys.executable, "-m", "deskwise.producers.tray.portable", str(home)]
+        exits.callback(exits.enter_context(subprocess.Popen(command)).terminate)
+    else:
+        from deskwise.producers.tray.linux import LinuxTray
+
+        tray = exits.enter_context(closing(LinuxTray(home, lambda: recorder.status().model_dump())))
+        recorder.on_change = tray.refresh
+
+
 @contextmanager
 def recording(settings: Settings, write: Write) -> Iterator[Recorder]:
     """Entered once capture works. `write` is called from another thread, and is retried if it raises."""
@@ -84,4 +96,6 @@ def recording(settings: Settings, write: Write) -> Iterator[Recorder]:
         origin = Origin(_stream(settings.home), settings.idle, "idle" in settings.model_fields_set)
         recorder = exits.enter_context(_ConsentedRecorder(settings, origin, write, open_desktop))
         exits.enter_context(serve_control(settings.home, partial(_obey, recorder)))
+        if settings.tray:
+            _show_tray(settings.home, recorder, exits)
         yield recorder

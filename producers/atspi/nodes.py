@@ -121,7 +121,7 @@ def matches(bus: Bus, root: Ref, states: int, roles: Iterable[int] = (), most: i
     bits = sum(1 << role for role in roles)
     words = [int.from_bytes(bits.to_bytes(16, "little")[at : at + 4], "little", signed=True) for at in (0, 4, 8, 12)]
     every, some, in_order = 1, 2, 1
-    rule = ([states, 0], every, {}, every, words, some if bits else every, [], every, False)
+    rule: tuple[Any, ...] = ([states, 0], every, {}, every, words, some if bits else every, [], every, False)
     (found,) = bus.ask([call(root, "Collection.GetMatches", "(aiia{ss}iaiiasib)uib", rule, in_order, most, True)])
     return None if found is None else list(found)
 

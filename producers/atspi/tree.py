@@ -17,6 +17,7 @@ from deskwise.schemas.errors import UnavailableError
 
 _MENU_ITEMS = {"menu", "menu item", "check menu item", "radio menu item", "list item", "table cell"}
 _CONTAINERS = {"frame", "dialog", "filler", "panel", "section", "scroll pane", "menu bar", "tool bar", "page tab list"}
+_CONTAINERS |= {"document web", "form", "landmark", "root pane", "viewport", "unknown"}
 _CONTROLS = {"push button", "toggle button", "link", "check box", "radio button", "combo box", "menu item", "page tab"}
 _PARTS = {"label", "static", "image", "icon", "section", "panel", "filler"}
 _REPLACEABLE = {"push button", "link"}

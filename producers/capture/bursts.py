@@ -49,7 +49,7 @@ class _Burst:
         """How many of the first characters were in `receiver` before it reported any."""
         if not self.focus or self.focus.key != receiver.key:
             return 0
-        return len(commonprefix(["".join(self.characters).casefold(), self.opening.casefold()]))
+        return len(commonprefix(["".join(self.characters).casefold(), self.opening.casefold()]))  # noqa: RUF071
 
 
 def _is_within(text: str, received: str) -> bool:
@@ -162,7 +162,8 @@ class Bursts:
         spans += find_secrets(text)
         if cut_short and (tail := _UNFINISHED.search(text)):
             spans.append((*tail.span(), str(tail.lastgroup)))
-        parts, at = [], 0
+        parts: list[str] = []
+        at = 0
         for start, end, kind in sorted(spans):
             if end > at and (start >= at or not parts):
                 parts += [text[at : max(start, 0)], f"[{kind}]"]

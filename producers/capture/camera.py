@@ -24,7 +24,7 @@ _BUSY = 2.0
 """Seconds to wait for an application to say where its fields are, before its last answer is used."""
 _VIDEO_AREA, _VIDEO_LOOKS = 30_000, 3
 """A region this large that is drawn at so many looks in a row is taken for a video."""
-_MASK, _VIDEO = 0x808080, 0x404040
+MASK, _VIDEO = 0x808080, 0x404040
 
 
 @dataclass
@@ -116,7 +116,7 @@ class Camera:
             self._note(wanted)
             # A field may have moved between the grab and the answer, so its old place is covered once more.
             covered = masks if masks == view.masks else masks + view.masks
-            self._fill(intersect(covered, view.visible), _MASK)
+            self._fill(intersect(covered, view.visible), MASK)
             view.owed = unite(subtract(view.owed, wanted), intersect(subtract(view.masks, masks), view.visible))
             view.masks = masks
         return True

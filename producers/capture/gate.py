@@ -69,18 +69,19 @@ class Gate:
             self._popups = popups
             self._outbox.put(Popups, at, **popups)
 
-    def rest(self, *, moved: bool) -> None:
-        """Learns what is under the pointer while it rests, which is too late to ask once it has clicked."""
+    def rest(self, *, moved: bool) -> bool:
+        """Learns what is under the pointer while it rests, which a click may change. False if unknown."""
         self._hover = None
         if not (pointer := self.pointer) or self._held:
-            return
+            return True
         seen = self._scene.under(pointer.x, pointer.y)
         if not seen or not seen.app:
-            return
+            return True
         element = self._element(seen, pointer.x, pointer.y, clicked=False)
         self._hover = _Hover(seen.surface.id, pointer.x, pointer.y, element, time.monotonic())
         if moved and self._window and self._window["app"] == seen.app and self._bursts.window is None:
             self._outbox.put(Pointer, pointer.at, action="hover", x=pointer.x, y=pointer.y, element=element)
+        return element is not None
 
     def press(self, press: Press) -> None:
         where = {"x": press.x, "y": press.y, "button": press.button, "modifiers": press.modifiers}

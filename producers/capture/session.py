@@ -1,4 +1,4 @@
-"""One run of capture: takes input and the passing of time, and decides when to look, what to write and when to pause."""
+"""One run of capture: takes input and time, and decides when to look, what to write and when to pause."""
 
 import sys
 import time
@@ -65,7 +65,7 @@ class Session:
         self.label: str | None = None
         self._app: str | None = None
         self._input_at = self._moved_at = self._looked_at = self._filmed_at = self._ticked_at = -_NEVER
-        self._refreshed_at = self._rearranged_at = self._worked_at = -_NEVER
+        self._refreshed_at = self._rearranged_at = self._worked_at = self._asked_about = -_NEVER
         self._refresh_due = self._rest_due = self._behind_since = _NEVER
 
     def start(self) -> None:
@@ -224,7 +224,10 @@ class Session:
         self._rest_due = _NEVER
         if self._refresh_due != _NEVER:
             self._refresh(now)
-        self._gate.rest(moved=self._moved_at > self._input_at)
+        again, self._asked_about = self._asked_about == self._moved_at, self._moved_at
+        if not self._gate.rest(moved=self._moved_at > self._input_at and not again) and not again:
+            # Chromium answers the first question about a place with a guess, and only then looks.
+            self._rest_due = time.monotonic() + _REST
 
     def _next_look(self, now: float) -> float:
         if self._behind_since == _NEVER:

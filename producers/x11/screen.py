@@ -198,7 +198,8 @@ class X11Screen:
         return self._versions[program]
 
     def close(self) -> None:
-        for part in (self._tap, self._lock, self._waker, self._woken, self._display, *(self._camera or ())[1:]):
+        parts: list[Any] = [self._tap, self._lock, self._waker, self._woken, self._display]
+        for part in parts + ([self._camera[1]] if self._camera else []):
             with suppress(Xlib.error.ConnectionClosedError, OSError, mss.ScreenShotError):
                 part.close()
 

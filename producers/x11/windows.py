@@ -205,7 +205,7 @@ class Windows:
         pid = self._pid(client)
         classes = bytes(self._property(client, Xatom.WM_CLASS) or b"").decode(errors="replace").split("\0")
         wm_class, program = app_name(classes[1] if len(classes) > 1 else ""), executable(pid)
-        names = tuple(dict.fromkeys(filter(None, [wm_class, program and app_name(program.name)])))
+        names = tuple(dict.fromkeys(filter(None, [wm_class, app_name(program.name) if program else ""])))
         transient_for = self._property(client, Xatom.WM_TRANSIENT_FOR) or [0]
         # The server keeps the contents of such windows, and shows them again without any drawing.
         own = attributes if client is frame else client.get_attributes()

@@ -1,0 +1,44 @@
+"""Commands that make the recorder start at login."""
+
+from typing import Annotated
+
+import typer
+
+from deskwise.cli.terminal import Allow, Yes, note
+
+commands = typer.Typer()
+_autostart = typer.Typer(help="Start Deskwise at login.", no_args_is_help=True)
+commands.add_typer(_autostart, name="autostart")
+
+
+@_autostart.command()
+def install(
+    allow: Allow = None,
+    yes: Yes = False,
+    record_only: Annotated[bool, typer.Option("--record-only", help="Run `record`, as in a team, not `up`.")] = False,
+) -> None:
+    """Run `deskwise up` at each login."""
+    from deskwise.hosting.recording import require_consent
+    from deskwise.producers import autostart
+    from deskwise.schemas.errors import InputError
+    from deskwise.settings import load_settings
+
+    settings = load_settings(allow=allow)
+    if not settings.allow:
+        raise InputError("no application is allowed, so nothing would be recorded; name one with --allow")
+    require_consent(settings, yes)
+    # Never with --yes, so that consent, once revoked, stays so.
+    arguments = ["record" if record_only else "up", *(f"--allow={name}" for name in allow or ())]
+    launcher = autostart.launcher(settings.home, arguments)
+    autostart.install(launcher)
+    note(f"wrote {launcher.path}; Deskwise will start at your next login")
+
+
+@_autostart.command()
+def remove() -> None:
+    """Stop starting at login."""
+    from deskwise.producers import autostart
+    from deskwise.settings import load_settings
+
+    removed = autostart.remove(autostart.launcher(load_settings().home, []))
+    note("Deskwise will no longer start at login" if removed else "Deskwise was not set to start at login")

@@ -1,0 +1,1 @@
+"""The recorder's icon and menu in the tray."""

@@ -1,0 +1,67 @@
+"""What the tray shows and does, on every system."""
+
+import logging
+import threading
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from deskwise.producers.control import send
+from deskwise.producers.dialogs import open_dialog
+from deskwise.schemas.errors import DeskwiseError
+
+_log = logging.getLogger(__name__)
+
+ICON_SIZE = 32
+
+
+class Item(NamedTuple):
+    text: str
+    action: Callable[[Path], object] | None
+    """Takes the data folder. None greys the item out."""
+
+
+def _label(home: Path) -> None:
+    if text := open_dialog("Deskwise", "What will this task achieve?").communicate()[0].strip():
+        send(home, "label", text)
+
+
+def summary(status: dict[str, Any]) -> str:
+    reasons = f" ({', '.join(status['paused'])})" if status["paused"] else ""
+    return f"Deskwise: {status['state']}{reasons}"
+
+
+def items(status: dict[str, Any]) -> list[Item]:
+    """Always the same items in the same places, so that a click on a menu that is out of date does what it says."""
+    held = {"user", "agent"} & set(status["paused"])
+    return [
+        Item(summary(status), None),
+        Item("Pause", None if "user" in held else lambda home: send(home, "pause")),
+        Item("Resume", (lambda home: send(home, "resume")) if held else None),
+        Item("Label a task…", _label),
+        Item("End the task", (lambda home: send(home, "label")) if status["label"] else None),
+    ]
+
+
+def choose(item: Item, home: Path) -> None:
+    """Returns at once, since an action may wait for a dialog."""
+
+    def act() -> None:
+        try:
+            if item.action:
+                item.action(home)
+        except DeskwiseError as error:
+            _log.warning("%s", error)
+
+    threading.Thread(target=act, name="tray-action", daemon=True).start()
+
+
+def icon(status: dict[str, Any], order: str) -> bytes:
+    """A red disc while recording, else two grey bars. `order` is that of the channels, like `RGBA`."""
+    y, x = np.abs(np.mgrid[:ICON_SIZE, :ICON_SIZE] - (ICON_SIZE - 1) / 2)
+    recording = status["state"] == "recording"
+    cover = np.clip(12 - np.hypot(x, y), 0, 1) if recording else (x > 2) & (x < 9) & (y < 11)
+    channels = dict(zip("RGBA", [*((220, 50, 47) if recording else (140, 140, 140)), 255 * cover], strict=True))
+    return np.dstack([np.broadcast_to(channels[name], x.shape) for name in order]).astype(np.uint8).tobytes()

@@ -40,6 +40,7 @@ class Feedback(Record):
     steps: tuple[RunStep, ...] = Field((), max_length=1000)
     failure: Failure | None = None
     reporter: _Name = Field(description="Who reported it, as the server knows them.")
+    contributor: _Name | None = Field(None, description="The person whom the reporter stands for, if any.")
     at: Moment
 
 

@@ -13,6 +13,7 @@ from deskwise.producers.settings import RecorderSettings
 from deskwise.schemas.errors import InputError
 from deskwise.schemas.settings import Section, default_home
 from deskwise.schemas.wire import explain
+from deskwise.serving.access.settings import ServerSettings
 from deskwise.serving.retrieval.settings import RetrievalSettings
 from deskwise.sinks.settings import StoreSettings
 from deskwise.sinks.weaviate.settings import WeaviateSettings

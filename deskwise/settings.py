@@ -36,6 +36,7 @@ class Settings(
     RecorderSettings,
     KafkaSettings,
     ModelSettings,
+    ServerSettings,
     # one section a line
 ):
     """Passes for any folder's section."""

@@ -19,6 +19,8 @@ _MODULES = (
     "consent",
     "autostart",
     "doctor",
+    "agents",
+    "tokens",
     # one module a line
 )
 

@@ -21,6 +21,7 @@ _MODULES = (
     "doctor",
     "agents",
     "tokens",
+    "usage",
     # one module a line
 )
 

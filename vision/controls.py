@@ -90,6 +90,18 @@ class Screen:
         near = [line for line in self.parts.lines if boxes.grown(line, 7, 8).contains(*point)]
         return min(near, key=lambda line: (boxes.distance(line, point), -line.width), default=None)
 
+    def title_at(self, point: Point) -> Line | None:
+        """The title of a menu. In a tight bar, all of them make one line."""
+        if (line := self._line_at(point)) is None:
+            return None
+        columns = np.flatnonzero(self.layout.ink(line).any(axis=0))
+        wide = np.diff(columns) > max(8, 0.55 * line.height)
+        edges = zip((columns[0], *columns[1:][wide]), (*columns[:-1][wide], columns[-1]), strict=True)
+        phrases = [
+            boxes.spanning(line.left + start, line.top, line.left + end + 1, bottom(line)) for start, end in edges
+        ]
+        return self.read(min(phrases, key=lambda phrase: boxes.distance(phrase, point)))
+
     def _check_at(self, point: Point, under: Box | None) -> Control | None:
         for mark in self.parts.marks:
             if abs(boxes.centre(mark)[1] - point[1]) > mark.height or mark.left - 4 > point[0]:
@@ -147,7 +159,7 @@ class Screen:
             box = Box(menu.left, line.top - 5, menu.width, line.height + 10)
             if right(line) <= margin + 3:
                 continue  # an icon or a tick
-            if line.left < margin - 8:
+            if line.left < margin - 8 and not self.layout.ink(Box(margin - 2, line.top, 3, line.height)).any():
                 line = boxes.spanning(margin, line.top, right(line), bottom(line))
             if text := self.read(line):
                 marks = (mark for mark in self.parts.marks if boxes.same_row(mark, line) and mark.left < line.left)
@@ -177,8 +189,9 @@ class Screen:
         outline = self.small_outline(boxes.centre(line))
         if outline is None or boxes.overlaps(boxes.grown(outline, -3), field):
             return False
-        y = boxes.centre(line)[1]
-        return self.layout.divided(Box(outline.left - 3, y, 0, 1), line)
+        if outline.left <= self.parts.region.left + 4 or bottom(outline) - bottom(line) > 2 * line.height + 6:
+            return False  # a stretch of the window between two rules
+        return self.layout.divided(Box(outline.left - 3, boxes.centre(line)[1], 0, 1), line)
 
 
 def is_ticked(pixels: Pixels, mark: Box) -> bool:

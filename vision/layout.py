@@ -7,6 +7,7 @@ same job in milliseconds.
 from bisect import bisect_left
 from collections import defaultdict
 from functools import cached_property
+from itertools import pairwise
 from typing import NamedTuple
 
 import cv2
@@ -59,7 +60,7 @@ def _leading_icon(line: Box, pieces: list[Box]) -> tuple[Box, Box] | None:
     span = pieces[bisect_left(pieces, (line.left,)) : bisect_left(pieces, (right(line),))]
     own = [piece for piece in span if line.top <= piece.top and bottom(piece) <= bottom(line)]
     head = [piece for piece in own if right(piece) <= line.left + line.height + 2]
-    if not head or len(head) == len(own):
+    if not head or len(head) == len(own) or any(later.left - right(one) > 2 for one, later in pairwise(head)):
         return None
     icon, label = boxes.joined(head), boxes.joined(piece for piece in own if piece not in head)
     apart = label.left - right(icon) >= 3 and label.height >= 8

@@ -99,6 +99,12 @@ def reduce(segment: Segment, activity: Iterable[Activity]) -> Recording:
     return Recording([action for action in reducer.actions if action.count], reducer.film, reducer.gap)
 
 
+def _uses(event: Pointer | Key | Typing, popup: Box) -> bool:
+    if isinstance(event, Pointer):
+        return popup.contains(event.x, event.y)
+    return isinstance(event, Key) and event.chord == "escape"
+
+
 class _Reducer:
     def __init__(self, segment: Segment) -> None:
         self.film = Film()
@@ -112,6 +118,7 @@ class _Reducer:
         self._tooltip: tuple[int, Box] | None = None
         self._bursts: dict[int, str | None] = {}
         self._wheel = (0, 0)
+        self._doubtful: tuple[Box, ...] = ()
 
     def take(self, event: Activity) -> None:
         if isinstance(event, Frame):
@@ -138,13 +145,10 @@ class _Reducer:
     def _pop_up(self, event: Popups) -> None:
         kept = tuple(menu for menu in self._scene.menus if menu in event.menus)
         new = tuple(menu for menu in event.menus if menu not in kept)
-        tooltips = event.tooltips
-        # Some toolkits don't mark their tooltips. One is a single row that resting elsewhere brought up.
-        clicked = self.actions[-1].point if self.actions else None
-        moved = self._rests and (clicked is None or math.dist(clicked, self._rests[-1]) > _DRAG_PIXELS)
-        if not kept and len(new) == 1 and new[0].height <= _TALLEST_TOOLTIP and (moved or not self.actions):
-            new, tooltips = (), tooltips + new
-        self._scene = replace(self._scene, menus=kept + new, tooltips=tooltips)
+        # Some toolkits don't mark their tooltips. A lone row counts as one until it is used as a menu.
+        self._doubtful = new if not kept and len(new) == 1 and new[0].height <= _TALLEST_TOOLTIP else ()
+        tooltips = event.tooltips + self._doubtful
+        self._scene = replace(self._scene, menus=() if self._doubtful else kept + new, tooltips=tooltips)
         if tooltips:
             self._tooltip = (self.film.latest, tooltips[-1])
 
@@ -153,6 +157,8 @@ class _Reducer:
             self.actions[-1].outcome, self.actions[-1].until = self._scene, self.film.latest
 
     def _begin(self, kind: Kind, event: Pointer | Key | Typing) -> Action:
+        if self._doubtful and _uses(event, self._doubtful[0]):
+            self._scene = replace(self._scene, menus=self._doubtful, tooltips=())
         self.settle()
         self.gap |= self._paused and bool(self.actions)
         now = self.film.latest

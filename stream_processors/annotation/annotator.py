@@ -67,9 +67,10 @@ class Annotator:
 
         censor = Censor(self._ocr, withheld.values)
         album = Album(named, sight, censor, placeholders=placeholders)
-        told, described, shots = self._illustrate(moves, sight, censor, album)
+        message = _message(moves[-1], sight, censor)
+        told, described, shots = self._illustrate(moves, message, sight, censor, album)
         language = _language(moves, sight)
-        intent = infer_intent(moves, language, segment.app)
+        intent = infer_intent(moves, language, segment.app, message)
         demonstration = Demonstration(
             **fact,
             ref=segment.id,
@@ -92,7 +93,7 @@ class Annotator:
         return Annotation(demonstration, list(album.images.values()))
 
     def _illustrate(
-        self, moves: list[Move], sight: Sight, censor: Censor, album: Album
+        self, moves: list[Move], message: str | None, sight: Sight, censor: Censor, album: Album
     ) -> tuple[list[Step], list[Element], list[Shot]]:
         """Goes through the film once. What shows after a step is what the next one starts from."""
         told: list[Step] = []
@@ -110,7 +111,7 @@ class Annotator:
             step = steps.tell(
                 move,
                 later,
-                _message(move, later, sight, censor),
+                None if later else message,
                 placeholders=self._settings.keeps_placeholders,
                 name_app=name_app,
             )
@@ -133,9 +134,9 @@ class Annotator:
         return told, described, shots
 
 
-def _message(move: Move, later: Move | None, sight: Sight, censor: Censor) -> str | None:
+def _message(move: Move, sight: Sight, censor: Censor) -> str | None:
     """What the application answers to the task's last command, which tells an agent that it has succeeded."""
-    if later or not (move.role in ("button", "text", "link") or move.chord == "enter"):
+    if not (move.role in ("button", "text", "link") or move.chord == "enter"):
         return None
     lines = messages.new_lines(move.action, sight, _MESSAGE_CHARACTERS)
     return next((line for line in lines if not censor.is_private(line)), None)

@@ -56,6 +56,8 @@ class _Stage:
     choices: list[str] = field(default_factory=list)
     ticks: list[tuple[str, bool | None]] = field(default_factory=list)
     commit: str | None = None
+    icon: str | None = None
+    """Our description of a button that has no name."""
     phrase: str | None = None
     """For what is no command, like typing in the document."""
 
@@ -67,8 +69,8 @@ class Intent:
     workflow: str
 
 
-def infer_intent(moves: list[Move], language: str | None, place: str) -> Intent:
-    """`place` names the application or the page, for tasks whose commands say little."""
+def infer_intent(moves: list[Move], language: str | None, place: str, message: str | None) -> Intent:
+    """`place` names the application, and `message` is its last answer. Both help where the commands say little."""
     chinese = language == "zh"
     stages = _stages(moves, chinese)
     main = [stage for stage in stages if not _is_incidental(stage)] or stages
@@ -85,6 +87,8 @@ def infer_intent(moves: list[Move], language: str | None, place: str) -> Intent:
     summary = [text for stage in stages if (text := _summary(stage))]
     workflow = "; then ".join([*summary[:1], *map(_lowered, summary[1:12])])
     title = title[0].upper() + title[1:]
+    if message and not any(stage.commit or stage.path or stage.phrase for stage in main):
+        title = f"{message.rstrip('.。')}: {_lowered(title)}"
     if len(title) > _LONGEST_TITLE:
         title = title[:_LONGEST_TITLE].rsplit(" ", 1)[0].rstrip(", ")
     return Intent(title, None if keys else goal or None, f"In {place}: {_lowered(workflow or title)}.")
@@ -105,7 +109,7 @@ def _stages(moves: list[Move], chinese: bool) -> list[_Stage]:
         elif move.role == "menu item":
             stage = stage if stage.by_menu and not stage.commit else _next(stages)
             stage.by_menu = True
-            stage.path.append(label)
+            stage.path += [label] if named else []
             stage.switched = move.target.ticked if move.target else None
             stage.commit = None if action.outcome.menus and not action.changes_window else ""
         elif move.role == "menu" and not in_dialog:
@@ -126,6 +130,8 @@ def _stages(moves: list[Move], chinese: bool) -> list[_Stage]:
             stage.path, stage.commit = [words.SHORTCUTS[move.chord or ""][chinese]], ""
         elif move.kind in ("click", "double_click", "right_click") and named and move.role not in ("field", "cell"):
             stage = _press(move, stages)
+        elif move.role == "button" and not in_dialog and not action.changes_window:
+            _next(stages).icon = label
         if action.changes_window and action.outcome.window.dialog and not in_dialog:
             if stage.dialog:
                 stage = _next(stages)
@@ -199,7 +205,7 @@ def _is_incidental(stage: _Stage) -> bool:
 def _command(stage: _Stage, chinese: bool) -> str:
     """A menu item such as `To Uppercase` or `Line Numbers` makes sense only with its menu."""
     if not stage.path:
-        return stage.dialog or ""
+        return stage.dialog or (f"Use the {_lowered(stage.icon.partition(',')[0])}" if stage.icon else "")
     *parents, item = stage.path
     if fold(item) in _IN_FULL and not (stage.subject and fold(item) in ("save", "open", "new", "print")):
         return _IN_FULL[fold(item)]
@@ -246,7 +252,7 @@ def _phrase(stage: _Stage, chinese: bool, alone: bool) -> str:
         elif commit.partition(" ")[0].lower() not in command.lower():
             command = f"{command} and {_lowered(commit)}"
     if not command:
-        return ("打开" if chinese else "Open ") + stage.subject if stage.subject else ""
+        return ("选择" if chinese else "Select ") + stage.subject if stage.subject else ""
     if stage.subject and fold(stage.subject).rstrip("s") not in fold(command):
         joint = "：" if chinese else ": " if " " in command else " "
         command += joint + stage.subject
@@ -272,7 +278,15 @@ def _settings(stage: _Stage, chinese: bool) -> str:
 def _key(stage: _Stage) -> str:
     """The same for a command's menu item, its button and its shortcut."""
     item = stage.path[-1] if stage.path else ""
-    name = stage.phrase or stage.dialog or _IN_FULL.get(fold(item), item) or stage.commit or stage.subject or ""
+    name = (
+        stage.phrase
+        or stage.dialog
+        or _IN_FULL.get(fold(item), item)
+        or stage.commit
+        or stage.icon
+        or stage.subject
+        or ""
+    )
     name += " off" if stage.switched is False else ""
     options = sorted([*stage.choices, *(f"{label}={ticked}" for label, ticked in stage.ticks)])
     return " ".join([name, *options]).lower().strip()
@@ -284,6 +298,8 @@ def _summary(stage: _Stage) -> str:
     parts = [f"pick “{stage.subject}”"] if stage.subject else []
     if stage.path:
         parts.append(f"{'choose' if stage.by_menu else 'use'} “{' > '.join(stage.path)}”")
+    if stage.icon:
+        parts.append(f"click the {_lowered(stage.icon)}")
     if stage.dialog:
         parts.append(f"go to the “{stage.dialog}” dialog")
     if stage.fields:

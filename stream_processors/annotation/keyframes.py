@@ -14,6 +14,7 @@ _ANSWER_SECONDS = 0.6
 _LATE_PIXELS = 6000
 """Later, only a change as large as a small dialog is: highlights, tooltips and clocks are smaller."""
 _LONGEST_MENU_PATH = 4
+_MENU_REACH = 200  # pixels from the click; a submenu opens at the far end of its row
 
 
 def pick_keyframes(actions: list[Action], film: Film) -> None:
@@ -52,6 +53,11 @@ def infer_menus(actions: list[Action], film: Film) -> None:
         for action in actions[at + 1 : at + 1 + _LONGEST_MENU_PATH]:
             if action.kind != "click" and action.text != "escape":
                 break
+            inside = any(action.point and menu.contains(*action.point) for menu in menus)
+            # A click elsewhere that changes more than the panel was no dismissal: the panel was part of the page.
+            left = film.change(opener.before, action.until).amount
+            if not inside and left > 0.5 * film.change(opener.before, opener.until).amount:
+                break
             if _is_gone(panel, opener, action, film):
                 for (earlier, shown), later in zip(path, actions[at + 1 :], strict=False):
                     earlier.outcome, later.scene = (
@@ -60,28 +66,29 @@ def infer_menus(actions: list[Action], film: Film) -> None:
                     )
                 break
             submenu = _panel(action, film)
-            if not submenu or not any(action.point and menu.contains(*action.point) for menu in menus):
+            if not submenu or not inside:
                 break
             menus += (boxes.spanning(boxes.right(menus[-1]), submenu.top, boxes.right(submenu), boxes.bottom(submenu)),)
             path.append((action, menus))
 
 
 def _panel(action: Action, film: Film) -> Box | None:
+    """The one thing that a click brought up, if it lies at the click and is no larger than a menu."""
     if action.point is None or action.kind == "scroll":
         return None
     parts = film.change(action.before, action.until).parts
-    near = [
-        part for part in parts if boxes.distance(part, action.point) <= 300 and part.width >= 60 and part.height >= 36
-    ]
-    if not near:
+    near = [part for part in parts if boxes.distance(part, action.point) <= _MENU_REACH and part.height >= 36]
+    if not near or not 60 <= (panel := near[0]).width <= 700:
         return None
-    panel, screen = near[0], boxes.extent(film.picture(action.until))
-    return panel if panel.width <= 700 and boxes.area(panel) < 0.3 * boxes.area(screen) else None
+    elsewhere = sum(boxes.area(part) for part in parts if not boxes.overlaps(part, boxes.grown(panel, 40)))
+    screen = boxes.extent(film.picture(action.until))
+    return panel if elsewhere < 0.5 * boxes.area(panel) and boxes.area(panel) < 0.35 * boxes.area(screen) else None
 
 
 def _is_gone(panel: Box, opener: Action, action: Action, film: Film) -> bool:
     before, shown, after = (film.picture(index) for index in (opener.before, opener.until, action.until))
     if not before.shape == shown.shape == after.shape:
-        return False
+        return True
     drawn = contrast(boxes.cut(before, panel), boxes.cut(shown, panel)) > 2 * CHANGE_CONTRAST
-    return bool(drawn.any() and (changed_pixels(shown, after, panel)[drawn] > 0).mean() > 0.7)
+    changed = changed_pixels(shown, after, panel) > 0
+    return bool(changed.mean() > 0.7 or (drawn.any() and changed[drawn].mean() > 0.7))

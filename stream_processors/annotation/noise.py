@@ -107,7 +107,10 @@ class _Sieve:
             return False
         change = film.change(action.before, action.after)
         if move.role == "text":
-            return not change.amount and not hurried
+            # The picture taken as the button went down may show the answer already.
+            cel = film.cels[action.before]
+            answered = cel.at >= action.began - 0.02 and any(part.contains(*action.point) for part in cel.change.parts)
+            return not (change.amount or hurried or answered)
         if target.disabled or move.role in ("area", "text area") or (move.role == "field" and not target.named):
             if later and later.kind in ("key", "type") and target.box.height > 100 and not target.disabled:
                 return False  # It gives a pane the focus.

@@ -38,6 +38,8 @@ _CAPTIONED = ("field", "drop-down list", "slider")
 _ADDRESS = re.compile(r"[A-Z]{1,3}[1-9]\d{0,6}")
 _SAME_LABEL = 0.6  # OCR errs by a character or two; different labels share less than this
 _LONGEST_NAME = 80
+_FOCUS_PIXELS = 15_000
+_MENU_BAR = 60  # pixels from the top of the window, with its title bar
 
 
 def role_of(element: Accessible | None) -> str | None:
@@ -144,7 +146,9 @@ def _reconcile(seen: Target, element: Accessible | None, point: Point, screen: S
         told.role = seen.role
     if told.role == "text area" and seen.role == "menu item":
         return seen
-    told.mark = seen.mark
+    if seen.role == "drop-down list" and seen.named and element.role in ("label", "static"):
+        return seen  # The tree gave the list's value.
+    told.mark, told.ticked = seen.mark, seen.ticked
     if told.role in ("cell", "text area"):
         told.has_text = False
         return told
@@ -154,6 +158,8 @@ def _reconcile(seen: Target, element: Accessible | None, point: Point, screen: S
             told.has_text &= told.role not in _CAPTIONED or _placeholder(told, screen)
         return told
     agrees = likeness(seen.label, told.label) >= _SAME_LABEL
+    # Neighbours that stand close read as one line, which then reaches far out of the control.
+    agrees |= fold(told.label) in fold(seen.label) and seen.box.width > told.box.width + 20
     part = fold(seen.label) in fold(told.label)
     longer = len(fold(seen.label)) - len(fold(told.label))
     if agrees and not _differs_in_a_word(seen.label, told.label):
@@ -162,10 +168,9 @@ def _reconcile(seen: Target, element: Accessible | None, point: Point, screen: S
     if not is_wordy(seen.label) or (part and told.role not in _CAPTIONED and longer > -12 and not agrees):
         told.has_text = is_wordy(seen.label) or (seen.label == told.label)
         return told
-    if told.role in _CAPTIONED and not any(line.text.endswith((":", "：")) for line in screen.captions(told.box)):
-        if told.role == "field" and seen.role == "field":
-            told.has_text = False
-            return told
+    if told.role == seen.role == "field" and not any(line.text[-1] in ":：" for line in screen.captions(told.box)):
+        told.has_text = False  # What stands beside it may be a heading, and no caption.
+        return told
     seen.role = told.role if told.role != "text" else seen.role
     return seen
 
@@ -206,9 +211,14 @@ def _seen(action: Action, point: Point, screen: Screen, sight: Sight, told: str 
     if told is None and (cell := in_grid(point, screen)) and (corners := cell_address(action.after, action, sight)):
         forwards = action.end is None or action.end >= point
         return Target(corners[0 if forwards else -1], "cell", cell, None, False)
-    control = screen.control_at(point)
     if action.opens_menu and action.kind == "click" and not typed_into:
-        return _opener(action, control, screen, sight)
+        title = screen.title_at(point) if told in ("menu", "menu item") else None
+        return _written(title, "menu", title.box) if title else _opener(action, screen, sight)
+    control = screen.control_at(point)
+    # Taking the focus changes little. A box with text that sets off more is a row, whatever stands over it.
+    acts = sight.film.change(action.before, action.after).amount > _FOCUS_PIXELS or action.changes_window
+    if control.role == "field" and control.text and acts and not typed_into:
+        return _written(control.text, "list item", control.box)
     if typed_into or control.role == "field":
         field = screen.small_outline(point)
         named = _field(field, screen, "field") if field else None
@@ -235,20 +245,25 @@ def _on_title_bar(action: Action, point: Point, window: Box, screen: Screen) -> 
     return point[1] < window.top or bool(text and likeness(text.text, title[: len(text.text) + 3]) >= 0.8)
 
 
-def _opener(action: Action, control: Control, screen: Screen, sight: Sight) -> Target:
+def _opener(action: Action, screen: Screen, sight: Sight) -> Target:
     """A menu is named by its title, and a drop-down list by its caption."""
-    box = control.box
-    if control.role == "icon" and (beside := screen.small_outline((box.left - 12, boxes.centre(box)[1]))):
-        box = beside if beside.width > 1.5 * box.width else box  # The arrow of a list has an outline of its own.
-    if control.role == "field" or box != control.box:
-        named = _field(box, screen, "drop-down list")
-        if named.named:
-            return named
-        if control.text and control.box.top > sight.window(action.before, action.scene).top + 40:
-            return _written(control.text, "drop-down list", box)
-    if control.text:
-        return _written(control.text, "menu", control.text.box)
-    return _plain_control(action, control, screen, sight)
+    x, y = point = action.point or (0, 0)
+    opened = action.outcome.menus[-1]
+    # The arrow of a list may have an outline of its own, so look at the row where the list begins too.
+    for outline in (screen.layout.outline(point), screen.layout.outline((opened.left + 24, y))):
+        if outline is None or outline.height > TALLEST_CONTROL or boxes.distance(outline, (x, y)) > 40:
+            continue
+        as_wide = 0.5 * opened.width <= outline.width <= 1.3 * opened.width + 20
+        if as_wide and outline.width >= 50 and abs(outline.left - opened.left) <= 40:
+            boxed = screen.layout.divided(Box(outline.left - 3, y, 0, 1), Box(outline.left + 6, y, 1, 1))
+            captions = screen.captions(outline) if boxed else []
+            # A menu's title gains an outline under the pointer, and the title before it is no caption.
+            in_bar = y < sight.window(action.before, action.scene).top + _MENU_BAR
+            if captions and (not in_bar or captions[0].text[-1] in ":："):
+                return _field(outline, screen, "drop-down list")
+    if title := screen.title_at(point):
+        return _written(title, "menu", title.box)
+    return _plain_control(action, screen.control_at(point), screen, sight)
 
 
 def _field(field: Box, screen: Screen, role: str) -> Target:

@@ -20,6 +20,7 @@ from deskwise.vision.layout import blobs
 
 _SURE = 0.75
 _MOST_LINES = 6
+_SHORTEST_CARET = 13  # pixels; the stem of a 4 or a d is shorter
 _TITLE_BAR = 20  # pixels; a title gains an asterisk with the first key
 
 
@@ -179,7 +180,7 @@ def _without_caret(pixels: Pixels, box: Box) -> Box:
         return box
     caret = [column for column in columns[-3:] if heights[column] >= box.height - 2]
     rest = np.flatnonzero(strokes[:, : caret[0] if caret else 0].any(axis=1))
-    if not len(rest) or rest[-1] - rest[0] + 1 >= heights[caret[0]] - 1:
+    if not len(rest) or rest[-1] - rest[0] + 1 >= heights[caret[0]] - 1 or heights[caret[0]] < _SHORTEST_CARET:
         return box
     return boxes.spanning(box.left, box.top + rest[0] - 2, box.left + caret[0] - 1, box.top + rest[-1] + 1)
 

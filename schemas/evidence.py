@@ -9,7 +9,7 @@ from typing import Annotated, Literal, Self
 from pydantic import Field
 
 from deskwise.schemas.activity import Box
-from deskwise.schemas.entry import Element, Plan, Status
+from deskwise.schemas.entry import Element, Entry, Plan, Status
 from deskwise.schemas.feedback import Failure, Outcome, RunStep, Verifier
 from deskwise.schemas.wire import AppName, BinaryRecord, Decoder, Moment, Record, Value
 

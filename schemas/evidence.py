@@ -115,5 +115,25 @@ class Withdrawal(Fact):
 
 Evidence = Demonstration | Document | RunResult | Edit | Withdrawal
 
-decode_evidence: Decoder[Evidence] = Decoder("evidence", Annotated[Evidence, Field(discriminator="kind")])
+
+class History(Fact):
+    """What evidence can't rebuild of an archived entry: its revisions. It travels with evidence, but is never filed.
+
+    An `opening` goes before the entry's evidence. After that come the `past` revisions, and last the `present` one.
+    `at` is the time of the archive's latest evidence, and `id` is `history:ENTRY:REVISION`, with 0 for the opening.
+    """
+
+    kind: Literal["history"] = "history"
+    part: Literal["opening", "past", "present"]
+    entry_id: str
+    revision: int = Field(ge=0, lt=2**62)
+    entry: Entry | None = Field(None, description="None in an opening, and for an entry that is gone.")
+    pieces: int = Field(0, description="How much evidence the archive has for the entry.")
+    held: bool = False
+    goals: tuple[str, ...] = ()
+
+
+decode_evidence: Decoder[Evidence | History] = Decoder(
+    "evidence", Annotated[Evidence | History, Field(discriminator="kind")]
+)
 decode_image: Decoder[Image] = Decoder("image", Image)

@@ -1,16 +1,13 @@
 """Commands that read knowledge: list, show, search and prompt."""
 
+from itertools import chain, islice
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import Annotated, Literal
 
 import typer
 
 from deskwise.cli.terminal import App, Json, note, say, say_json
 from deskwise.schemas.errors import InputError
-
-if TYPE_CHECKING:
-    from deskwise.schemas.entry import Entry
-    from deskwise.sinks.store import Store
 
 commands = typer.Typer()
 
@@ -28,38 +25,33 @@ def list_entries(
     """List entries, oldest first."""
     from deskwise.cli import entry_text
     from deskwise.cli.queries import context_of
-    from deskwise.hosting.knowledge import open_store
+    from deskwise.hosting.access import open_knowledge
     from deskwise.settings import load_settings
-    from deskwise.sinks.store import Selection, each_entry
 
-    selection = Selection(None if status == "all" else status, context_of(app=app).app)
-    entries = each_entry(open_store(load_settings()), selection)
-    if json:
-        entry_text.say_json_array(entries)
-        return
-    count = 0
-    for count, entry in enumerate(entries, 1):  # noqa: B007
-        say(entry_text.summary(entry))
+    app, count = context_of(app=app).app, 0
+    with open_knowledge(load_settings()) as knowledge:
+        entries = knowledge.entries(app=app, status=status)
+        if json:
+            # A refusal comes with the first page, and must not leave half an array behind.
+            entry_text.say_json_array(chain(list(islice(entries, 1)), entries))
+            return
+        for count, entry in enumerate(entries, 1):  # noqa: B007
+            say(entry_text.summary(entry))
     if not count and (app or status != "active"):
         note("No such entries. `deskwise list --status all` lists every one.")
     elif not count:
         note("No active entries yet. Record a task with `deskwise up --allow APP`, or run `deskwise import PATH`.")
 
 
-def _find(store: "Store", entry_id: str) -> "Entry":
-    if entry_id.isprintable() and (row := store.rows([entry_id]).get(entry_id)) and row.entry:
-        return row.entry
-    raise InputError(f"there is no entry {entry_id[:60]!r}; `deskwise list` shows the ids")
-
-
 @commands.command()
 def show(entry_id: Annotated[str, typer.Argument(metavar="ID")], json: Json = False) -> None:
     """Show one entry in full."""
     from deskwise.cli import entry_text
-    from deskwise.hosting.knowledge import open_store
+    from deskwise.hosting.access import open_knowledge
     from deskwise.settings import load_settings
 
-    entry = _find(open_store(load_settings()), entry_id)
+    with open_knowledge(load_settings()) as knowledge:
+        entry = knowledge.entry(entry_id)
     if json:
         say_json(entry)
     else:
@@ -90,7 +82,7 @@ def search(
     """Find the entries for a task, best first."""
     from deskwise.cli import entry_text
     from deskwise.cli.queries import read_queries, request_of
-    from deskwise.hosting.knowledge import open_retriever
+    from deskwise.hosting.access import open_knowledge
     from deskwise.serving.retrieval.requests import SearchRequest
     from deskwise.settings import load_settings
 
@@ -110,18 +102,36 @@ def search(
         explain=explain,
     )
     requests = read_queries(queries, request) if queries else [request]
-    retriever = open_retriever(load_settings())
-    for each in requests:
-        hits = retriever.search(each)
-        if json:
-            say_json(hits)
-            continue
-        if queries:
-            say(f"# {entry_text.one_line(each.query)}")
-        if hits:
-            say("\n\n".join(map(entry_text.found, hits)) + ("\n" if queries else ""))
-        else:
-            note("Nothing found." if min_score == 0 else "Nothing fits well enough. `--min-score 0` shows the nearest.")
+    # A file of queries is an evaluation, so what it doesn't find is no gap to be demonstrated.
+    with open_knowledge(load_settings(gap_days=0 if queries else None)) as knowledge:
+        for each in requests:
+            hits = knowledge.search(each)
+            if json:
+                say_json(hits)
+                continue
+            if queries:
+                say(f"# {entry_text.one_line(each.query)}")
+            if hits:
+                say("\n\n".join(map(entry_text.found, hits)) + ("\n" if queries else ""))
+            else:
+                note(
+                    "Nothing found."
+                    if min_score == 0
+                    else "Nothing fits well enough. `--min-score 0` shows the nearest."
+                )
+
+
+def _read_screenshot(path: Path) -> bytes:
+    """Checks it here, where an error can name the file."""
+    from deskwise.serving.conflicts import MAX_SCREENSHOT_BYTES, decode_screenshot
+
+    try:
+        with path.open("rb") as file:
+            picture = file.read(MAX_SCREENSHOT_BYTES + 1)
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}; check the path") from None
+    decode_screenshot(picture, str(path))
+    return picture
 
 
 @commands.command()
@@ -133,17 +143,19 @@ def prompt(
     role: Annotated[Literal["single", "planner", "grounder"], typer.Option(help="Which model it is for.")] = "single",
     min_score: MinScore = None,
     max_tokens: Annotated[int | None, typer.Option(metavar="N", help="The token budget.")] = None,
+    screenshot: Annotated[
+        Path | None, typer.Option(metavar="PNG", help="Say which key elements are on this screen, and flag conflicts.")
+    ] = None,
     json: Json = False,
 ) -> None:
     """Print the text to give an agent; nothing if nothing fits."""
     from deskwise.cli.queries import request_of
-    from deskwise.hosting.knowledge import open_retriever
-    from deskwise.serving.prompts.builder import build_prompt
-    from deskwise.serving.prompts.requests import PromptRequest
+    from deskwise.hosting.access import open_knowledge
+    from deskwise.serving.access.shapes import PromptQuery
     from deskwise.settings import load_settings
 
     request = request_of(
-        PromptRequest,
+        PromptQuery,
         task=task,
         app=app,
         app_version=app_version,
@@ -151,8 +163,10 @@ def prompt(
         role=role,
         min_score=min_score,
         max_tokens=max_tokens,
+        screenshot=_read_screenshot(screenshot) if screenshot else None,
     )
-    built = build_prompt(open_retriever(load_settings()), request)
+    with open_knowledge(load_settings()) as knowledge:
+        built = knowledge.prompt(request)
     if json:
         say_json(built)
     elif built.text:

@@ -43,13 +43,16 @@ class Played:
     noise: list = field(default_factory=list)
 
 
-def play(scene, seed=0, pace=1.0, slips=False, patience=PATIENCE):
-    """Do the scene's task. Raises TimeoutError, listing what is on the screen, if a control doesn't appear."""
+def play(scene, seed=0, pace=1.0, slips=False, patience=PATIENCE, before_pointing=None):
+    """Do the scene's task. Raises TimeoutError, listing what is on the screen, if a control doesn't appear.
+
+    `before_pointing(move, control)` is called once a control shows, before the pointer sets out for it.
+    """
     rng = random.Random(f"{scene.task.name}/{seed}")
     scene.desktop.activate(scene.window)
     hands = Hands(scene.desktop, rng, pace)
     try:
-        return _Player(scene, hands, rng, slips, patience).play()
+        return _Player(scene, hands, rng, slips, patience, before_pointing).play()
     finally:
         hands.close()
 
@@ -84,7 +87,8 @@ def _small_focused_field(controls):
 
 
 class _Player:
-    def __init__(self, scene, hands, rng, slips, patience):
+    def __init__(self, scene, hands, rng, slips, patience, before_pointing):
+        self.before_pointing = before_pointing
         self.scene, self.hands, self.rng, self.slips, self.patience = scene, hands, rng, slips, patience
         task = scene.task
         self.played = Played(task.name, task.app, task.language, task.label, task.query, scene.values)
@@ -166,6 +170,8 @@ class _Player:
     def point(self, move):
         control = self.find(move)
         self.think()
+        if self.before_pointing:
+            self.before_pointing(move, self.find(move))
         for _ in range(5):  # A window that is still being laid out moves its controls.
             self.approach(move, control)
             arrived = time.time()

@@ -1,0 +1,179 @@
+"""The conflict check: which of an entry's key elements a screenshot shows, and which it should show but doesn't.
+
+Elements that come on screen together are one stage. The screenshot is taken to show the latest stage that it has
+evidence of, or else the first. Only that stage's elements can be conflicts.
+"""
+
+import re
+import struct
+import threading
+from collections.abc import Callable, Sequence
+from itertools import groupby
+
+import cv2
+import numpy as np
+
+from deskwise.schemas.activity import Box
+from deskwise.schemas.entry import Element, Entry
+from deskwise.schemas.errors import InputError
+from deskwise.schemas.evidence import Image
+from deskwise.schemas.frames import Pixels
+from deskwise.serving.prompts.builder import Look
+from deskwise.serving.prompts.requests import Finding
+from deskwise.vision import appearance, boxes
+from deskwise.vision.labels import fold, is_wordy
+from deskwise.vision.locating import Locator
+from deskwise.vision.ocr import Ocr
+
+Images = Callable[[str], Image | None]
+"""Gives a stored picture by its hash, as `Store.image` does."""
+
+MAX_SCREENSHOT_BYTES = 32_000_000
+_MAX_PIXELS = 40_000_000  # three 4K monitors have 25 million
+_MOST_ELEMENTS = 15
+_SHAPELESS = ("area", "text area", "cell", "field", "drop-down list", "title bar", "scroll bar", "slider", "control")
+"""Without a caption, these look like any other of their kind."""
+_NEIGHBOUR = re.compile(r"\b(below|right of|left of) “(.+)”$")
+_JPEG_FRAME = set(range(0xC0, 0xD0)) - {0xC4, 0xC8, 0xCC}
+
+_ocr = Ocr()
+_reading = threading.Lock()
+"""The reader's cache is not safe to share, and one check keeps a core busy."""
+
+
+def _declared_size(data: bytes) -> tuple[int, int] | None:
+    """OpenCV has no way to ask before it allocates, and a small file can claim a billion pixels."""
+    if data.startswith(b"\x89PNG\r\n\x1a\n") and len(data) >= 24:
+        return struct.unpack_from(">II", data, 16)
+    at = 2
+    while data.startswith(b"\xff\xd8") and at + 9 < len(data) and data[at] == 0xFF:
+        if data[at + 1] in _JPEG_FRAME:
+            return struct.unpack_from(">HH", data, at + 5)
+        at += 2 + int.from_bytes(data[at + 2 : at + 4])
+    return None
+
+
+def decode_screenshot(data: bytes, name: str = "the screenshot") -> Pixels:
+    """Raises `InputError` unless it is a whole PNG or JPEG within the limits."""
+    if len(data) > MAX_SCREENSHOT_BYTES:
+        raise InputError(f"{name} is over {MAX_SCREENSHOT_BYTES // 1_000_000} MB; send one screen or one window")
+    if not (size := _declared_size(data)):
+        raise InputError(f"{name} is not a PNG or JPEG picture; save it as one")
+    if size[0] * size[1] > _MAX_PIXELS:
+        raise InputError(f"{name} has over {_MAX_PIXELS // 1_000_000} million pixels; send one screen or one window")
+    if (pixels := cv2.imdecode(np.frombuffer(data, np.uint8), cv2.IMREAD_COLOR)) is None:
+        raise InputError(f"{name} is damaged or cut short; take it again")
+    return np.asarray(pixels, np.uint8)
+
+
+def stored_picture(images: Images, key: str | None) -> Pixels | None:
+    image = images(key) if key else None
+    pixels = cv2.imdecode(np.frombuffer(image.payload, np.uint8), cv2.IMREAD_COLOR) if image and image.payload else None
+    return None if pixels is None else np.asarray(pixels, np.uint8)
+
+
+def neighbour(element: Element) -> tuple[str, str] | None:
+    """Like `("below", "Save")`, if its position names one."""
+    named = _NEIGHBOUR.search(element.position)
+    return (named[1], named[2]) if named else None
+
+
+def _key_elements(entry: Entry) -> list[Element]:
+    """An agent's trajectory has none, so its targets stand in. Only a field's is known to share the screen before."""
+    if entry.elements:
+        return list(entry.elements[:_MOST_ELEMENTS])
+    found: dict[str, Element] = {}
+    for at, step in enumerate(entry.plan.steps):
+        if step.action and step.target:
+            found.setdefault(step.target, Element(label=step.target, role="", step=at, shown_from=at))
+    return list(found.values())[:_MOST_ELEMENTS]
+
+
+def _stage(element: Element) -> int:
+    """-1 if the entry doesn't say when it shows."""
+    return next((at for at in (element.shown_from, element.step) if at is not None), -1)
+
+
+def _places(element: Element, screen: Locator, images: Images) -> list[Box] | None:
+    """None if a picture can't tell."""
+    if element.has_text and (found := screen.text(element.label)):
+        return [match.box for match in found]
+    # A sign or a digit is as much a picture as a text.
+    pictured = element.role not in _SHAPELESS and not (element.has_text and is_wordy(element.label))
+    if pictured and (crop := stored_picture(images, element.crop)) is not None:
+        return [match.box for match in screen.picture(crop)[:1] or screen.text(element.label)]
+    return [] if element.has_text else None
+
+
+def _menu_is_open(item: Element, opener: list[Box], screen: Locator, labels: set[str]) -> bool:
+    """An item that has gone leaves the one above it as the only sign of its menu."""
+    side, label = neighbour(item) or ("", "")
+    if item.role != "menu item" or side != "below" or fold(label) in labels:
+        return False
+    return any(
+        match.box.top > title.top and abs(match.box.left - title.left) < 6 * title.height
+        for match in screen.text(label)
+        for title in opener
+    )
+
+
+def _shown_stage(places: dict[Element, list[Box]], screen: Locator) -> int:
+    stages = [(at, list(group)) for at, group in groupby(sorted(places, key=_stage), _stage) if at >= 0]
+    labels = {fold(element.label) for element in places}
+    for index in range(len(stages) - 1, 0, -1):
+        at, elements = stages[index]
+        earlier = [element for _, group in stages[:index] for element in group]
+        # A menu's title and its item, or an item and its dialog's button, may read alike. Each needs its own place.
+        taken = {fold(element.label) for element in earlier}
+        alone = len(elements) == 1
+        here = [e for e in elements if len(places[e]) > (alone and fold(e.label) in taken)]
+        opener = next((places[e] for e in earlier if e.step == at - 1), [])
+        if len(here) >= min(len(elements), max(2, len(elements) / 2)):
+            return at
+        if len(elements) == 2 and any(_is_distinct(element, earlier) for element in here):
+            return at
+        if alone and _menu_is_open(elements[0], opener, screen, labels):
+            return at
+    return stages[0][0] if stages else -1
+
+
+def _is_distinct(element: Element, earlier: list[Element]) -> bool:
+    """Whether it alone is evidence of its stage."""
+    return is_wordy(element.label) and all(fold(element.label) != fold(other.label) for other in earlier)
+
+
+def _where(found: list[Box], screen: Locator) -> str:
+    x, y = boxes.centre(found[0])
+    others = f", and in {len(found) - 1} more places" if len(found) > 2 else ", and once more" * (len(found) - 1)
+    return f"{appearance.place(found[0], screen.region)} of the screenshot, at x={x}, y={y}{others}"
+
+
+def check(entry: Entry, screen: Locator, images: Images) -> list[Finding]:
+    """One finding for each key element that a picture can tell of."""
+    sought = ((element, _places(element, screen, images)) for element in _key_elements(entry))
+    places = {element: found for element, found in sought if found is not None}
+    stage = _shown_stage(places, screen)
+    if not any(places.values()) and stage > 0:
+        # All that the task starts with is shapeless, such as a text area, so this may well be its first screen.
+        stage = 0
+    findings = []
+    for element, found in places.items():
+        due = _stage(element) == stage and (stage >= 0 or not any(places.values()))
+        if found:
+            findings.append(
+                Finding(entry_id=entry.id, label=element.label, state="present", where=_where(found, screen))
+            )
+        else:
+            findings.append(Finding(entry_id=entry.id, label=element.label, state="missing" if due else "later"))
+    return findings
+
+
+def look_at(pixels: Pixels, images: Images) -> Look:
+    """The `look` of `build_prompt`. It blocks for about a second an entry, and checks take turns."""
+
+    def look(entries: Sequence[Entry]) -> list[Finding]:
+        with _reading:
+            screen = Locator(pixels, None, _ocr)
+            return [finding for entry in entries for finding in check(entry, screen, images)]
+
+    return look

@@ -50,7 +50,9 @@ def import_paths(paths: Sequence[Path], settings: Settings, app: str | None, rep
                 tally.faults.append(str(error))
                 report(f"deskwise: {error}")
         if isinstance(log, Journal):
-            LocalPipeline(settings, log).drain()
+            pipeline = LocalPipeline(settings, log)
+            pipeline.drain()
+            pipeline.refine()
     return tally
 
 

@@ -22,6 +22,7 @@ _POLL_SECONDS = 0.1
 """How soon a record is noticed, whichever process wrote it. An empty pass costs a few indexed reads."""
 _SWEEP_SECONDS = 10
 _RETRY_SECONDS = 5
+_LONGEST_RETRY_SECONDS = 600
 
 
 class LocalPipeline:
@@ -30,8 +31,10 @@ class LocalPipeline:
     def __init__(self, settings: Settings, journal: Journal, stages: Sequence[Stage] | None = None) -> None:
         self._settings = settings
         self._journal = journal
-        self.stages = local_stages(settings, journal) if stages is None else stages
-        self._locks = {stage.name: FileLock(settings.home / f"{stage.name}.lock", mode=0o600) for stage in self.stages}
+        stages = local_stages(settings, journal) if stages is None else stages
+        self.stages = [stage for stage in stages if not stage.slow]
+        self._slow = [stage for stage in stages if stage.slow]
+        self._locks = {stage.name: FileLock(settings.home / f"{stage.name}.lock", mode=0o600) for stage in stages}
 
     def drain(self, progress: Callable[[str, int], None] = lambda stage, left: None) -> None:
         """Returns once all that the journal holds now is searchable. `progress` hears how much a stage has left."""
@@ -44,12 +47,22 @@ class LocalPipeline:
             self._sweep(stage)
         self._trim()
 
+    def refine(self) -> None:
+        """After `drain`, for a command that leaves no host behind. If a model is out of reach, its work waits."""
+        try:
+            while sum(self._step(stage) for stage in self._slow):
+                self.drain()
+        except UnavailableError as error:
+            _log.warning("%s; entries keep their rule-based wording until then", error)
+
     @contextmanager
     def running(self) -> Iterator[Future[None]]:
         """Follows the journal in a thread. The future is done early only if that fails. Leaving drains the rest."""
         for stage in self.stages:
             stage.warm_up()
         stop = threading.Event()
+        for stage in self._slow:  # Leaving doesn't wait for a model: its answers are cached, and the cursor stays.
+            threading.Thread(target=self._follow_slow, args=(stage, stop), name=stage.name, daemon=True).start()
         with ThreadPoolExecutor(1, "pipeline") as pool:
             following = pool.submit(self._follow, stop)
             try:
@@ -72,6 +85,18 @@ class LocalPipeline:
             except UnavailableError as error:
                 _log.warning("%s; trying again in %d s", error, _RETRY_SECONDS)
                 stop.wait(_RETRY_SECONDS)
+
+    def _follow_slow(self, stage: Stage, stop: threading.Event) -> None:
+        wait = _RETRY_SECONDS
+        while not stop.is_set():
+            try:
+                stop.wait(0 if self._step(stage) else _POLL_SECONDS)
+                wait = _RETRY_SECONDS
+            except Exception as error:  # noqa: BLE001 (whatever befalls it, the other stages go on)
+                if not stop.is_set():
+                    _log.warning("%s: %s; trying again in %d s", stage.name, error, wait)
+                stop.wait(wait)
+                wait = min(2 * wait, _LONGEST_RETRY_SECONDS)
 
     def _step(self, stage: Stage) -> bool:
         """Processes one batch; False if there was none."""

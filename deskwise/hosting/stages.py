@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple, Protocol
 from deskwise.schemas.activity import Activity, decode_activity
 from deskwise.schemas.errors import FormatError
 from deskwise.schemas.evidence import decode_evidence, decode_image
+from deskwise.schemas.feedback import decode_feedback
 from deskwise.schemas.segment import Segment, decode_segment
 from deskwise.schemas.topics import Message, Topic, to_message
 from deskwise.settings import Settings
@@ -18,6 +19,7 @@ from deskwise.transport.dead_letters import blames_set_up, dead_letter
 from deskwise.transport.log import Stored
 
 if TYPE_CHECKING:
+    from deskwise.hosting.calibrating import Calibrator
     from deskwise.sinks.sink import Sink
     from deskwise.stream_processors.annotation.annotator import Annotator
 
@@ -35,6 +37,8 @@ class Stage(ABC):
     name: str
     topic: Topic
     batch = 500
+    slow = False
+    """It waits on a model, so nothing else waits for it."""
 
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
@@ -203,6 +207,26 @@ class _Sinking(Stage):
         self._lazy = sink
 
 
+class Calibrating(_Sinking):
+    """It only reads the store."""
+
+    name = "calibrator"
+    topic = Topic.FEEDBACK
+    batch = 50
+
+    @cached_property
+    def _calibrator(self) -> "Calibrator":
+        from deskwise.hosting.calibrating import Calibrator
+
+        return Calibrator(self._settings, self._lazy.sink.store)
+
+    def warm_up(self) -> None:
+        _ = self._calibrator
+
+    def process(self, records: list[Stored]) -> Output:
+        return Output(self._calibrator.process([decode_feedback(record.value) for record in records]))
+
+
 class StoringImages(_Sinking):
     name = "images"
     topic = Topic.IMAGES
@@ -230,8 +254,12 @@ class StoringEvidence(_Sinking):
 
 def later_stages(settings: Settings, stretches: Stretches, sink: LazySink) -> list[Stage]:
     """All but the segmenter, in the order of the flow. A stage that is listed here runs in both modes."""
+    from deskwise.hosting.refining import Refining
+
     return [
         Annotating(settings, stretches),
+        Calibrating(settings, sink),
         StoringImages(settings, sink),
         StoringEvidence(settings, sink),
+        *([Refining(settings, sink)] if settings.model_url or settings.omniparser_url else []),
     ]

@@ -1,0 +1,103 @@
+"""Whether a model's sentence agrees with the recording. One that may not is dropped, and the rules' sentence stays."""
+
+import re
+from collections.abc import Iterable
+
+from deskwise.redaction.text import find_secrets
+from deskwise.schemas.entry import Step
+from deskwise.schemas.evidence import Demonstration
+
+_COORDINATES = re.compile(
+    r"[(\[（]\s*-?[\d.]+\s*[,，;]\s*-?[\d.]+|\d{2,4}\s*[,，]\s*\d{2,4}|\b[xy][12]?\s*[=:]?\s*\d|\d\s*(?:px|pixels?|像素)"
+    r"|coordinate|坐标|<(?:box|point|loc)"
+)
+_QUOTED = re.compile(r'"([^"]+)"|“([^”]+)”|「([^」]+)」|`([^`]+)`|‘([^’]+)’|(?<!\w)\'([^\']+)\'(?!\w)')
+_LITERALS = re.compile(r"(?:ctrl|alt|shift|super|cmd)(?:\+\w+)+|\bf\d{1,2}\b|https?://\S+|www\.\S+|\d+")
+"""Keys, addresses and numbers, which an agent would copy as they stand."""
+_GESTURES = {
+    "double_click": re.compile(r"double[- ]?click|双击"),
+    "right_click": re.compile(r"right[- ]?click|右键|右击"),
+    "drag": re.compile(r"\bdrag|拖"),
+    "scroll": re.compile(r"\bscroll|滚动"),
+    "type": re.compile(r"\bi type\b|^type\b|^我?输入"),
+    "click": re.compile(r"\bi click\b|^click\b|^我?(?:点击|单击)"),
+}
+_OPPOSITES = [
+    ("ascending", "descending"),
+    ("uppercase", "lowercase"),
+    ("tick", "untick"),
+    ("check", "uncheck"),
+    ("enable", "disable"),
+    ("show", "hide"),
+    ("升序", "降序"),
+]
+_WORDS = re.compile(r"[\u3040-\u9fff]|[^\W\d_\u3040-\u9fff]{4,}")
+_STEM = 5
+
+
+def _fold(text: str) -> str:
+    return re.sub(r"\s*\+\s*", "+", " ".join(text.casefold().split())).replace("control+", "ctrl+")
+
+
+def _stems(text: str) -> set[str]:
+    return {word[:_STEM] for word in _WORDS.findall(text)}
+
+
+def _join(texts: Iterable[str | None]) -> str:
+    return _fold(" | ".join(filter(None, texts)))
+
+
+def _facts_of(step: Step) -> str:
+    return _join([step.target, step.text, step.window, step.description, step.effect])
+
+
+def _has(text: str, word: str) -> bool:
+    return re.search(rf"(?<![a-z]){word}", text) is not None
+
+
+def _reverses(said: str, known: str) -> bool:
+    pairs = [*_OPPOSITES, *((second, first) for first, second in _OPPOSITES)]
+    return any(_has(known, one) and not _has(known, other) and _has(said, other) for one, other in pairs)
+
+
+class Facts:
+    """All that the rules know of one task."""
+
+    def __init__(self, task: Demonstration) -> None:
+        steps = task.plan.steps
+        looks = [f"{element.label} {element.appearance} {element.position}" for element in task.elements]
+        self._known = _join(
+            [task.title, task.app, task.plan.workflow, *task.plan.cautions, *map(_facts_of, steps), *looks]
+        )
+        self._subject = _stems(_join([task.title, *(step.target for step in steps), *(step.window for step in steps)]))
+
+    def allow(self, sentence: str) -> bool:
+        """It has no coordinates or secrets, and names no label, key, address or number that the recording lacks."""
+        said = _fold(sentence)
+        quoted = ("".join(groups).strip(" .,:…") for groups in _QUOTED.findall(said))
+        named = [*quoted, *_LITERALS.findall(said), *(found[0] for found in _COORDINATES.finditer(said))]
+        return (
+            bool(_WORDS.search(said))
+            and all(name in self._known for name in named)
+            and not _reverses(said, self._known)
+            and not find_secrets(sentence)
+        )
+
+    def allow_summary(self, sentence: str) -> bool:
+        """It must also be about this task."""
+        return self.allow(sentence) and bool(self._subject & _stems(_fold(sentence)))
+
+    def allow_narration(self, sentence: str, step: Step) -> bool:
+        """It must also name this step's own target and text, and no other gesture or key."""
+        said, own = _fold(sentence), _facts_of(step)
+        needed = [step.target, step.text]
+        gestures = {action for action, words in _GESTURES.items() if words.search(said) and not words.search(own)}
+        special = step.action in ("double_click", "right_click", "drag")
+        return (
+            self.allow(sentence)
+            and all(_fold(each) in said for each in needed if each)
+            and all(literal in own for literal in _LITERALS.findall(said))
+            and gestures <= {step.action}
+            and not (special and step.action and not _GESTURES[step.action].search(said))
+            and not _reverses(said, own)
+        )

@@ -1,0 +1,117 @@
+"""The model path on the demo's real recording, with a fake model that answers well, badly or not at all."""
+
+import base64
+import json
+from contextlib import closing
+
+import pytest
+
+from deskwise.hosting.demo import RECORDING
+from deskwise.hosting.knowledge import open_store
+from deskwise.hosting.local import LocalPipeline
+from deskwise.hosting.logs import open_journal
+from deskwise.llm.omniparser import detect
+from deskwise.producers.recording import read_recording
+from deskwise.schemas.entry import decode_entry
+from deskwise.schemas.topics import Topic, to_message
+from deskwise.settings import Settings, load_settings
+from deskwise.sinks.store import Selection, each_entry
+from deskwise.stream_processors.annotation.annotator import Annotator
+from deskwise.stream_processors.refinement.refiner import Refiner
+from deskwise.stream_processors.segmenter import cut
+from tests.commands import wait_for
+from tests.llm.fake import data_of, fake_model
+
+
+@pytest.fixture(scope="module")
+def annotation():
+    """Of the first task: converting to upper case."""
+    return Annotator(Settings()).annotate(*next(cut(read_recording(RECORDING), Settings())))
+
+
+def able(request):
+    data = data_of(request)
+    if "application" in data:
+        return {"title": "Turn all the text into uppercase letters"}
+    if "action" in data:
+        return {"narration": f"I use {data.get('target') or data['text']} next.", "effect": "", "matters": False}
+    functions = [{"label": label, "function": "Leads on to the conversion"} for label in data["elements"]]
+    return {"workflow": "Select the text, then convert it.", "cautions": [], "elements": functions}
+
+
+def contrary(request):
+    wrong = {
+        "title": "Convert to lowercase",
+        "narration": "I click “Quit” at (10, 20).",
+        "effect": "",
+        "matters": False,
+    }
+    return wrong | {"workflow": "Press ctrl+q to convert.", "cautions": ["Convert at x=40"], "elements": []}
+
+
+def host(annotation, server):
+    settings = load_settings(model_url=server.url, model="fake")
+    journal = open_journal(settings)
+    journal.append([*map(to_message, annotation.images), to_message(annotation.evidence)])
+    return journal, LocalPipeline(settings, journal)
+
+
+def published(journal):
+    return [decode_entry(record.value) for record in journal.read(Topic.KNOWLEDGE)]
+
+
+def actions(entry):
+    return [(step.action, step.target, step.text) for step in entry.plan.steps]
+
+
+def test_the_rules_entry_comes_first_and_the_models_follows_with_the_same_actions(annotation):
+    with fake_model(able) as server:
+        journal, pipeline = host(annotation, server)
+        with pipeline.running():
+            first, second = wait_for(lambda: len(found := published(journal)) == 2 and found)
+    assert (first.title, second.title) == (annotation.evidence.title, "Turn all the text into uppercase letters")
+    assert (second.id, second.revision, len(second.sources), actions(second)) == (first.id, 2, 1, actions(first))
+    assert all(step.description.startswith("I use") for step in second.plan.steps)
+    assert second.elements[0].function == "Leads on to the conversion"
+    assert len(server.requests) == len(first.plan.steps) + 2
+
+
+@pytest.mark.parametrize("answer", [contrary, lambda request: "{ not JSON"])
+def test_bad_answers_leave_the_rules_entry_as_it_is(annotation, answer):
+    with fake_model(answer) as server:
+        journal, pipeline = host(annotation, server)
+        pipeline.drain()
+        pipeline.refine()
+    assert server.requests
+    assert [entry.plan for entry in published(journal)] == [annotation.evidence.plan]
+
+
+def test_an_outage_costs_no_knowledge_and_the_model_catches_up(annotation):
+    down = True
+    with fake_model(lambda request: 503 if down else able(request)) as server:
+        journal, pipeline = host(annotation, server)
+        pipeline.drain()
+        pipeline.refine()
+        with closing(open_store(load_settings())) as store:
+            assert [entry.revision for entry in each_entry(store, Selection())] == [1]
+        down = False
+        pipeline.refine()
+    assert [entry.revision for entry in published(journal)] == [1, 2]
+
+
+def test_omniparser_captions_an_icon(annotation):
+    images = {image.hash: image for image in annotation.images}
+    icon = annotation.evidence.elements[0].model_copy(update={"has_text": False})
+    parsed = [
+        {"type": "icon", "bbox": [0.9, 0.9, 1, 1], "interactivity": True, "content": "A bin", "source": "box_yolo"},
+        {"type": "icon", "bbox": [0, 0, 0.6, 0.6], "interactivity": True, "content": "A pencil", "source": "box_yolo"},
+    ]
+    reply = json.dumps({"som_image_base64": "", "parsed_content_list": parsed, "latency": 1}).encode()
+    with fake_model(lambda request: reply) as server:
+        url = load_settings(omniparser_url=server.url.removesuffix("/v1")).omniparser_url
+        refiner = Refiner(None, images.get, lambda image: detect(url, image, 10))
+        refined = refiner.refine(annotation.evidence.model_copy(update={"elements": (icon,)}))
+    assert refined.elements[0].appearance.endswith("A pencil")
+    (request,) = server.requests
+    assert request["path"] == "/parse/"
+    assert base64.b64decode(request["base64_image"]) in {image.payload for image in annotation.images}

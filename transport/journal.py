@@ -117,5 +117,10 @@ class Journal:
         with self._database.reading() as db:
             db.executescript("PRAGMA incremental_vacuum")
 
+    def size(self) -> int:
+        """Bytes in use, for all topics."""
+        with self._database.reading() as db:
+            return int(db.execute("SELECT page_count * page_size FROM pragma_page_count, pragma_page_size").fetchone()[0])
+
     def close(self) -> None:
         self._database.close()

@@ -22,6 +22,7 @@ _MODULES = (
     "agents",
     "tokens",
     "usage",
+    "team",
     # one module a line
 )
 

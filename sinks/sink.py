@@ -7,15 +7,16 @@ point the same evidence comes again, and `apply` finishes what is missing and re
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from functools import partial
-from itertools import islice
+from itertools import groupby, islice
 from typing import TypeVar
 
-from deskwise.schemas.evidence import Evidence, Image
+from deskwise.schemas.evidence import Evidence, History, Image
 from deskwise.schemas.topics import Message, Topic, to_message
 from deskwise.sinks.filing import file, goal_of
 from deskwise.sinks.indexing import index
 from deskwise.sinks.merging import Merged, merge
 from deskwise.sinks.model_choice import UNFINISHED, ModelChoice
+from deskwise.sinks.restoring import restore, still_waiting
 from deskwise.sinks.settings import StoreSettings
 from deskwise.sinks.store import NO_ENTRY, Changes, Filed, Row, Store
 
@@ -47,12 +48,13 @@ class Sink:
         if images:
             self.store.write(Changes(images=images))
 
-    def apply(self, evidence: Sequence[Evidence]) -> list[Message]:
+    def apply(self, evidence: Sequence[Evidence | History]) -> list[Message]:
         """Stores evidence and rebuilds the entries that it touches. Returns one knowledge message for each."""
         messages: dict[str, Message] = {}
-        for batch in batches(evidence):
-            with self.store.exclusive():
-                messages |= {message.key: message for message in self._apply(batch)}
+        for _, alike in groupby(evidence, lambda piece: isinstance(piece, History)):
+            for batch in batches(alike):
+                with self.store.exclusive():
+                    messages |= {message.key: message for message in self._take(batch)}
         return list(messages.values())
 
     def rebuild(self, entry_ids: Collection[str]) -> list[Message]:
@@ -81,6 +83,11 @@ class Sink:
     def close(self) -> None:
         self.store.close()
 
+    def _take(self, batch: Sequence[Evidence | History]) -> list[Message]:
+        if history := [piece for piece in batch if isinstance(piece, History)]:
+            return self._update(restore(self.store, history), {}, set(), replay=True)
+        return self._apply([piece for piece in batch if not isinstance(piece, History)])
+
     def _apply(self, evidence: Sequence[Evidence]) -> list[Message]:
         before = self.store.evidence({piece.id for piece in evidence})
         standing: dict[str, Filed] = {}
@@ -106,7 +113,9 @@ class Sink:
         model = self._models.name()
         ids = [key for key in dict.fromkeys(touched) if key != NO_ENTRY]
         before = self.store.rows(ids)
-        held = {key: before[key].held if key in before and before[key].entry else self._settings.review for key in ids}
+        waiting = still_waiting(before.values(), fresh.values())
+        ids = [key for key in ids if key not in waiting]
+        held = {key: _is_held(before.get(key), self._settings.review) for key in ids}
         merged = self._merge(held, fresh)
         drafts = {
             key: _draft(key, merged[key], before.get(key), held[key]) for key in ids if merged[key] or key in before
@@ -136,7 +145,7 @@ class Sink:
             )
         )
         # After a crash, a neighbour may have been written and not yet published.
-        return [_message(row) for row in rows if replay or row.id in merged or row.id in changed]
+        return [_message(row) for row in rows if (replay and not row.awaited) or row.id in merged or row.id in changed]
 
     def _with_goals(self, goals: set[str]) -> dict[str, Row]:
         return self.store.rows_with_goals(goals) if goals else {}
@@ -144,6 +153,10 @@ class Sink:
 
 def _is_active(row: Row) -> bool:
     return row.entry is not None and row.entry.status == "active"
+
+
+def _is_held(row: Row | None, review: bool) -> bool:
+    return review if row is None else row.held or (review and row.entry is None)
 
 
 def _draft(entry_id: str, merged: Merged | None, old: Row | None, held: bool) -> Row:
@@ -163,9 +176,9 @@ def _draft(entry_id: str, merged: Merged | None, old: Row | None, held: bool) ->
 
 
 def _routes(rows: Iterable[Row]) -> dict[str, list[str]]:
-    """For each goal, the first active entries that reach it."""
+    """For each goal, the first active entries that reach it. One that is being restored has goals only if active."""
     routes = defaultdict(list)
-    for row in sorted(filter(_is_active, rows), key=lambda row: row.id):
+    for row in sorted((row for row in rows if _is_active(row) or row.awaited), key=lambda row: row.id):
         for goal in row.goals:
             routes[goal].append(row.id)
     return {goal: ids[: _MAX_ALTERNATIVES + 1] for goal, ids in routes.items()}

@@ -43,6 +43,7 @@ class Row(Record):
     held: bool = Field(False, description="It was new while every new entry went to review.")
     goals: tuple[str, ...] = ()
     pending_cautions: tuple[str, ...] = Field((), description="Self-reported, so kept from agents.")
+    awaited: Moment | None = Field(None, description="Set while an archive of this time is restoring the entry.")
 
 
 class Card(Record):

@@ -116,8 +116,12 @@ def _choose(hits: Sequence[Hit]) -> list[Hit]:
     return chosen
 
 
-def build_prompt(retriever: Retriever, request: PromptRequest, look: Look | None = None) -> Prompt:
-    hits = retriever.search(request.search())
+def prompt_from(hits: Sequence[Hit], request: PromptRequest, max_tokens: int, look: Look | None = None) -> Prompt:
+    """`hits` answer `request.search()`, and `max_tokens` applies unless the request has its own."""
     hits = hits if request.k else _choose(hits)
     findings = look(hits) if look and hits else ()
-    return render(hits, request.role, request.max_tokens or retriever.settings.prompt_tokens, findings)
+    return render(hits, request.role, request.max_tokens or max_tokens, findings)
+
+
+def build_prompt(retriever: Retriever, request: PromptRequest, look: Look | None = None) -> Prompt:
+    return prompt_from(retriever.search(request.search()), request, retriever.settings.prompt_tokens, look)

@@ -1,0 +1,146 @@
+"""What agents use: `serve`, `mcp`, `feedback`, `watch` and `gaps`."""
+
+import os
+import signal
+import sys
+import threading
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from deskwise.cli.terminal import App, Json, note, say, say_json, stop_on_signal
+
+commands = typer.Typer()
+
+Port = Annotated[int | None, typer.Option("--port", metavar="N", help="The server's port.")]
+
+_CHECK_SECONDS = 0.5
+
+
+@commands.command()
+def serve(port: Port = None) -> None:
+    """Serve HTTP, MCP and the console. On one machine, also process what arrives."""
+    from contextlib import ExitStack, closing
+
+    from deskwise.hosting.local import LocalPipeline
+    from deskwise.hosting.logs import open_journal
+    from deskwise.hosting.serving import listen, serving
+    from deskwise.settings import load_settings
+
+    settings = load_settings(port=port)
+    stop = stop_on_signal()
+    with ExitStack() as exits:
+        listener = exits.enter_context(listen(settings))
+        parts = []
+        if not settings.kafka:
+            journal = exits.enter_context(closing(open_journal(settings)))
+            parts.append(exits.enter_context(LocalPipeline(settings, journal).running()))
+        server = exits.enter_context(serving(settings, listener))
+        note(f"ready: {server.describe()}")
+        while not any(part.done() for part in (*parts, server.stopped)) and not stop.wait(_CHECK_SECONDS):
+            pass
+
+
+@commands.command()
+def mcp() -> None:
+    """Serve MCP over stdio, for an agent host that starts this command."""
+    from concurrent.futures import ThreadPoolExecutor
+
+    from deskwise.hosting.stdio import stdio_server
+    from deskwise.settings import load_settings
+
+    settings = load_settings()
+    stop = stop_on_signal()
+    with stdio_server(settings) as server:
+        serving = ThreadPoolExecutor(1, "mcp").submit(server.run)
+        serving.add_done_callback(lambda _: stop.set())
+        note("ready: MCP on stdio")
+        while not stop.wait(_CHECK_SECONDS):
+            pass
+    if not serving.done():
+        os._exit(0)  # All is closed. Only a read of stdin is left, which nothing can interrupt.
+    serving.result()
+
+
+@commands.command()
+def feedback(
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="A run as JSON, or several; - for standard input.")],
+    json: Json = False,
+) -> None:
+    """Report how an agent's run ended."""
+    from deskwise.cli.run_file import read_runs
+    from deskwise.hosting.access import open_knowledge
+    from deskwise.settings import load_settings
+
+    settings = load_settings()
+    runs = read_runs(file, settings.max_request_mb)
+    with open_knowledge(settings) as knowledge:
+        for run in runs:
+            receipt = knowledge.report(run)
+            if json:
+                say_json(receipt)
+            else:
+                note(f"Reported run {run.run_id}: {run.outcome}, verified by {receipt.verified_by}.")
+            if receipt.verified_by != run.verified_by:
+                note("It counts as self-reported, since the token lacks the verify role.")
+            if unknown := [key for key in run.used if key not in receipt.used]:
+                note(f"Left out of `used`, as there is no such entry: {', '.join(unknown)}")
+
+
+@commands.command()
+def watch(
+    app: App = None,
+    after: Annotated[str | None, typer.Option(metavar="CURSOR", help="Resume after an update's `cursor`.")] = None,
+    json: Annotated[bool, typer.Option("--json", help="It always prints JSON.")] = False,
+) -> None:
+    """Follow knowledge updates, as JSON lines."""
+    from deskwise.cli.queries import context_of
+    from deskwise.hosting import watching
+    from deskwise.hosting.access import open_knowledge
+    from deskwise.settings import load_settings
+
+    if after is not None and not (after.isascii() and after.removeprefix("-").isdigit()):
+        raise typer.BadParameter("it is no cursor; copy one from an update", param_hint="--after")
+    printing, stopped = threading.Event(), threading.Event()
+
+    def stop(*_: object) -> None:
+        """Lets a line that is being printed end first."""
+        stopped.set()
+        if not printing.is_set():
+            sys.exit(0)
+
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, stop)
+    with open_knowledge(load_settings()) as knowledge:
+        updates = watching.watch(knowledge, after, context_of(app).app)
+        note("ready: watching for updates")
+        for update in updates:
+            printing.set()
+            say_json(update)
+            printing.clear()
+            if stopped.is_set():
+                return
+
+
+@commands.command()
+def gaps(
+    app: App = None,
+    limit: Annotated[int, typer.Option("-k", metavar="N", min=1, max=100, help="The most to list.")] = 20,
+    json: Json = False,
+) -> None:
+    """List what to demonstrate next: failed tasks, and searches that found nothing."""
+    from deskwise.cli.queries import context_of
+    from deskwise.hosting.access import open_knowledge
+    from deskwise.settings import load_settings
+
+    with open_knowledge(load_settings()) as knowledge:
+        wanted = knowledge.gaps(app=context_of(app).app, limit=limit)
+    if json:
+        say_json(wanted)
+        return
+    for gap in wanted:
+        counts = [f"{what}: {count}" for what, count in (("failed", gap.failures), ("not found", gap.misses)) if count]
+        say(f"{gap.app or '-':<16}  {gap.task}  ({', '.join(counts)})" + (f"\n{'':<18}{gap.reason}" * bool(gap.reason)))
+    if not wanted:
+        note("Nothing is waiting for a demonstration.")

@@ -1,0 +1,57 @@
+"""Reads the file of `deskwise feedback`."""
+
+import sys
+from pathlib import Path
+
+import orjson
+from pydantic import ValidationError
+
+from deskwise.schemas.errors import InputError
+from deskwise.schemas.wire import explain
+from deskwise.serving.access.shapes import RunReport
+
+
+def read_runs(path: Path, max_mb: int) -> list[RunReport]:
+    """One JSON object, an array of them, or one a line; `-` is standard input. Checks all before any is sent."""
+    try:
+        with sys.stdin.buffer if str(path) == "-" else path.open("rb") as file:
+            data = file.read(max_mb * 1_000_000 + 1)
+        if len(data) > max_mb * 1_000_000:
+            raise InputError(f"{path} is over {max_mb} MB; send fewer runs or screenshots, or raise `max_request_mb`")
+        text = data.decode("utf-8-sig")
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}; check the path") from None
+    except UnicodeDecodeError:
+        raise InputError(f"{path} is not UTF-8; save it as UTF-8") from None
+    if not (items := _items(path, text)):
+        raise InputError(f"{path} holds no run; write one as a JSON object")
+    return [_parse(place, fields) for place, fields in items]
+
+
+def _items(path: Path, text: str) -> list[tuple[str, object]]:
+    try:
+        whole = orjson.loads(text)
+    except orjson.JSONDecodeError as error:
+        lines = [(number, line) for number, line in enumerate(text.encode().splitlines(), 1) if line.strip()]
+        if lines and not lines[0][1].rstrip().endswith(b"}"):
+            raise InputError(f"{path} is not valid JSON: {error}; correct it") from None
+        return [(f"{path}, line {number}", _line(f"{path}, line {number}", line)) for number, line in lines]
+    if isinstance(whole, list):
+        return [(f"{path}, run {number}", fields) for number, fields in enumerate(whole, 1)]
+    return [(str(path), whole)]
+
+
+def _line(place: str, line: bytes) -> object:
+    try:
+        return orjson.loads(line)
+    except orjson.JSONDecodeError as error:
+        raise InputError(f"{place} is not valid JSON: {error.msg}; correct it") from None
+
+
+def _parse(place: str, fields: object) -> RunReport:
+    if not isinstance(fields, dict):
+        raise InputError(f"{place} is no JSON object; write one with run_id, task, app and outcome")
+    try:
+        return RunReport.model_validate(fields)
+    except ValidationError as error:
+        raise InputError(f"{place}: {explain(error)}; correct it") from None

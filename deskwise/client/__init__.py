@@ -1,0 +1,1 @@
+"""The Python client of a Deskwise server: `from deskwise import Client, AsyncClient`."""

@@ -1,0 +1,61 @@
+"""Opens the knowledge for a command: on the server that `url` names, or else directly."""
+
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from functools import cache, partial
+from typing import TYPE_CHECKING
+
+from deskwise.serving.access.callers import Caller, RefusedError, Role
+from deskwise.serving.access.knowledge import Knowledge
+from deskwise.settings import Settings
+
+if TYPE_CHECKING:
+    from deskwise.hosting.local import LocalPipeline
+    from deskwise.serving.access.service import Service
+    from deskwise.transport.log import Log
+
+
+def open_service(settings: Settings, *, drains: bool = False) -> "Service":
+    """One that `drains` takes each write to the store itself, on one machine."""
+    from deskwise.hosting.knowledge import open_retriever
+    from deskwise.hosting.logs import open_log
+    from deskwise.serving.access.service import Service
+
+    @cache
+    def pipeline_on(log: "Log") -> "LocalPipeline | None":
+        from deskwise.hosting.local import LocalPipeline
+        from deskwise.transport.journal import Journal
+
+        return LocalPipeline(settings, log) if isinstance(log, Journal) else None
+
+    def settle(log: "Log") -> None:
+        if drains and (pipeline := pipeline_on(log)):
+            pipeline.drain()
+
+    return Service(settings, settings, open_retriever(settings), partial(open_log, settings), settle)
+
+
+@contextmanager
+def open_knowledge(settings: Settings, role: Role | None = "admin") -> Iterator[Knowledge]:
+    """`report` returns once the run is durable, and on one machine with no `url`, once it has counted.
+
+    With no server, whoever runs the command owns the data, and acts in `role`. None is for an agent that isn't
+    trusted that far: it has the role of the `token` setting, and without one may only report on its own word.
+    """
+    if settings.url:
+        from deskwise.client.blocking import Client
+
+        with Client(settings.url, settings.token.get_secret_value() if settings.token else None) as client:
+            yield client
+        return
+
+    from deskwise.serving.access.desk import Desk
+    from deskwise.serving.access.tokens import LOCAL
+
+    with closing(open_service(settings, drains=True)) as service:
+        caller: Caller | None = Caller(LOCAL, role or "report")
+        if role is None and settings.token:
+            caller = service.tokens().authenticate(settings.token.get_secret_value())
+        if caller is None:
+            raise RefusedError("the token is revoked; set DESKWISE_TOKEN to another, or unset it")
+        yield Desk(service, caller)

@@ -1,0 +1,111 @@
+"""What all callers share: the store, the log, and those who are told of every access."""
+
+import threading
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack
+from typing import TYPE_CHECKING, Generic, Literal, NamedTuple, TypeVar
+
+from deskwise.schemas.errors import InputError
+from deskwise.schemas.topics import to_message
+from deskwise.schemas.wire import BinaryRecord, Record
+from deskwise.serving.access.callers import Caller
+from deskwise.serving.access.gaps import GapList
+from deskwise.serving.access.settings import ServerSettings
+from deskwise.serving.access.tokens import Tokens
+from deskwise.serving.retrieval.retriever import Retriever
+from deskwise.stream_processors.annotation.settings import AnnotationSettings
+from deskwise.transport.log import Log
+
+if TYPE_CHECKING:
+    from deskwise.serving.access.screenshots import Darkroom
+
+T = TypeVar("T")
+
+_MAX_RECORD_BYTES = 300_000
+"""So that an entry made of several records still fits in one of Kafka's."""
+
+Deed = Literal[
+    "search", "prompt", "read", "list", "revisions", "image", "update", "report", "document", "edit", "delete"
+]
+
+
+class Access(NamedTuple):
+    """One thing that a caller got or did, without its content."""
+
+    caller: Caller
+    deed: Deed
+    entries: Sequence[tuple[str, int | None]]
+    """Each entry's id and revision."""
+
+
+class _Once(Generic[T]):
+    """Makes a part when it is first needed, so that a short command opens only what it uses."""
+
+    def __init__(self, make: Callable[[], T]) -> None:
+        self._make = make
+        self._made: T | None = None
+        self._turn = threading.Lock()
+
+    def __call__(self) -> T:
+        with self._turn:
+            if self._made is None:
+                self._made = self._make()
+            return self._made
+
+
+class Service:
+    """Safe to share between threads. Callers go through a `Desk`, which holds them to their token."""
+
+    def __init__(
+        self,
+        settings: ServerSettings,
+        privacy: AnnotationSettings,
+        retriever: Retriever,
+        open_log: Callable[[], Log],
+        settle: Callable[[Log], None] = lambda log: None,
+    ) -> None:
+        """`settle` is called after each write, where no running pipeline would take it to the store."""
+        self.settings = settings
+        self.privacy = privacy
+        self.retriever = retriever
+        self.store = retriever.store
+        self.witnesses: list[Callable[[Access], None]] = []
+        """Each hears of every access. One may be called on the server's event loop, so it must not wait."""
+        self.is_erased: Callable[[str], bool] = lambda text: False
+        """Text that it is true of is never noted as a gap."""
+        self._settle = settle
+        self._exits = ExitStack()
+        self._exits.callback(retriever.close)
+        self.log = self._part(open_log, lambda log: log.close())
+        self.gaps = self._part(lambda: GapList(settings), GapList.close)
+        self.tokens = self._part(lambda: Tokens(settings), Tokens.close)
+        self.darkroom = _Once(self._open_darkroom)
+
+    def _part(self, make: Callable[[], T], close: Callable[[T], None]) -> _Once[T]:
+        def opened() -> T:
+            part = make()
+            self._exits.callback(close, part)
+            return part
+
+        return _Once(opened)
+
+    def _open_darkroom(self) -> "Darkroom":
+        from deskwise.serving.access.screenshots import Darkroom
+
+        return Darkroom(self.privacy.image_characters)
+
+    def publish(self, records: Sequence[Record], what: str) -> None:
+        """Returns once all are durable."""
+        messages = [to_message(record) for record in records]
+        for record, message in zip(records, messages, strict=True):
+            if not isinstance(record, BinaryRecord) and len(message.value or b"") > _MAX_RECORD_BYTES:
+                raise InputError(f"{what} holds over {_MAX_RECORD_BYTES // 1000} kB of text; shorten it")
+        self.log().append(messages)
+        self._settle(self.log())
+
+    def witness(self, access: Access) -> None:
+        for witness in self.witnesses:
+            witness(access)
+
+    def close(self) -> None:
+        self._exits.close()

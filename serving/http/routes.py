@@ -1,0 +1,183 @@
+"""The routes under /v1. Each parses a request and hands it to the caller's desk."""
+
+from collections.abc import Awaitable, Callable, Coroutine
+from typing import Annotated, Any
+
+import orjson
+from fastapi import APIRouter, Depends, Header, HTTPException, Path, Query, Request, Response
+from fastapi.responses import JSONResponse, StreamingResponse
+from fastapi.routing import APIRoute
+from fastapi.security import HTTPBearer
+
+from deskwise.producers.importers.ufo_help import HelpDocument
+from deskwise.schemas.entry import Entry
+from deskwise.schemas.names import app_name
+from deskwise.schemas.wire import Value
+from deskwise.serving.access import shapes
+from deskwise.serving.access.callers import Role
+from deskwise.serving.access.desk import Desk
+from deskwise.serving.http.guard import bearer_of
+from deskwise.serving.http.subscriptions import Subscriptions
+from deskwise.serving.prompts.requests import Prompt
+from deskwise.serving.retrieval.requests import SearchRequest
+
+
+class Problem(Value):
+    detail: str
+
+
+class _StrictRequest(Request):
+    async def json(self) -> Any:
+        """orjson refuses what can't be stored: half a surrogate pair, NaN, and nesting past 1,024."""
+        return orjson.loads((await self.body()).removeprefix(b"\xef\xbb\xbf"))
+
+
+class _StrictRoute(APIRoute):
+    def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
+        handle = super().get_route_handler()
+
+        async def handle_strictly(request: Request) -> Response:
+            return await handle(_StrictRequest(request.scope, request.receive))
+
+        return handle_strictly
+
+
+def _desk_with(role: Role) -> Callable[[Request], Awaitable[Desk]]:
+    async def desk(request: Request) -> Desk:
+        request.state.caller.require(role)
+        return Desk(request.app.state.service, request.state.caller)
+
+    return desk
+
+
+_Reader = Annotated[Desk, Depends(_desk_with("read"))]
+_Reporter = Annotated[Desk, Depends(_desk_with("report"))]
+_Admin = Annotated[Desk, Depends(_desk_with("admin"))]
+_Id = Annotated[str, Path(alias="id", max_length=200)]
+_App = Annotated[str | None, Query(max_length=200, description="Only this application.")]
+_Cursor = Annotated[str | None, Query(max_length=200, description="Where an earlier answer left off.")]
+
+_PROBLEMS = {
+    400: "The request is malformed, or names a foreign host.",
+    401: "The token is missing, unknown or revoked.",
+    403: "The token's role or applications don't reach this far.",
+    404: "There is no such thing.",
+    413: "The body is too large.",
+    422: "A value is wrong.",
+    429: "Too many requests; see Retry-After.",
+    503: "The store or the broker is out of reach.",
+}
+_NOT_YET: dict[int | str, dict[str, Any]] = {
+    202: {"model": shapes.Accepted, "description": "Durable, not yet applied."}
+}
+
+# FastAPI's wrapper around a body warns if the model's validator is built later than it.
+for _body in (SearchRequest, shapes.PromptQuery, shapes.RunReport, shapes.EntryChange):
+    _body.model_rebuild()
+
+router = APIRouter(
+    prefix="/v1",
+    route_class=_StrictRoute,
+    dependencies=[Depends(HTTPBearer(auto_error=False))],  # Only for the OpenAPI document: the guard checks tokens.
+    responses={status: {"model": Problem, "description": text} for status, text in _PROBLEMS.items()},
+    generate_unique_id_function=lambda route: route.name,
+)
+
+
+@router.post("/search")
+def search(desk: _Reader, request: SearchRequest) -> shapes.Results:
+    """The entries for a task, best first; none if nothing fits."""
+    return shapes.Results(results=tuple(desk.search(request)))
+
+
+@router.post("/prompt")
+def prompt(desk: _Reader, query: shapes.PromptQuery) -> Prompt:
+    """The text to give an agent. With a screenshot, also the key elements that are not on it."""
+    return desk.prompt(query)
+
+
+@router.post("/feedback", status_code=202)
+def report_run(desk: _Reporter, report: shapes.RunReport) -> shapes.Receipt:
+    """Reports how a run ended. Needs the report role."""
+    return desk.report(report)
+
+
+@router.post("/documents", status_code=202)
+def add_document(desk: _Admin, document: HelpDocument) -> shapes.Accepted:
+    """Adds a written how-to, or revises the one with its id. Needs the admin role."""
+    return desk.add_document(document)
+
+
+@router.get("/entries")
+def list_entries(
+    desk: _Reader,
+    app: _App = None,
+    status: shapes.Listed = "active",
+    after: _Cursor = None,
+    limit: Annotated[int, Query(ge=1, le=1000)] = 100,
+) -> shapes.EntryPage:
+    """A page of entries, oldest first."""
+    return desk.page(app, status, after, limit)
+
+
+@router.get("/entries/{id}")
+def get_entry(desk: _Reader, entry_id: _Id) -> Entry:
+    return desk.entry(entry_id)
+
+
+@router.patch("/entries/{id}", response_model=Entry, responses=_NOT_YET)
+def edit_entry(desk: _Admin, entry_id: _Id, change: shapes.EntryChange) -> Entry | Response:
+    """Edits, approves, retires or restores an entry. Needs the admin role."""
+    return desk.edit(entry_id, change) or JSONResponse({"id": entry_id}, 202)
+
+
+@router.delete("/entries/{id}", status_code=204, responses=_NOT_YET)
+def delete_entry(desk: _Admin, entry_id: _Id) -> Response:
+    """Discards an entry until someone shows the task again. Needs the admin role."""
+    return Response(status_code=204) if desk.delete(entry_id) else JSONResponse({"id": entry_id}, 202)
+
+
+@router.get("/entries/{id}/revisions")
+def list_revisions(desk: _Reader, entry_id: _Id) -> shapes.Revisions:
+    """Oldest first."""
+    return shapes.Revisions(revisions=tuple(desk.revisions(entry_id)))
+
+
+@router.get("/entries/{id}/images/{hash}", response_class=Response, responses={200: {"content": {"image/*": {}}}})
+def get_image(desk: _Reader, entry_id: _Id, image_hash: Annotated[str, Path(alias="hash", max_length=64)]) -> Response:
+    """A step's `image` or an element's `crop`."""
+    image = desk.image(entry_id, image_hash)
+    return Response(image.payload, media_type=image.media_type)
+
+
+@router.get("/gaps")
+def list_gaps(desk: _Reader, app: _App = None, limit: Annotated[int, Query(ge=1, le=100)] = 20) -> shapes.Gaps:
+    """What to demonstrate next, most wanted first."""
+    return shapes.Gaps(gaps=tuple(desk.gaps(app=app, limit=limit)))
+
+
+@router.get("/changes")
+def read_changes(
+    desk: _Reader, cursor: _Cursor = None, app: _App = None, limit: Annotated[int, Query(ge=1, le=500)] = 100
+) -> shapes.Changes:
+    """The updates since a cursor, for those who poll. With no cursor, only the cursor of the present."""
+    return desk.changes(cursor, app=app, limit=limit)
+
+
+@router.get("/updates", response_class=Response, responses={200: {"content": {"text/event-stream": {}}}})
+async def follow_updates(
+    desk: _Reader,
+    request: Request,
+    app: _App = None,
+    last_event_id: Annotated[str | None, Header(description="The cursor to resume after.")] = None,
+) -> Response:
+    """Server-sent events, each an `Update`, from now or from `Last-Event-ID`."""
+    desk.caller.require("read", app and app_name(app))
+    subscriptions: Subscriptions = request.app.state.subscriptions
+    after = await subscriptions.start_of(last_event_id)
+    if subscriptions.count >= desk.service.settings.max_subscribers:
+        detail = "the server has all the subscribers that it takes; poll /v1/changes, or raise `max_subscribers`"
+        raise HTTPException(429, detail, {"Retry-After": "10"})
+    tokens, secret = desk.service.tokens(), bearer_of(request.headers)
+    stream = subscriptions.stream(desk, app, after, lambda: tokens.authenticate(secret) is not None)
+    return StreamingResponse(stream, media_type="text/event-stream", headers={"X-Accel-Buffering": "no"})

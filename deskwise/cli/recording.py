@@ -19,8 +19,9 @@ def record(
     out: Annotated[Path | None, typer.Option(metavar="DIR", help="Write a recording folder, not the spool.")] = None,
 ) -> None:
     """Record the allowed applications, without processing."""
-    from contextlib import ExitStack, closing
+    from contextlib import ExitStack
 
+    from deskwise.hosting.intake import Intake, intake
     from deskwise.hosting.recording import recording, require_consent
     from deskwise.schemas.errors import InputError
     from deskwise.settings import load_settings
@@ -34,19 +35,13 @@ def record(
         if out:
             from deskwise.producers.recording import RecordingWriter
 
-            write = exits.enter_context(RecordingWriter(out)).write
+            target = Intake(exits.enter_context(RecordingWriter(out)).write, lambda: None)
         else:
-            from deskwise.hosting.logs import open_journal
-            from deskwise.schemas.topics import to_message
-
-            journal = exits.enter_context(closing(open_journal(settings)))
-
-            def write(records: Any) -> None:
-                journal.append([to_message(record) for record in records])
-
-        recorder = exits.enter_context(recording(settings, write))
+            target = exits.enter_context(intake(settings, process=False))
+        recorder = exits.enter_context(recording(settings, target.write))
         note(f"ready: recording {', '.join(settings.allow)}; {settings.pause_key} pauses, Ctrl+C stops")
         while not stop.wait(1):
+            target.check()
             recorder.check()
 
 

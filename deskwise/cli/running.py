@@ -13,13 +13,9 @@ _CHECK_SECONDS = 0.5
 @commands.command()
 def up(allow: Allow = None, yes: Yes = False, idle: Idle = None, port: Port = None) -> None:
     """Record, process and serve on this machine."""
-    from contextlib import closing
-
-    from deskwise.hosting.local import LocalPipeline
-    from deskwise.hosting.logs import open_journal
+    from deskwise.hosting.intake import intake
     from deskwise.hosting.recording import recording, require_consent
     from deskwise.hosting.serving import listen, serving
-    from deskwise.schemas.topics import to_message
     from deskwise.settings import load_settings
 
     settings = load_settings(allow=allow, idle=idle, port=port)
@@ -27,13 +23,13 @@ def up(allow: Allow = None, yes: Yes = False, idle: Idle = None, port: Port = No
     stop = stop_on_signal()
     with (
         listen(settings, or_any_port=True) as listener,
-        closing(open_journal(settings)) as journal,
-        LocalPipeline(settings, journal).running() as pipeline,
-        recording(settings, lambda events: journal.append([to_message(event) for event in events])) as recorder,
+        intake(settings, process=True) as pipeline,
+        recording(settings, pipeline.write) as recorder,
         serving(settings, listener, recorder) as server,
     ):
         note(f"ready: recording {', '.join(settings.allow)}; {server.describe()}")
-        while not stop.wait(_CHECK_SECONDS) and not pipeline.done() and not server.stopped.done():
+        while not stop.wait(_CHECK_SECONDS) and not server.stopped.done():
+            pipeline.check()
             recorder.check()
 
 

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator
 from contextlib import closing
 from typing import Literal, NamedTuple
 
+from deskwise.hosting.logs import open_kafka, open_spool
 from deskwise.producers.backends import open_screen, open_tree
 from deskwise.producers.capture.desktop import Tree
 from deskwise.producers.capture.policy import Policy, is_browser
@@ -14,6 +15,7 @@ from deskwise.producers.capture.scene import Scene
 from deskwise.producers.consent import read_consent, scope_of
 from deskwise.producers.control import NotRunningError, send
 from deskwise.schemas.errors import DeskwiseError, UnavailableError
+from deskwise.schemas.topics import Topic
 from deskwise.settings import Settings
 
 _LOW_DISK = 500e6
@@ -88,6 +90,20 @@ def _recorder(settings: Settings) -> str:
     return f"{status['state']}, with {status['records']} records written"
 
 
+def _broker(settings: Settings) -> str:
+    if not settings.kafka:
+        return "`kafka` is unset, so all stays on this machine"
+    from deskwise.hosting.worker import unhosted
+
+    with closing(open_spool(settings)) as spool:
+        waiting = spool.lag("trim", Topic.ACTIVITY)
+    with closing(open_kafka(settings)) as log:
+        partitions = log.partitions(Topic.ACTIVITY)
+        if idle := unhosted(settings, log):
+            raise AdviceError(f"Kafka answers, but no worker hosts {', '.join(idle)}; start `deskwise worker`")
+    return f"Kafka answers; activity has {partitions} partitions, and {waiting} records wait in the spool"
+
+
 def _store(settings: Settings) -> str:
     from deskwise.hosting.knowledge import open_store
 
@@ -108,6 +124,7 @@ CHECKS: dict[str, Callable[[Settings], str]] = {
     "accessibility": _accessibility,
     "permissions": _permissions,
     "recorder": _recorder,
+    "broker": _broker,
     "store": _store,
     "models": _models,
     # one check a line

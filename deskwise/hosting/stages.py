@@ -200,6 +200,10 @@ class LazySink:
         self.sink.warm_up()
         return self.sink
 
+    def close(self) -> None:
+        if "sink" in vars(self):
+            self.sink.close()
+
 
 class _Sinking(Stage):
     def __init__(self, settings: Settings, sink: LazySink) -> None:

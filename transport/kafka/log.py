@@ -55,11 +55,7 @@ class KafkaLog:
 
     def fetch(self, topic: Topic, partition: int, first: int, limit: int | None = None) -> list[ConsumerRecord]:
         """The next records from offset `first` on, about a megabyte at most; empty at the end."""
-
-        async def fetch() -> list[ConsumerRecord]:
-            return await (await self._reader(topic, partition)).read(first, limit)
-
-        return self.cluster.run(fetch())
+        return self.cluster.run(self.fetching(topic, partition, first, limit))
 
     def scan(self, topic: Topic, partition: int = 0) -> Iterator[list[Stored]]:
         """All that a partition holds now, a batch at a time."""
@@ -109,6 +105,12 @@ class KafkaLog:
             for result in await asyncio.gather(*writes, return_exceptions=True):
                 if isinstance(result, BaseException):
                     raise result
+
+    async def fetching(
+        self, topic: Topic, partition: int, first: int, limit: int | None = None
+    ) -> list[ConsumerRecord]:
+        """`fetch` on the cluster's loop."""
+        return await (await self._reader(topic, partition)).read(first, limit)
 
     async def send_states(self, partition: int, states: Mapping[str, bytes | None]) -> None:
         """Writes the segmenter's changelog, on the cluster's loop."""

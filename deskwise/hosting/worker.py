@@ -1,0 +1,128 @@
+"""Hosts stages on Kafka, each in a thread of its own."""
+
+import logging
+import threading
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, closing, contextmanager
+from typing import Protocol
+
+from deskwise.hosting.extras import require_team_extra
+from deskwise.hosting.group_host import GroupHost
+from deskwise.hosting.kafka_stages import PartitionSegmenting, group_stages
+from deskwise.hosting.logs import open_kafka
+from deskwise.hosting.monitoring import BrokerWatch, serving_metrics
+from deskwise.hosting.stages import LazySink, Segmenting
+from deskwise.schemas.errors import DeskwiseError, InputError, UnavailableError
+from deskwise.schemas.topics import Topic
+from deskwise.settings import Settings
+from deskwise.transport.kafka.groups import members
+from deskwise.transport.kafka.log import KafkaLog
+from deskwise.transport.kafka.metrics import Metrics
+
+_log = logging.getLogger(__name__)
+
+_STOP_SECONDS = 25
+"""For the batches in hand. What is unfinished after that is done again by the next worker."""
+
+
+class _Host(Protocol):
+    ready: bool
+
+    def run(self, stop: threading.Event) -> None: ...
+
+
+class Worker:
+    def __init__(self, hosts: dict[str, _Host]) -> None:
+        self._hosts = hosts
+        self._stop = threading.Event()
+        self._failure: BaseException | None = None
+        self._threads = [threading.Thread(target=self._run, args=[name], name=name, daemon=True) for name in hosts]
+        for thread in self._threads:
+            thread.start()
+
+    @property
+    def stages(self) -> list[str]:
+        return [name for name in self._hosts if name != "broker"]
+
+    def wait_until_ready(self, stop: threading.Event) -> bool:
+        """True once every stage has its partitions; False if `stop` came first."""
+        while not all(host.ready for host in self._hosts.values()):
+            self.check()
+            if stop.wait(0.1):
+                return False
+        return True
+
+    def check(self) -> None:
+        """Raises what has ended a stage."""
+        if self._failure:
+            raise self._failure
+
+    def close(self) -> None:
+        self._stop.set()
+        deadline = time.monotonic() + _STOP_SECONDS
+        for thread in self._threads:
+            if thread.name != "broker":
+                thread.join(max(0, deadline - time.monotonic()))
+
+    def _run(self, name: str) -> None:
+        try:
+            self._hosts[name].run(self._stop)
+        except BaseException as error:  # noqa: BLE001
+            if isinstance(error, MemoryError):
+                error = DeskwiseError(f"{name} ran out of memory; give the worker more")
+            self._failure = self._failure or error
+
+
+def topics_of(settings: Settings, log: KafkaLog) -> dict[str, Topic]:
+    """Every stage's name, with the topic that it reads."""
+    stages = group_stages(settings, log, LazySink(settings))
+    return {Segmenting.name: Segmenting.topic} | {stage.name: stage.topic for stage in stages}
+
+
+def unhosted(settings: Settings, log: KafkaLog) -> list[str]:
+    """The stages that no worker hosts; none for a user who may not see the groups, as a workstation may not."""
+    try:
+        return [stage for stage in topics_of(settings, log) if not members(log, stage)]
+    except UnavailableError:
+        return []
+
+
+def _choose(names: Sequence[str], known: dict[str, Topic]) -> dict[str, Topic]:
+    for name in names:
+        if name not in known:
+            raise InputError(f"there is no stage `{name}`; choose from {', '.join(known)}")
+    # Images are the other half of what a sink stores.
+    chosen = {*names, "images"} if "sink" in names else set(names or known)
+    return {name: topic for name, topic in known.items() if name in chosen}
+
+
+@contextmanager
+def working(settings: Settings, names: Sequence[str] = ()) -> Iterator[Worker]:
+    """All stages, unless some are named. A broker or a store that is out of reach at the start is an error."""
+    with ExitStack() as exits:
+        log = exits.enter_context(closing(open_kafka(settings)))
+        chosen = _choose(names, topics_of(settings, log))
+        if Segmenting.name in chosen:
+            require_team_extra("faust", "the segmenter")
+        metrics = Metrics()
+        for name in chosen:
+            metrics.add(name)
+        for topic in log.prepare():
+            _log.warning("%s differs from the settings; let this user alter its configuration", topic)
+        hosts: dict[str, _Host] = {"broker": BrokerWatch(log, metrics)}
+        if Segmenting.name in chosen:
+            from deskwise.stream_processors.faust_app import FaustSegmenter
+
+            sweep_seconds = min(2, settings.silence / 2)
+            hosts[Segmenting.name] = FaustSegmenter(log, PartitionSegmenting(settings), metrics, sweep_seconds)
+        for stage in group_stages(settings, log, exits.enter_context(closing(LazySink(settings)))):
+            if stage.name in chosen:
+                stage.warm_up()
+                hosts[stage.name] = GroupHost(stage, log, metrics)
+        if settings.metrics_port:
+            address = settings.metrics_host, settings.metrics_port
+            exits.enter_context(
+                serving_metrics(address, log, metrics, chosen, lambda: all(host.ready for host in hosts.values()))
+            )
+        yield exits.enter_context(closing(Worker(hosts)))

@@ -1,0 +1,203 @@
+"""The segmenter as a Faust agent, with each stream's state in a table that a changelog topic backs.
+
+The order of durability, for each batch: its segments, then the states, then the offset. After a crash the states can
+therefore be ahead of the offset, and each state says which records it has already seen.
+"""
+
+import asyncio
+import logging
+import threading
+import time
+from collections.abc import Callable, Coroutine, Iterable, Mapping, MutableMapping
+from functools import partial
+from typing import Any, Protocol
+
+from faust.types import TP
+
+from deskwise.schemas.errors import DeskwiseError, UnavailableError
+from deskwise.schemas.topics import Message, Topic
+from deskwise.stream_processors.faust_driver import App
+from deskwise.transport.kafka.log import KafkaLog
+from deskwise.transport.kafka.metrics import Metrics
+from deskwise.transport.kafka.reader import stored
+from deskwise.transport.kafka.topics import STATES
+from deskwise.transport.log import Stored
+
+NAME = "segmenter"
+_RETRY_SECONDS = 1
+_STOP_SECONDS = 10
+
+Output = tuple[list[Message], Mapping[str, bytes | None] | None]
+"""Messages, and states by stream; None deletes a state."""
+
+
+class PartitionStates:
+    """One partition's share of the table."""
+
+    def __init__(self, table: MutableMapping[bytes, bytes], partition: int) -> None:
+        self._table = table
+        self.prefix = f"{partition}/"
+
+    def state(self, stage: str, key: str) -> bytes | None:
+        return self._table.get((self.prefix + key).encode())
+
+    def states(self, stage: str) -> dict[str, bytes]:
+        prefix = self.prefix.encode()
+        return {
+            key[len(prefix) :].decode(): state for key, state in self._table.items() if state and key.startswith(prefix)
+        }
+
+
+class Segmentation(Protocol):
+    def outputs(self, states: PartitionStates, records: list[Stored]) -> Iterable[tuple[int, Output]]:
+        """Each is durable before the next is asked for. Its number is the last offset that it covers."""
+
+    def sweep(self, states: PartitionStates) -> Output: ...
+
+
+class _RebalancedError(Exception):
+    """The partition may now be another worker's, so nothing more is written for it."""
+
+
+class FaustSegmenter:
+    def __init__(self, log: KafkaLog, stage: Segmentation, metrics: Metrics, sweep_seconds: float) -> None:
+        self._log, self._stage, self._metrics, self._sweep_seconds = log, stage, metrics, sweep_seconds
+        self.ready = False
+
+    def run(self, stop: threading.Event) -> None:
+        """Returns once `stop` is set and the offsets are committed. Any thread may call it."""
+        # They log each reconnection and each late timer. Outages are reported once, and a crash is raised.
+        for library in ("faust", "mode", "deskwise.stream_processors.faust_driver"):
+            logging.getLogger(library).setLevel(logging.CRITICAL)
+        asyncio.run(self._run(stop))
+
+    async def _run(self, stop: threading.Event) -> None:
+        asyncio.get_running_loop().set_exception_handler(lambda *_: None)
+        name = self._log.cluster.name
+        self._app = app = App(self._log.cluster, name(NAME), name(Topic.ACTIVITY), name(STATES))
+        self._table = app.Table("states", changelog_topic=app.topic(name(STATES), acks=False))
+        self._turn = asyncio.Lock()
+        self._generation = -1
+        self._busy_at: dict[int, float] = {}
+        self._failed: asyncio.Future[None] = asyncio.Future()
+        app.agent(app.topic(name(Topic.ACTIVITY)), name=NAME)(self._agent)
+        tasks = [asyncio.ensure_future(work) for work in (app.start(), self._sweeping())]
+        try:
+            while not stop.is_set():
+                self.ready = self.ready or self._flowing()
+                for task in (*tasks, self._failed):
+                    if task.done():
+                        task.result()
+                if app.crashed or app.should_stop:
+                    raise DeskwiseError(
+                        f"Faust stopped with {app.crash_reason!r}; check Kafka, and start the worker again"
+                    )
+                await asyncio.sleep(0.1)
+        finally:
+            tasks[1].cancel()
+            await asyncio.wait([asyncio.ensure_future(app.stop())], timeout=_STOP_SECONDS)
+
+    async def _agent(self, stream: Any) -> None:
+        async for event in stream.events():
+            message = event.message
+            records = [stored(record) for record in message.headers["records"]]
+            try:
+                await self._in_turn(message.generation_id, partial(self._take, message.partition, records))
+            except Exception as error:  # noqa: BLE001
+                # Faust would restart the agent and go on past these records.
+                self._failed.set_exception(error)
+                return
+
+    async def _sweeping(self) -> None:
+        while True:
+            await asyncio.sleep(self._sweep_seconds)
+            if self._flowing():
+                generation = self._app.consumer_generation_id
+                for place in self._app.consumer.assignment():
+                    if place.topic == self._app.source:
+                        await self._in_turn(generation, partial(self._sweep, place))
+
+    def _flowing(self) -> bool:
+        return bool(self._app.tables.recovery.completed.is_set() and self._app.flow_control.is_active())
+
+    async def _in_turn(self, generation: int, work: Callable[[], Coroutine[Any, Any, None]]) -> None:
+        async with self._turn:
+            if generation == self._app.consumer_generation_id and generation != self._generation:
+                self._generation = generation
+                self._app.finished.clear()
+            try:
+                self._check_turn(generation)
+                await work()
+            except _RebalancedError:
+                pass
+
+    def _check_turn(self, generation: int) -> None:
+        if generation != self._app.consumer_generation_id or not self._app.flow_control.is_active():
+            raise _RebalancedError
+
+    def _next(self, partition: int) -> int:
+        return self._app.finished.get(partition) or self._app.committed(partition)
+
+    async def _take(self, partition: int, records: list[Stored]) -> None:
+        await self._fill(partition, records[0].offset)
+        await self._process(partition, records)
+
+    async def _fill(self, partition: int, end: int) -> None:
+        """Reads what Faust has passed over before `end`, as it can with a fetch that meets a rebalance."""
+        while (first := self._next(partition)) < end:
+            fetched = await self._insist(partial(self._log.fetching, Topic.ACTIVITY, partition, first))
+            if missed := [stored(record) for record in fetched if record.offset < end]:
+                await self._process(partition, missed)
+            else:
+                self._app.finished[partition] = end
+
+    async def _process(self, partition: int, records: list[Stored]) -> None:
+        began, first = time.monotonic(), self._next(partition)
+        self._busy_at[partition] = began
+        if records := [record for record in records if record.offset >= first]:
+            states = PartitionStates(self._table.data.data, partition)
+            for offset, output in self._stage.outputs(states, records):
+                await self._write(partition, states, output)
+                self._app.finished[partition] = offset + 1
+            self._metrics.finished(NAME, records, time.monotonic() - began)
+
+    async def _sweep(self, place: TP) -> None:
+        """A stream counts as silent only once its partition has been read to the end."""
+        partition = place.partition
+        if (end := self._app.consumer.highwater(place)) is None:
+            return
+        if time.monotonic() - self._busy_at.setdefault(partition, time.monotonic()) > 5 * self._sweep_seconds + 5:
+            await self._fill(partition, min(end, self._next(partition) + 1))
+        if self._next(partition) >= end:
+            states = PartitionStates(self._table.data.data, partition)
+            await self._write(partition, states, self._stage.sweep(states))
+
+    async def _write(self, partition: int, states: PartitionStates, output: Output) -> None:
+        """Not through Faust's producer, which only logs a write that fails."""
+        messages, changed = output
+        if messages:
+            await self._insist(partial(self._log.send, messages, partition))
+            self._metrics.wrote(NAME, messages)
+        if changed:
+            keyed = {states.prefix + stream: state for stream, state in changed.items()}
+            await self._insist(partial(self._log.send_states, partition, keyed))
+            table = self._table.data.data
+            for key, state in keyed.items():
+                if state is None:
+                    table.pop(key.encode(), None)
+                else:
+                    table[key.encode()] = state
+
+    async def _insist(self, call: Callable[[], Coroutine[Any, Any, Any]]) -> Any:
+        """Tries again in place through an outage, for as long as the partition is this worker's."""
+        while True:
+            self._check_turn(self._generation)
+            try:
+                result = await asyncio.wrap_future(self._log.cluster.submit(call()))
+            except UnavailableError as error:
+                self._metrics.failing(NAME, error)
+                await asyncio.sleep(_RETRY_SECONDS)
+            else:
+                self._metrics.recovered(NAME)
+                self._check_turn(self._generation)
+                return result

@@ -1,0 +1,118 @@
+"""Waits for what a move should bring about, and stops the run if something else happens."""
+
+from collections.abc import Callable
+
+from deskwise.redaction.text import scrub
+from deskwise.serving.runner.live_screen import LiveScreen, View
+from deskwise.serving.runner.finding import Finder
+from deskwise.serving.runner.script import Move
+from deskwise.serving.runner.stops import Blame, StopError
+from deskwise.stream_processors.annotation.targets import role_of
+from deskwise.stream_processors.annotation.words import ERROR
+from deskwise.vision import boxes
+from deskwise.vision.changes import compare
+from deskwise.vision.labels import fold, likeness
+
+_BRIEFLY = 1.5
+"""Seconds to wait for a change that need not come: a field may have the focus already."""
+_SAME_TITLE = 0.5
+"""A dialog's title may hold a file's or a record's name."""
+_MESSAGE_LINES = 3
+"""More new lines than this are a new page, where `required` and `must` are no complaint."""
+
+
+def _subject(move: Move) -> str:
+    if move.action == "key":
+        return f"pressing {move.text}"
+    verb = {"type": "typing into", "drag": "dragging", "scroll": "scrolling"}.get(move.action, "clicking")
+    return f"{verb} “{move.step.target}”" if move.step.target else verb.removesuffix(" into")
+
+
+def _title(view: View) -> str:
+    return view.front.surface.title if view.front else ""
+
+
+class Watcher:
+    def __init__(self, live: LiveScreen, finder: Finder) -> None:
+        self._live, self._finder = live, finder
+
+    def _comes(self, happened: Callable[[View], object], seconds: float | None = None) -> bool:
+        seconds = self._live.patience if seconds is None else min(seconds, self._live.patience)
+        return bool(self._live.until(lambda: happened(self._live.look()), seconds))
+
+    def _require(self, happened: Callable[[View], object], move: Move, otherwise: str, before: View) -> None:
+        if not self._comes(happened):
+            view = self._live.settle()
+            if view.front is None:
+                raise StopError("the application is no longer in front", "environment")
+            self.check_for_complaint(move, before, view)
+            # A form that stays open has more likely refused a value than changed.
+            blame: Blame = "doubt" if move.effect == "closes" or move.given else "knowledge"
+            raise StopError(f"{_subject(move)} {otherwise}", blame)
+
+    def await_effect(self, move: Move, before: View, later: Move | None) -> View:
+        """`before` has the pointer on the control already, so that a highlight isn't taken for an effect."""
+        window = before.window_id
+        match move.effect:
+            case "opens":
+                self._require(lambda view: view.window_id not in (None, window), move, "opened no dialog", before)
+            case "closes":
+                self._require(lambda _: not self._is_open(window), move, "didn't close the dialog", before)
+            case "menu":
+                self._require(lambda view: set(view.menus) - set(before.menus), move, "opened no menu", before)
+            case "menu closes" if before.menus:
+                self._require(lambda view: len(view.menus) < len(before.menus), move, "left the menu open", before)
+            case _ if move.action == "type" or (move.effect == "changes" and self._must_show(move, later)):
+                self._require(lambda view: view.differs(before), move, "had no effect", before)
+            case _:
+                self._comes(lambda view: view.differs(before), _BRIEFLY)
+        view = self._live.settle()
+        if view.window_id not in (None, window) and view.front and view.front.surface.owner is not None:
+            self._check_dialog(move, before, view, later)
+        elif later is None and move.action not in ("type", "scroll"):
+            self.check_for_complaint(move, before, view)
+        return view
+
+    @staticmethod
+    def _must_show(move: Move, later: Move | None) -> bool:
+        """Saving a saved file changes nothing, and nor does a link to the page that shows. A later step will tell."""
+        if move.action == "key":
+            return move.text == "enter" and later is None
+        return move.action == "drag" or (later is None and move.action != "scroll")
+
+    def _is_open(self, window: int | None) -> bool:
+        return any(seen.surface.id == window for seen in self._live.windows())
+
+    def _check_dialog(self, move: Move, before: View, view: View, later: Move | None) -> None:
+        title = _title(view)
+        if before.front and view.window_id == before.front.surface.owner:
+            return  # Back in the dialog that the closed one came from.
+        expected = move.dialog or (later.step.window if later else None)
+        if expected and (likeness(expected, title) >= _SAME_TITLE or fold(expected) in fold(title)):
+            return
+        self.check_for_complaint(move, before, view)
+        # With a later step, finding its control will tell. An entry with no effects can't say what is unexpected.
+        if (move.effect and (expected or move.effect != "opens")) and (later is None or not later.step.window):
+            raise StopError(f"{_subject(move)} opened “{scrub(title)[:80]}”, which the entry doesn't expect", "doubt")
+
+    def check_for_complaint(self, move: Move, before: View, view: View) -> None:
+        """The message isn't quoted: it may repeat what was typed."""
+        if view.front is None:
+            return
+        screen = self._finder.screen(view)
+        if view.window_id != before.window_id:
+            is_message = view.front.surface.owner is not None and view.area.height < 320
+            texts = [_title(view), *map(screen.read, screen.lines[:_MESSAGE_LINES])] if is_message else []
+        else:
+            changed = compare(before.pixels, view.pixels, view.area).parts
+            sizes = {line[2:] for line in self._finder.screen(before).lines}
+            lines = [line for line in screen.lines if line.width > 50 and line[2:] not in sizes]
+            lines = [line for line in lines if any(boxes.overlaps(line, part) for part in changed)]
+            lines = lines if len(lines) <= _MESSAGE_LINES else []
+            at = self._live.tree.element_at
+            edited = ("text area", "cell", "field")
+            texts = [
+                screen.read(ln) for ln in lines if role_of(at(view.front.surface, *boxes.centre(ln))) not in edited
+            ]
+        if any(ERROR.search(text) for text in texts) and not ERROR.search(move.step.effect or ""):
+            raise StopError(f"{_subject(move)} brought up an error message", "doubt")

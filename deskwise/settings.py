@@ -15,6 +15,7 @@ from deskwise.schemas.settings import Section, default_home
 from deskwise.schemas.wire import explain
 from deskwise.serving.access.settings import ServerSettings
 from deskwise.serving.retrieval.settings import RetrievalSettings
+from deskwise.serving.runner.settings import RunnerSettings
 from deskwise.sinks.settings import StoreSettings
 from deskwise.sinks.weaviate.settings import WeaviateSettings
 from deskwise.stream_processors.annotation.settings import AnnotationSettings

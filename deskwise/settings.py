@@ -38,6 +38,7 @@ class Settings(
     KafkaSettings,
     ModelSettings,
     ServerSettings,
+    RunnerSettings,
     # one section a line
 ):
     """Passes for any folder's section."""

@@ -23,6 +23,7 @@ _MODULES = (
     "tokens",
     "usage",
     "team",
+    "run",
     # one module a line
 )
 

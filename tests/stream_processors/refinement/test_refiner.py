@@ -10,6 +10,8 @@ from deskwise.hosting.demo import RECORDING
 from deskwise.hosting.knowledge import open_store
 from deskwise.hosting.local import LocalPipeline
 from deskwise.hosting.logs import open_journal
+from deskwise.hosting.models import open_model
+from deskwise.llm.ledger import Ledger
 from deskwise.llm.omniparser import detect
 from deskwise.producers.recording import read_recording
 from deskwise.schemas.entry import decode_entry
@@ -21,6 +23,7 @@ from deskwise.stream_processors.refinement.refiner import Refiner
 from deskwise.stream_processors.segmenter import cut
 from tests.commands import wait_for
 from tests.llm.fake import data_of, fake_model
+from tests.llm.smolvlm import smolvlm
 
 
 @pytest.fixture(scope="module")
@@ -115,3 +118,16 @@ def test_omniparser_captions_an_icon(annotation):
     (request,) = server.requests
     assert request["path"] == "/parse/"
     assert base64.b64decode(request["base64_image"]) in {image.payload for image in annotation.images}
+
+
+def test_a_real_model_is_asked_and_cannot_change_the_actions(annotation, home):
+    task = annotation.evidence
+    one_step = {"plan": task.plan.model_copy(update={"steps": task.plan.steps[:1]}), "shots": task.shots[:1]}
+    task = task.model_copy(update={**one_step, "elements": ()})
+    with smolvlm() as endpoint:
+        refiner = Refiner(open_model(load_settings(**endpoint)), {i.hash: i for i in annotation.images}.get)
+        refined = refiner.refine(task) or task
+    assert actions(refined) == actions(task)
+    taken = {usage.purpose: usage.input_tokens for usage in Ledger(home).usage()}
+    assert taken.keys() == {"intent", "step", "distil"}
+    assert taken["step"] > 2 * taken["intent"], "the server should have counted the picture"

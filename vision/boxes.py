@@ -41,6 +41,10 @@ def grown(box: Box, across: int, down: int | None = None) -> Box:
     return spanning(box.left - across, box.top - down, right(box) + across, bottom(box) + down)
 
 
+def shrunk(box: Box, factor: int) -> Box:
+    return spanning(box.left // factor, box.top // factor, right(box) // factor, bottom(box) // factor)
+
+
 def common(one: Box, other: Box) -> Box:
     """Has no area when they don't overlap."""
     return spanning(

@@ -76,15 +76,25 @@ class Screen:
         outline = self.layout.outline(point)
         if outline is None or outline.height > TALLEST_CONTROL:
             return None
-        if outline.height <= 24 and any(line.width >= outline.width - 6 for line in self.parts.lines_in(outline)):
-            # Text that fills its outline is selected, and its field lies around it.
-            around = self.layout.outline((right(outline) + 10, point[1]))
-            outline = around if around and boxes.within(outline, around) and around.height <= 48 else outline
+        # Selected text has an outline of its own, which may cut its field in two.
+        if self._is_selection(outline):
+            rest = self.layout.outline((right(outline) + 10, point[1]))
+            outline = (
+                boxes.joined((outline, rest))
+                if rest and rest.height <= 48 and rest.left <= right(outline) + 2
+                else outline
+            )
+        elif self.layout.ink(Box(outline.left - 8, outline.top + 4, 6, outline.height - 8)).any():
+            start = self.layout.outline((outline.left - 10, point[1]))
+            outline = boxes.joined((start, outline)) if start and self._is_selection(start) else outline
         held = [
             part for part in (*self.parts.lines, *self.parts.icons, *self.parts.marks) if boxes.within(part, outline)
         ]
         wide = [part for part in held if part.width > 1.5 * part.height]
         return outline if len(held) <= 4 and len({part.left // 8 for part in wide}) <= 1 else None
+
+    def _is_selection(self, outline: Box) -> bool:
+        return outline.height <= 24 and any(line.width >= outline.width - 8 for line in self.parts.lines_in(outline))
 
     def _line_at(self, point: Point) -> Box | None:
         near = [line for line in self.parts.lines if boxes.grown(line, 7, 8).contains(*point)]
@@ -195,6 +205,8 @@ class Screen:
 
 
 def is_ticked(pixels: Pixels, mark: Box) -> bool:
-    """A tick or a dot breaks the flat middle of its box."""
+    """A tick or a dot breaks the flat middle of its box, or a colour fills it."""
     middle = boxes.cut(pixels, boxes.grown(mark, -max(3, round(mark.height * 0.22))))
-    return bool(middle.size) and int(np.ptp(cv2.cvtColor(middle, cv2.COLOR_BGR2GRAY))) > 60
+    if not middle.size:
+        return False
+    return bool(np.ptp(cv2.cvtColor(middle, cv2.COLOR_BGR2GRAY)) > 60 or np.ptp(middle.mean(axis=(0, 1))) > 45)

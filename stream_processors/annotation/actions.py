@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
+from typing import TypeVar
 
 from deskwise.schemas.activity import (
     Accessible,
@@ -19,13 +20,14 @@ from deskwise.schemas.activity import (
 from deskwise.schemas.entry import Action as Kind
 from deskwise.schemas.segment import Segment
 from deskwise.stream_processors.annotation.film import Film
-from deskwise.vision.boxes import Point
+from deskwise.vision.boxes import Point, shrunk
 
 _DOUBLE_CLICK_SECONDS = 0.4  # between presses; GTK's and Qt's default
 _DOUBLE_CLICK_PIXELS = 5
 _DRAG_PIXELS = 10  # a hand slips less than this during a click
 _SCROLL_PIXELS = 150  # further apart, the wheel turns over something else
 _TALLEST_TOOLTIP = 40
+_Event = TypeVar("_Event", bound=Activity)
 _CORRECTIONS = frozenset({"backspace", "delete", "left", "right", "home", "end", "ctrl+backspace"})
 
 
@@ -99,6 +101,23 @@ def reduce(segment: Segment, activity: Iterable[Activity]) -> Recording:
     return Recording([action for action in reducer.actions if action.count], reducer.film, reducer.gap)
 
 
+def _shrunk(event: _Event, scale: int) -> _Event:
+    """The record with its points and boxes in the film's pixels."""
+    if scale <= 1:
+        return event
+    update: dict[str, object] = {}
+    if isinstance(event, Pointer):
+        update |= {"x": event.x // scale, "y": event.y // scale}
+    if isinstance(event, Pointer | Key | Typing) and event.element and event.element.box:
+        update["element"] = event.element.model_copy(update={"box": shrunk(event.element.box, scale)})
+    if isinstance(event, Window) and event.box:
+        update["box"] = shrunk(event.box, scale)
+    if isinstance(event, Popups):
+        update["menus"] = tuple(shrunk(box, scale) for box in event.menus)
+        update["tooltips"] = tuple(shrunk(box, scale) for box in event.tooltips)
+    return event.model_copy(update=update)
+
+
 def _uses(event: Pointer | Key | Typing, popup: Box) -> bool:
     if isinstance(event, Pointer):
         return popup.contains(event.x, event.y)
@@ -107,7 +126,7 @@ def _uses(event: Pointer | Key | Typing, popup: Box) -> bool:
 
 class _Reducer:
     def __init__(self, segment: Segment) -> None:
-        self.film = Film()
+        self.film = Film(segment.window.box)
         self.actions: list[Action] = []
         self.gap = False
         self._first = segment.first.seq
@@ -121,8 +140,12 @@ class _Reducer:
         self._doubtful: tuple[Box, ...] = ()
 
     def take(self, event: Activity) -> None:
+        event = _shrunk(event, self.film.scale)
         if isinstance(event, Frame):
+            unscaled = not self.film.scale
             self.film.add(event)
+            if unscaled:
+                self._scene = replace(self._scene, window=_shrunk(self._scene.window, self.film.scale))
             if self._scene.tooltips:
                 self._tooltip = (self.film.latest, self._scene.tooltips[-1])
         elif isinstance(event, Popups):

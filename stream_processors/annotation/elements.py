@@ -5,6 +5,7 @@ import numpy as np
 from deskwise.schemas.activity import Box
 from deskwise.schemas.entry import Element, Step
 from deskwise.schemas.frames import Pixels
+from deskwise.stream_processors.annotation import words
 from deskwise.stream_processors.annotation.moves import Move, Target
 from deskwise.stream_processors.annotation.sight import Sight
 from deskwise.vision import appearance, boxes
@@ -102,7 +103,7 @@ def _position(at: int, moves: list[Move], target: Target, sight: Sight, censor: 
 def _neighbour(move: Move, target: Target, menu: Box | None, sight: Sight, censor: Censor) -> list[str]:
     parts = sight.parts(move.action.before, move.view)
     anchor = target.label_box or target.box
-    sides = [("below", parts.above(anchor))]
+    sides = [("below", [line for line in parts.above(anchor)[:1] if abs(line.left - anchor.left) <= 4])]
     if not menu and target.role not in ("field", "drop-down list"):
         sides = [("right of", parts.left_of(anchor)), ("left of", parts.right_of(anchor)), *sides]
     for side, lines in sides:
@@ -121,7 +122,7 @@ def _function(at: int, moves: list[Move], step: Step) -> str:
     if later and later.role == "menu item" and move.action.outcome.menus:
         return f"Opens the {'list' if move.role == 'drop-down list' else 'menu'} that holds “{later.label}”"
     if move.closes_dialog:
-        return "Ends the dialog"
+        return "Closes the dialog" if move.label.lower() in words.CLOSES else "Confirms the dialog and closes it"
     if move.action.changes_window and move.action.outcome.window.title:
         return f"Opens “{move.action.outcome.window.title}”" if move.action.outcome.window.dialog else "Opens a window"
     if at and move.role == "menu item" and moves[at - 1].role == "drop-down list":

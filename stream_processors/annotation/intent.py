@@ -125,6 +125,8 @@ def _stages(moves: list[Move], chinese: bool) -> list[_Stage]:
             stage.fields += [label] if named and label not in stage.fields else []
         elif move.kind == "drag" and move.role != "cell":
             _next(stages).phrase = _dragging(move, chinese)
+        elif move.submits and not stage.commit:
+            stage.commit = move.submits
         elif move.chord in words.SHORTCUTS and not in_dialog and not _edits_a_field(move, moves):
             stage = _next(stages)
             stage.path, stage.commit = [words.SHORTCUTS[move.chord or ""][chinese]], ""
@@ -155,7 +157,7 @@ def _press(move: Move, stages: list[_Stage]) -> _Stage:
     if acts and (filled or move.action.scene.window.dialog) and (not stage.commit or stage.dialog):
         stage.commit = label
     elif move.action.scene.window.dialog:
-        stage.choices += [label] if move.role != "tab" else []
+        stage.choices += [label] if move.role == "list item" else []
     else:
         stage = _next(stages)
         if acts:

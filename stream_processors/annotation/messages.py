@@ -3,10 +3,12 @@
 from deskwise.stream_processors.annotation.actions import Action
 from deskwise.stream_processors.annotation.sight import Sight
 from deskwise.vision import boxes
+from deskwise.vision.appearance import is_tinted
 from deskwise.vision.censor import Censor
 from deskwise.vision.labels import is_wordy, likeness, plain
 
 _MESSAGE_CHARACTERS = 160
+_MESSAGE_LINES = 3
 _BUTTON_ROW = 70  # pixels at the foot of a dialog
 
 
@@ -43,7 +45,9 @@ def new_lines(action: Action, sight: Sight, characters: int = _MESSAGE_CHARACTER
     known = {(line.width, line.height) for line in sight.parts(action.before, view).lines}
     lines = [line for line in parts.lines if line.width > 50 and (line.width, line.height) not in known]
     lines = [line for line in lines if any(boxes.overlaps(line, part) for part in changed)]
-    if len(lines) > 3:
+    if len(lines) > _MESSAGE_LINES:  # A whole new page, on which a message stands out by its colour.
+        lines = [line for line in lines if is_tinted(film.picture(action.after), line)]
+    if len(lines) > _MESSAGE_LINES:
         return []
     censor = Censor(sight.ocr)
     censor.allowance = characters

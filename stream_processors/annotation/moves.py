@@ -37,6 +37,8 @@ class Move:
     """Where the typed text shows."""
     hidden_text: str | None = None
     """A secret that showed in the clear, only so that it can be barred wherever else it shows."""
+    submits: str | None = None
+    """The label of the form's button that this press of Enter stands for."""
     closes_dialog: bool = False
     changed: str | None = None
     """The part of the window that changed most."""

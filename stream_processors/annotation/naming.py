@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from deskwise.schemas.activity import Box
-from deskwise.stream_processors.annotation import targets, typed_text
+from deskwise.stream_processors.annotation import targets, typed_text, words
 from deskwise.stream_processors.annotation.actions import Action
 from deskwise.stream_processors.annotation.moves import Move, Target
 from deskwise.stream_processors.annotation.sight import Sight
@@ -29,6 +29,8 @@ def name_moves(actions: list[Action], sight: Sight) -> list[Move]:
         view = sight.view(action.before, action.scene, action.point)
         if action.kind == "key":
             moves.append(Move(action, view, text=action.text))
+            if action.text == "enter" and focused and focused.role == "field" and not action.scene.window.dialog:
+                moves[-1].submits = _form_button(focused.box, action, moves[-2].view, sight)
             stays = action.text in _KEEPS_FOCUS or (focused and focused.role == "text area" and action.text == "enter")
             focused = focused if stays and not (focused and focused.role == "cell") else None
         elif action.kind == "type":
@@ -49,6 +51,16 @@ def name_moves(actions: list[Action], sight: Sight) -> list[Move]:
             focused = None
     _mark_closers(moves)
     return moves
+
+
+def _form_button(field: Box, action: Action, view: Box, sight: Sight) -> str | None:
+    screen = sight.screen(action.before, view)
+    below = screen.parts.lines_in(Box(field.left - 300, boxes.bottom(field), field.width + 400, 90))
+    buttons = (screen.control_at(boxes.centre(line)) for line in below[:3] if line.width < 200)
+    labels = (plain(button.text.text) for button in buttons if button.role == "button" and button.text)
+    return next(
+        (label for label in labels if words.starts_with_verb(label) and label.lower() not in words.CANCELS), None
+    )
 
 
 def _opens_search(move: Move) -> bool:

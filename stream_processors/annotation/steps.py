@@ -100,6 +100,8 @@ def _effect(move: Move, text: str | None, message: str | None) -> str | None:
         return f"“{move.label}” is {'ticked' if move.target.ticked else 'not ticked'}"
     if message:
         return f"“{message}” shows"
+    if after.title.strip("* ") != before.title.strip("* ") and not {"/", "\\"} & set(after.title):
+        return f"The window's title becomes “{after.title}”"
     if move.role == "menu item":
         return "The menu closes"
     if move.role in ("field", "text area") and move.kind == "click":

@@ -9,6 +9,7 @@ from deskwise.stream_processors.annotation.moves import Target
 from deskwise.stream_processors.annotation.sight import Sight
 from deskwise.vision import appearance, boxes
 from deskwise.vision.boxes import Point
+from deskwise.vision.changes import compare
 from deskwise.vision.controls import TALLEST_CONTROL, Control, Screen, is_ticked
 from deskwise.vision.labels import fold, is_wordy, likeness, plain
 from deskwise.vision.ocr import Line
@@ -293,18 +294,24 @@ def _plain_control(action: Action, control: Control, screen: Screen, sight: Sigh
     if text:
         ends_dialog = action.kind == "click" and action.scene.window.dialog and action.changes_window
         target = _written(text, "button" if control.role == "button" or ends_dialog else "text", control.box)
-        square = Box(text.box.left - 28, text.box.top - 4, 26, text.box.height + 8)
-        ticks = [piece for piece in screen.parts.pieces if boxes.within(piece, square) and 9 <= piece.height <= 22]
         if row and control.role != "button":
             target.role, target.box = "list item", text.box
-        elif ticks and not action.changes_window and _was_ticked(action, ticks[-1], sight) is not None:
-            target.role, target.mark = "check box", ticks[-1]
+        elif not action.changes_window and (mark := _tick_before(text.box, action, sight)):
+            target.role, target.mark = "check box", mark
         return target
     if control.role == "icon":
         return Target(_describe_icon(action, control.box, sight), "button", control.box, None, False, False)
     large = control.box.height > 3 * TALLEST_CONTROL and control.box != screen.parts.region
     label, role = (TEXT_AREA, "text area") if large and action.kind == "right_click" else ("Empty area", "area")
     return Target(label, role, control.box, None, False, False)
+
+
+def _tick_before(label: Box, action: Action, sight: Sight) -> Box | None:
+    """A check box whose square is too faint to find shows itself when its tick comes or goes."""
+    square = Box(label.left - 24, boxes.centre(label)[1] - 7, 19, 14)
+    parts = compare(sight.film.picture(action.before), sight.film.picture(action.after), square).parts
+    mark = boxes.around(boxes.centre(parts[0]), 13, 13) if parts and 5 <= parts[0].width < 17 else None
+    return mark if mark and _was_ticked(action, mark, sight) is not None else None
 
 
 def _is_row(part: Box, point: Point, control: Control) -> bool:

@@ -1,16 +1,21 @@
 import re
+import tracemalloc
 
+import numpy as np
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
-from deskwise.schemas.activity import Box, Frame, Key, Pause, Pointer, Popups, Resume, Window
-from deskwise.schemas.evidence import Withdrawal
+from deskwise.schemas.activity import Accessible, Box, Frame, Key, Pause, Pointer, Popups, Resume, Typing, Window
+from deskwise.schemas.evidence import Withdrawal, decode_evidence
+from deskwise.schemas.frames import FrameDecoder, FrameEncoder
 from deskwise.schemas.wire import encode
 from deskwise.stream_processors.annotation.annotator import Annotator
 from deskwise.stream_processors.annotation.settings import AnnotationSettings
 from deskwise.stream_processors.segmenter import cut
 from deskwise.stream_processors.settings import SegmentSettings
 from deskwise.vision.boxes import centre
-from tests.stream_processors.annotation.sketch import DIALOG, Pane, Sketch, Widget, form, told
+from tests.stream_processors.annotation.sketch import DIALOG, SIZE, Pane, Sketch, Widget, form, told
 
 NEW_ITEM = form(DIALOG, "New item", fields=["Name", "Quantity"], checks=["Fragile"], buttons=["Save", "Cancel"])
 FILE = ["New item", "Export", "Quit"]
@@ -217,6 +222,90 @@ def test_without_frames_the_tree_still_names_the_steps(fault):
     annotation = sketch.annotate()
 
     assert (told(annotation), annotation.images) == (STEPS, [])
+
+
+def doubled(sketch):
+    """The same activity on a screen of twice the density."""
+    decoder, encoder = FrameDecoder(), FrameEncoder()
+
+    def twice(box):
+        return Box(*(2 * side for side in box))
+
+    for at, event in enumerate(sketch.activity):
+        if event.kind == "frame":
+            decoder.apply(event)
+            pixels = np.pad(decoder.pixels.repeat(2, 0).repeat(2, 1), ((0, 320), (0, 0), (0, 0)))
+            update = {"payload": encoder.encode(pixels)[0].payload, "width": 1600, "height": 1440}
+        elif event.kind == "pointer":
+            update = {"x": 2 * event.x, "y": 2 * event.y}
+        elif event.kind == "window":
+            update = {"box": twice(event.box)}
+        else:
+            update = {"menus": tuple(map(twice, event.menus))} if event.kind == "popups" else {}
+        sketch.activity[at] = event.model_copy(update=update)
+    return sketch
+
+
+def test_a_dense_screen_gives_the_same_knowledge():
+    assert doubled(new_item(Sketch())).annotate().evidence.plan == new_item(Sketch()).annotate().evidence.plan
+
+
+def test_memory_does_not_grow_with_the_frames():
+    sketch = Sketch(fields=["Name"]).click("Name")
+    for count in range(150):
+        sketch.now -= 0.7
+        sketch.widget("Name").value = str(count)
+        sketch.show()
+    sketch.key("ctrl+s").annotate()
+
+    tracemalloc.start()
+    sketch.annotate()
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+
+    assert peak < 25 * SIZE[0] * SIZE[1] * 3
+
+
+_X, _Y = st.integers(-30, 830), st.integers(-30, 590)
+_BOX = st.builds(Box, _X, _Y, st.integers(0, 900), st.integers(0, 600))
+_ELEMENT = st.none() | st.builds(
+    Accessible,
+    role=st.sampled_from(["text", "push button", "table cell", "check box", "menu item", "combo box", "label", "?"]),
+    name=st.sampled_from(["", "A1", "Save", "...", "Undo", "{"]),
+    box=st.none() | _BOX,
+)
+_POINTER = {"action": st.sampled_from(["down", "down", "up", "scroll", "hover"]), "x": _X, "y": _Y, "dy": st.just(1)}
+_WINDOW = {"app": st.just("ledger"), "id": st.integers(0, 2), "box": st.none() | _BOX, "dialog": st.booleans()}
+_CHORD = st.sampled_from(["escape", "enter", "ctrl+z", "ctrl+a", "tab", "alt+tab"])
+_RECORDS = {
+    Pointer: _POINTER | {"element": _ELEMENT},
+    Key: {"chord": _CHORD},
+    Typing: {"burst": st.integers(0, 1), "text": st.sampled_from([None, "", " ", "a{b"]), "element": _ELEMENT},
+    Popups: {"menus": st.lists(_BOX, max_size=2).map(tuple), "tooltips": st.lists(_BOX, max_size=1).map(tuple)},
+    Window: _WINDOW,
+    Frame: {},
+}
+
+
+@settings(max_examples=100)
+@given(
+    st.lists(st.one_of(st.tuples(st.just(k), st.fixed_dictionaries(f)) for k, f in _RECORDS.items()), max_size=14),
+    st.booleans(),
+)
+def test_any_activity_gives_evidence_that_can_be_sent(records, placeholders):
+    sketch = Sketch(label="Anything", fields=["Name"], buttons=["Save"]).key("f2")
+    for kind, fields in records:
+        sketch.now += 0.3
+        if kind is Frame:
+            sketch.widget("Name").value += "ab"
+            sketch.show()
+        else:
+            sketch.emit(kind, **fields)
+
+    evidence, images = sketch.annotate(placeholders=placeholders, image_characters=0)
+
+    assert decode_evidence(encode(evidence)) == evidence
+    assert all(len(image.payload) < 900_000 for image in images)
 
 
 def test_a_segment_with_no_task_is_withdrawn():

@@ -17,7 +17,9 @@ from deskwise.vision.ocr import Line, Ocr
 # One misread digit defeats a checksum, so on the screen any long number counts as a card's.
 _LONG_NUMBER = re.compile(r"(?<!\d)\d(?:[ -]{0,2}[\dOolI]){10,}[ -]?\d")
 _NUMBER_IN_PICTURE = re.compile(r"\d(?:\W{0,2}\d){6}|^\W*\d{4,6}\W*$")  # also a card's group in a box of its own
-_KEY_LIKE = re.compile(r"(?=[!-~]*\d)(?=[!-~]*[A-Za-z]{2})[!-~]{10,}|[A-Za-z+/=]{24,}|\S@\S")
+_KEY_LIKE = re.compile(
+    r"(?=[!-~]*\d)(?=[!-~]*[A-Za-z]{2})[!-~]{10,}|[a-z]{4}[\d!#$%&*]|\d[a-z]{4}|[A-Za-z+/=]{24,}|\S@\S"
+)
 _SURE = 0.85
 _LARGEST_ICON = 48
 _COLUMN_GAP = 40  # rows further apart belong to different tables
@@ -28,7 +30,7 @@ def scrub_reading(text: str) -> str:
     return _LONG_NUMBER.sub("[number]", scrub(text))
 
 
-def _is_icon(box: Box) -> bool:
+def is_icon(box: Box) -> bool:
     """Too narrow for more than two characters."""
     return box.height <= _LARGEST_ICON and box.width <= max(1.5 * box.height, 18)
 
@@ -85,12 +87,12 @@ class Censor:
     @staticmethod
     def _captions(parts: Parts, box: Box) -> list[Box]:
         """The line before it, the line over it, and the head of its column."""
-        found = [line for line in parts.left_of(box) if not _is_icon(line)][:1]
+        found = [line for line in parts.left_of(box) if not is_icon(line)][:1]
         column = [box]
         for line in parts.above(box):
             if column[-1].top - bottom(line) > _COLUMN_GAP:
                 break
-            if not _is_icon(line) and not boxes.same_row(line, column[-1]):
+            if not is_icon(line) and not boxes.same_row(line, column[-1]):
                 column.append(line)
         return found + column[1:2] + column[2:][-1:]
 
@@ -100,9 +102,9 @@ class Censor:
         Lines are checked from `focus` outwards. Those in `labels` are known to be harmless, and `hidden` boxes not.
         """
         labels, hidden = list(labels), list(hidden)
-        shown = [box for box in (*parts.icons, *parts.marks, *parts.lines) if _is_icon(box)]
+        shown = [box for box in (*parts.icons, *parts.marks, *parts.lines) if is_icon(box)]
         for line in sorted(parts.lines, key=lambda line: (boxes.distance(line, boxes.centre(focus)), line)):
-            if _is_icon(line) or any(boxes.overlaps(line, box) for box in hidden):
+            if is_icon(line) or any(boxes.overlaps(line, box) for box in hidden):
                 continue
             if any(boxes.within(line, label) for label in labels) or self.harmless(pixels, parts, line):
                 shown.append(line)
@@ -117,12 +119,12 @@ class Censor:
     @staticmethod
     def _in_a_row_of_digits(parts: Parts, box: Box) -> bool:
         """A code in one box a digit, or in large type, passes for a row of icons."""
-        if not _is_icon(box) or box.height < 8 or box.width > 0.85 * box.height:
+        if not is_icon(box) or box.height < 8 or box.width > 0.85 * box.height:
             return False
         row = [
             one for one in (*parts.lines, *parts.icons) if abs(one.top - box.top) + abs(one.height - box.height) <= 2
         ]
-        return sum(_is_icon(one) and abs(one.left - box.left) <= 12 * box.height for one in row) >= 4
+        return sum(is_icon(one) and abs(one.left - box.left) <= 12 * box.height for one in row) >= 4
 
 
 def _bar(picture: Pixels, box: Box) -> None:

@@ -48,10 +48,12 @@ class Screen:
     def read(self, box: Box) -> Line | None:
         """None for what doesn't read as text."""
         line = self._ocr.read(self.pixels, box._replace(width=min(box.width, _LONGEST_LABEL)), exact=True)
+        if box.width > _LONGEST_LABEL:  # Half a word or number can't be recognised as a secret.
+            line = line._replace(text=re.sub(r"[\d -]*[!-~]*$", "", line.text))
         if stray := _STRAY.fullmatch(line.text):
             line = line._replace(text=stray[1], confidence=max(line.confidence, _SURE))
         lone_sign = len(line.text) == 1 and not line.text.isascii() and line.confidence < 0.97
-        return line if line.confidence >= _SURE and not lone_sign else None
+        return line if line.text and line.confidence >= _SURE and not lone_sign else None
 
     def control_at(self, point: Point) -> Control:
         under = self._line_at(point)

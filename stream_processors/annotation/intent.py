@@ -125,6 +125,9 @@ def _stages(moves: list[Move], chinese: bool) -> list[_Stage]:
             stage.fields += [label] if named and label not in stage.fields else []
         elif move.kind == "drag" and move.role != "cell":
             _next(stages).phrase = _dragging(move, chinese)
+        elif move.submits and action.scene.menus:
+            stage = _next(stages)
+            stage.path, stage.by_menu, stage.commit = [move.submits], True, ""
         elif move.submits and not stage.commit:
             stage.commit = move.submits
         elif move.chord in words.SHORTCUTS and not in_dialog and not _edits_a_field(move, moves):
@@ -249,6 +252,8 @@ def _phrase(stage: _Stage, chinese: bool, alone: bool) -> str:
             command = f"{command}，{commit}" if command else commit
         elif _lowered(commit).endswith(" all"):
             command += " everywhere"
+        elif stage.path and fold(stage.path[-1]) in _IN_FULL:
+            pass
         elif not words.starts_with_verb(command):
             command = f"{commit} {_lowered(command)}"
         elif commit.partition(" ")[0].lower() not in command.lower():

@@ -38,7 +38,7 @@ class Move:
     hidden_text: str | None = None
     """A secret that showed in the clear, only so that it can be barred wherever else it shows."""
     submits: str | None = None
-    """The label of the form's button that this press of Enter stands for."""
+    """The label of the menu item or the form's button that this press of Enter stands for."""
     closes_dialog: bool = False
     changed: str | None = None
     """The part of the window that changed most."""

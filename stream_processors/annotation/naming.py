@@ -2,6 +2,8 @@
 
 from dataclasses import replace
 
+import numpy as np
+
 from deskwise.schemas.activity import Box
 from deskwise.stream_processors.annotation import targets, typed_text, words
 from deskwise.stream_processors.annotation.actions import Action
@@ -29,7 +31,9 @@ def name_moves(actions: list[Action], sight: Sight) -> list[Move]:
         view = sight.view(action.before, action.scene, action.point)
         if action.kind == "key":
             moves.append(Move(action, view, text=action.text))
-            if action.text == "enter" and focused and focused.role == "field" and not action.scene.window.dialog:
+            if action.text == "enter" and action.scene.menus:
+                moves[-1].submits = _highlighted(action, sight)
+            elif action.text == "enter" and focused and focused.role == "field" and not action.scene.window.dialog:
                 moves[-1].submits = _form_button(focused.box, action, moves[-2].view, sight)
             stays = action.text in _KEEPS_FOCUS or (focused and focused.role == "text area" and action.text == "enter")
             focused = focused if stays and not (focused and focused.role == "cell") else None
@@ -51,6 +55,19 @@ def name_moves(actions: list[Action], sight: Sight) -> list[Move]:
             focused = None
     _mark_closers(moves)
     return moves
+
+
+def _highlighted(action: Action, sight: Sight) -> str | None:
+    """The menu's row whose ground is unlike that of the others."""
+    menu = action.scene.menus[-1]
+    screen = sight.screen(action.before, boxes.grown(menu, -2))
+    rows = [boxes.cut(screen.pixels, Box(menu.left + 4, line.top, menu.width - 8, 3)) for line in screen.parts.lines]
+    if len(rows) < 3 or not all(row.size for row in rows):
+        return None
+    grounds = np.array([np.median(row, axis=(0, 1)) for row in rows])
+    odd = np.abs(grounds - np.median(grounds, axis=0)).sum(axis=1)
+    item = screen.menu_item(boxes.centre(screen.parts.lines[odd.argmax()]), menu)
+    return plain(item.text.text) if item.text and odd.max() > 30 else None
 
 
 def _form_button(field: Box, action: Action, view: Box, sight: Sight) -> str | None:

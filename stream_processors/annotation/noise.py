@@ -35,12 +35,12 @@ _RESTORED = 0.4
 
 def distil(moves: list[Move], segment: Segment, sight: Sight) -> tuple[list[Move], list[str]]:
     """The moves that are steps, and the cautions. No moves if there was no task."""
-    sieve = _Sieve(sight)
+    sieve = _Sieve(sight, segment.label)
     moves = _without_leaving(moves, segment)
     moves = [move for move, later in zip(moves, [*moves[1:], None], strict=False) if not sieve.did_nothing(move, later)]
     moves = tidy_menus(moves, sight)
     for at, move in enumerate(moves):
-        sieve.take(move, moves[at + 1 : at + 60], alone=segment.label is not None)
+        sieve.take(move, moves[at + 1 : at + 60])
     kept = sieve.kept
     if not segment.label and all(map(_is_aimless, kept)):
         kept = []
@@ -87,10 +87,11 @@ def path_of(moves: list[Move]) -> str:
 
 
 class _Sieve:
-    def __init__(self, sight: Sight) -> None:
+    def __init__(self, sight: Sight, label: str | None) -> None:
         self.kept: list[Move] = []
         self.cautions: list[str] = []
         self._sight = sight
+        self._label = label
 
     def did_nothing(self, move: Move, later: Move | None) -> bool:
         action, film, target = move.action, self._sight.film, move.target
@@ -120,9 +121,9 @@ class _Sieve:
             return not here and change.amount < _SIDE_EFFECT_PIXELS
         return False
 
-    def take(self, move: Move, later: list[Move], *, alone: bool) -> None:
+    def take(self, move: Move, later: list[Move]) -> None:
         self.kept.append(move)
-        if move.action.changes_window and self._closes_dialog(later, alone):
+        if move.action.changes_window and self._closes_dialog(later):
             return
         if move.chord == "ctrl+z" or (move.kind == "click" and words.is_undo(move.label)):
             self._undo(later)
@@ -155,7 +156,7 @@ class _Sieve:
             at -= 1
         return at
 
-    def _closes_dialog(self, later: list[Move], labelled: bool) -> bool:
+    def _closes_dialog(self, later: list[Move]) -> bool:
         """Drops a dialog that was cancelled, closed unused, or was an error."""
         closer = self.kept[-1]
         dialog, owner = closer.action.scene.window, closer.action.outcome.window
@@ -169,11 +170,11 @@ class _Sieve:
         start, inner = self._menu_start(opened), self.kept[opened + 1 : -1]
         route, label = path_of(self.kept[start : opened + 1]), closer.label.lower()
         title = f"the “{dialog.title}” dialog" if dialog.title else "a dialog"
-        used = any(not _is_aimless(move) and move.role != "tab" for move in inner)
+        used = any(move.role == "list item" or not (_is_aimless(move) or move.role == "tab") for move in inner)
         escaped = closer.chord == "escape"
         if not used and (label in words.ACCEPTS | words.CLOSES or closer.chord in ("enter", "escape", "space")):
             message = messages.dialog_message(closer.action, self._sight)
-            if words.ERROR.search(f"{dialog.title} {message}") and not (
+            if (words.is_error(dialog.title) or words.is_error(message)) and not (
                 messages.dialog_buttons(closer.action, self._sight) & words.REFUSES
             ):
                 self.cautions.append(
@@ -189,7 +190,7 @@ class _Sieve:
                 return False
             if used and escaped and not messages.dialog_buttons(closer.action, self._sight) & words.CANCELS:
                 return False  # With no Cancel button, its changes took effect at once.
-            if not used and start == 0 and not later and (labelled or label in words.CLOSES):
+            if not used and start == 0 and not later and (self._label or label in words.CLOSES):
                 return False  # To look at it was the task.
             if not any(
                 move.label == self.kept[opened].label and move.chord == self.kept[opened].chord for move in later
@@ -210,8 +211,8 @@ class _Sieve:
     def _undo(self, later: list[Move]) -> None:
         undo = self.kept[-1]
         start = self._menu_start(len(self.kept) - 1)
-        if start == 0:
-            return
+        if start == 0 or any(map(words.is_undo, (self._label or "").split())):
+            return  # To undo is the task.
         redone = later and (later[0].chord in ("ctrl+y", "ctrl+shift+z") or words.is_redo(later[0].label))
         earlier = start - 1
         while earlier and (self.kept[earlier].chord in ("ctrl+z", "ctrl+s") or _is_aimless(self.kept[earlier])):
@@ -254,7 +255,11 @@ class _Sieve:
         return None
 
     def _untick(self) -> None:
-        if (at := self._same_control()) is not None:
+        at = self._same_control()
+        if at is not None and {move.target and move.target.ticked for move in (self.kept[at], self.kept[-1])} == {
+            True,
+            False,
+        }:
             self.cautions.append(
                 f"“{self.kept[at].label}” was switched by mistake and switched back; leave it as it is."
             )
@@ -284,7 +289,7 @@ class _Sieve:
         if not any(one.kind == "type" or one.role in ("check box", "drop-down list") for one in later):
             return
         for line in messages.new_lines(move.action, self._sight):
-            if words.ERROR.search(line):
+            if words.is_error(line):
                 self.cautions.append(
                     f"{path_of([move])} gave an error when it came too early or after wrong input: “{line}”"
                 )

@@ -9,9 +9,11 @@ from deskwise.stream_processors.annotation.actions import Scene
 from deskwise.stream_processors.annotation.moves import Move
 from deskwise.stream_processors.annotation.sight import Sight
 from deskwise.vision import boxes
-from deskwise.vision.censor import Censor
+from deskwise.vision.censor import Censor, is_icon
+from deskwise.vision.layout import Parts
 
 _JPEG_QUALITY = 80  # Even a view full of noise then stays under 700 kB. PNG would take five times as long.
+_CAPTION_REACH = 240
 _LARGEST_CROP = (320, 96)
 
 
@@ -37,7 +39,22 @@ class Album:
             if typed.action.scene.window.id == scene.window.id and index > typed.action.before
         ]
         pixels, parts = self._sight.film.picture(index), self._sight.parts(index, view)
+        hidden += self._out_of_context(parts, scene, self._sight.window(index, scene), labels)
         return self._censor.clear(pixels, parts, target.box if target else view, labels, filter(None, hidden))
+
+    @staticmethod
+    def _out_of_context(parts: Parts, scene: Scene, window: Box, labels: list[Box]) -> list[Box]:
+        """The lines whose caption, which might say `password`, could be under a popup or beyond the view."""
+        view, popups = parts.region, (*scene.menus, *scene.tooltips)
+        shadows = [popup._replace(width=popup.width + _CAPTION_REACH, height=popup.height + 30) for popup in popups]
+        if view.left > window.left:
+            shadows.append(view._replace(width=_CAPTION_REACH))
+        if view.top > window.top:
+            shadows.append(view._replace(height=30))
+        lines = (line for line in parts.lines if not any(boxes.within(line, box) for box in (*popups, *labels)))
+        return [
+            line for line in lines if not is_icon(line) and any(box.contains(line.left, line.top) for box in shadows)
+        ]
 
     def keyframe(self, picture: Pixels) -> str:
         data = cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, _JPEG_QUALITY])[1].tobytes()

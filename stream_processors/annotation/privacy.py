@@ -2,16 +2,20 @@
 
 import re
 from dataclasses import replace
+from itertools import pairwise, takewhile
 
-from deskwise.redaction.text import is_sensitive_caption
+from deskwise.redaction.text import find_secrets, is_sensitive_caption
 from deskwise.stream_processors.annotation.actions import Scene
 from deskwise.stream_processors.annotation.moves import Move
 from deskwise.stream_processors.annotation.sight import Sight
 from deskwise.stream_processors.annotation.steps import placeholder
+from deskwise.vision.boxes import same_row
 from deskwise.vision.censor import scrub_reading
 from deskwise.vision.labels import fold
 
 _SCRUBBED = re.compile(r"\[(?:secret|card|iban|id|email|phone|number)\]")
+_GROUP = re.compile(r"[\d -]{3,14}")
+_LONGEST_LABEL = 80
 _DATA = ("text", "list item")
 """Roles whose label may be anything that the application displays."""
 
@@ -42,15 +46,11 @@ class Withheld:
 
 def withhold(moves: list[Move], sight: Sight, *, placeholders: bool) -> Withheld:
     withheld = Withheld()
-    for move in moves:
-        if move.kind != "type":
-            continue
-        if (move.text and (scrubbed := scrub_reading(move.text)) != move.text) or _SCRUBBED.search(move.text or ""):
-            scrubbed = scrub_reading(move.text or "")
-            if _SCRUBBED.fullmatch(scrubbed.strip()):
-                move.secret, move.hidden_text, move.text = True, move.text, None
-            else:
-                move.text = scrubbed
+    typings = [move for move in moves if move.kind == "type"]
+    for move in _parts_of_secrets(typings):
+        move.secret, move.hidden_text, move.text = True, move.text or move.hidden_text, None
+    for move in typings:
+        move.text = move.text and scrub_reading(move.text)
         withheld.add(move.hidden_text or (move.text if placeholders else None), placeholder(move))
     typed = False
     for move in moves:
@@ -70,9 +70,24 @@ def withhold(moves: list[Move], sight: Sight, *, placeholders: bool) -> Withheld
             if target.role in _DATA and (caption := _secret_caption(move, sight)):
                 label, target.named = f"Value beside “{caption}”", False
             if label != target.label:
-                target.label, target.label_box = label, None
+                target.label_box = None
+            target.label = label[:_LONGEST_LABEL]  # Only now, since half a secret is not recognised.
         typed |= move.kind == "type"
     return withheld
+
+
+def _parts_of_secrets(typings: list[Move]) -> list[Move]:
+    """Those that are nothing but a secret, or a part of one: a card number may be typed into four boxes."""
+    found = [move for move in typings if _SCRUBBED.fullmatch(scrub_reading(move.text or "").strip())]
+    for at in range(len(typings)):
+        run = list(takewhile(lambda move: _GROUP.fullmatch(move.text or move.hidden_text or ""), typings[at : at + 4]))
+        if any(kind == "card" for *_, kind in find_secrets(" ".join(m.text or m.hidden_text or "" for m in run))):
+            found += run
+    for earlier, move in pairwise(typings):
+        beside = earlier.target and move.target and same_row(earlier.target.box, move.target.box)
+        if (earlier.secret or earlier in found) and beside and move.label == "Text field":
+            found.append(move)
+    return found
 
 
 def _is_typed(label: str, withheld: Withheld) -> bool:

@@ -47,6 +47,8 @@ def _description(move: Move, later: Move | None, text: str | None) -> str:
     action, target = move.action, mention(move)
     held = f" with {' and '.join(action.modifiers)}" if action.modifiers else ""
     if move.kind == "key":
+        if move.submits:
+            return f"Press {text} for “{move.submits}”"
         meaning = words.SHORTCUTS.get(text or "")
         return f"Press {text}" + (f" to {meaning[0].lower()}" if meaning and "+" in (text or "") else "")
     if move.kind == "type":

@@ -38,7 +38,6 @@ _TEXT_ROLES = ("paragraph", "document text", "terminal")
 _CAPTIONED = ("field", "drop-down list", "slider")
 _ADDRESS = re.compile(r"[A-Z]{1,3}[1-9]\d{0,6}")
 _SAME_LABEL = 0.6  # OCR errs by a character or two; different labels share less than this
-_LONGEST_NAME = 80
 _FOCUS_PIXELS = 15_000
 _MENU_BAR = 60  # pixels from the top of the window, with its title bar
 
@@ -119,14 +118,14 @@ def in_grid(point: Point, screen: Screen) -> Box | None:
 
 
 def _written(text: Line, role: str, box: Box) -> Target:
-    return Target(plain(text.text)[:_LONGEST_NAME], role, box, text.box)
+    return Target(plain(text.text), role, box, text.box)
 
 
 def _accessible(element: Accessible | None, point: Point) -> Target | None:
     if element is None:
         return None
     role, box = role_of(element), element.box or boxes.around(point, 24, 24)
-    name = plain(element.name or element.description)[:_LONGEST_NAME]
+    name = plain(element.name or element.description)
     if role == "text area":
         return Target(TEXT_AREA, role, box, None, False, False)
     if not name or (role is None and element.role not in ("label", "static", "image")):
@@ -271,7 +270,7 @@ def _field(field: Box, screen: Screen, role: str) -> Target:
     captions = screen.captions(field)
     if captions:
         target = _written(captions[0], role, field)
-        target.sensitive = is_sensitive_caption(captions[0].text)
+        target.sensitive = any(is_sensitive_caption(caption.text) for caption in captions)
         return target
     return Target("Text field" if role == "field" else "Drop-down list", role, field, None, False, False)
 
@@ -285,7 +284,7 @@ def _plain_control(action: Action, control: Control, screen: Screen, sight: Sigh
         return target
     pictorial = text is None or (text.text[0].isalpha() and not is_wordy(text.text))  # like the B of Bold
     if control.role != "area" and pictorial and (tip := _tooltip(action, sight)):
-        return Target(plain(tip)[:_LONGEST_NAME], "button", control.box, None, False)
+        return Target(plain(tip), "button", control.box, None, False)
     change = sight.film.change(action.before, action.after)
     row = next((part for part in change.parts if _is_row(part, point, control)), None)
     if row and control.role != "button" and not (text and any(map(str.isalpha, text.text))):

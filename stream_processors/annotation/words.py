@@ -16,7 +16,8 @@ ACCEPTS = _any_of(
     "ok, okay, yes, apply, done, finish, continue, next, confirm, 确定, 是, 应用, 完成, 确认, 好, 下一步, 继续"
 )
 REFUSES = CANCELS | _any_of("no, 否")
-ERROR = re.compile(
+_SUCCESS = re.compile(r"(?i)\b(?:success|successful|successfully|(?:0|no) (?:error|failed|failure))\b|(?<![不未])成功")
+_ERROR = re.compile(
     r"(?i)\b(?:error|invalid|incorrect|wrong|cannot|can[’']?t|could ?n[o’']t|unable|failed|failure|denied|must|required"
     r"|not (?:found|allowed|valid|permitted|exist)|already exists|nothing (?:is )?selected|no \w+ (?:is |was )?selected"
     r"|please (?:select|choose|enter|fill)|(?:select|choose|enter) .{1,30} first)\b"
@@ -66,6 +67,10 @@ _COMMON_WORDS = {
     "es": _any_of("archivo, guardar, buscar, herramientas, ayuda, aceptar"),
     "en": VERBS | MENUS | _any_of("the, and, to, of, for, with, new, name, all, user, off, my, home, number, amount"),
 }
+
+
+def is_error(message: str) -> bool:
+    return bool(_ERROR.search(message)) and not _SUCCESS.search(message)
 
 
 def is_undo(label: str) -> bool:

@@ -1,3 +1,4 @@
+import re
 from functools import cache
 
 import cv2
@@ -58,15 +59,31 @@ def test_what_the_application_displays_is_barred(characters):
     assert ("Overdue invoices" in text) == bool(characters)
 
 
+def test_a_card_number_typed_in_groups_is_withheld():
+    sketch = Sketch(fields=["First", "Second", "Third", "Fourth"], buttons=["Send"])
+    for caption, group in zip(["First", "Second", "Third", "Fourth"], ["4012", "8888", "8888", "1881"], strict=True):
+        sketch.fill(caption, group)
+
+    assert not re.search("4012|888|1881", legible(sketch.click("Send").annotate(image_characters=500)))
+
+
+def test_a_password_whose_caption_a_menu_covers_is_barred():
+    sketch = Sketch(fields=["Password"])
+    sketch.widget("Password").value = "        walrus"
+
+    annotation = (
+        sketch.show().click("File", menu=["Open", "Print", "Quit"]).click("Print").annotate(image_characters=500)
+    )
+
+    assert "alrus" not in legible(annotation)
+
+
 def test_a_password_that_is_clicked_is_not_named():
-    sketch = Sketch(texts=["Password", "walrus"], buttons=["Copy"])
-    del sketch.panes[0].widgets["View"]
-    sketch.press((65, 142), button="right").open_menu("Copy", ["Copy value"]).panes[-1].widgets[
-        "Copy value"
-    ].kind = "item"
+    sketch = Sketch(texts=["Password", "walrus"]).press((65, 142), button="right")
 
-    annotation = sketch.show().key("ctrl+c", closes=True).annotate(image_characters=500)
+    annotation = sketch.open_menu("walrus", ["Copy"]).show().click("Copy").annotate(image_characters=500)
 
+    assert told(annotation)[0] == ("right_click", "Value beside “Password”", None)
     assert "walrus" not in legible(annotation)
 
 

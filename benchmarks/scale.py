@@ -32,7 +32,7 @@ from deskwise.settings import load_settings
 from deskwise.sinks.embeddings import BASE_MODEL, load_embedder
 from deskwise.sinks.model_choice import ModelChoice
 from deskwise.sinks.sink import Sink
-from deskwise.sinks.store import Selection
+from deskwise.sinks.store import Scope, Selection
 
 START = datetime(2026, 1, 1, tzinfo=UTC)
 
@@ -93,10 +93,23 @@ def fill(arguments):
 def timed(name, call, items):
     times = []
     for item in items:
-        start = time.perf_counter()
+        start = clocks()
         call(item)
-        times.append(1000 * (time.perf_counter() - start))
-    print(f"{name:<42} n={len(times):<4} p50 {np.median(times):6.1f} ms   p95 {np.percentile(times, 95):6.1f} ms")
+        times.append(clocks() - start)
+    wall, cpu = (f"p50 {np.median(each):6.1f}  p95 {np.percentile(each, 95):6.1f}" for each in np.transpose(times))
+    print(f"{name:<36} n={len(times):<4} wall ms: {wall}   CPU ms of all threads: {cpu}")
+
+
+def clocks():
+    return 1000 * np.array([time.perf_counter(), time.process_time() + sum(os.times()[2:4])])
+
+
+def shortlist_recall(store, queries):
+    """The share of the 30 truly nearest entries that the store finds."""
+    vectors = load_embedder(BASE_MODEL).embed(queries)
+    edges = np.sort(store._matrix._vectors[: store._matrix._size] @ vectors.T, axis=0)[-30] - 1e-5
+    found = [[each.vectors[0] for each in store.indexed(ids).values()] for ids in store.nearest(vectors, Scope(), 30)]
+    return np.mean([np.array(near) @ vector >= edge for near, vector, edge in zip(found, vectors, edges, strict=True)])
 
 
 def measure(arguments):
@@ -114,15 +127,15 @@ def measure(arguments):
         return lambda query: retriever.search(SearchRequest(query=query, app=app))
 
     timed("search, all applications", search(None), queries[:300])
-    timed("  single tasks", search(None), [query for query in queries[300:] if not split(query)][:150])
-    timed("  compound tasks", search(None), [query for query in queries[300:] if split(query)][:150])
-    timed("search, half of the entries", search("erp"), queries[-150:])
-    timed("search, a hundredth of the entries", search("app2"), queries[-300:-150])
+    timed("  single tasks", search(None), [query for query in queries[300:] if not split(query)][:100])
+    timed("  compound tasks", search(None), [query for query in queries[300:] if split(query)][:100])
+    timed("search, half of the entries", search("erp"), queries[-100:])
+    timed("search, a hundredth of the entries", search("app2"), queries[-200:-100])
 
     sink = open_sink(settings)
     sink.warm_up()
-    new = documents(arguments.data, 150, time.time())
-    timed("upsert of one new entry", lambda document: sink.apply([document]), [next(new) for _ in range(100)])
+    new = documents(arguments.data, 80, time.time())
+    timed("upsert of one new entry", lambda document: sink.apply([document]), [next(new) for _ in range(60)])
     timed("upsert, then search", lambda document: (sink.apply([document]), search(None)(document.title)), new)
 
     middle = f"{START + timedelta(seconds=500):%Y-%m-%dT%H:%M:%S}"
@@ -132,13 +145,15 @@ def measure(arguments):
     timed("counts", lambda _: store.counts(), range(20))
     print(f"peak memory, with a sink: {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1000:.0f} MB")
 
+    print(f"share of the 30 nearest that is found: {shortlist_recall(store, queries[:50]):.3f}")
+
     environment = {**os.environ, "DESKWISE_HOME": str(arguments.home)}
     command = [sys.executable, "-m", "deskwise", "search"]
 
     def one_off(query):
         subprocess.run([*command, query], env=environment, capture_output=True, check=True)
 
-    timed("one-off `deskwise search`", one_off, queries[:7])
+    timed("one-off `deskwise search`", one_off, queries[:5])
 
 
 def ingest(arguments):

@@ -4,6 +4,7 @@ import logging
 import os
 import threading
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Protocol
 
 import numpy as np
@@ -20,6 +21,9 @@ _MAX_TOKENS = 256
 
 _BATCH_TOKENS = 1024
 """Keeps a batch's activations in the processor's cache; larger batches are slower and take more memory."""
+
+_MAX_PADDING = 8
+"""Padding costs as much as text, so a much shorter text starts another batch."""
 
 _log = logging.getLogger(__name__)
 
@@ -43,10 +47,15 @@ def load_embedder(model: str) -> Embedder:
 
 
 def _cached_file(name: str) -> str:
-    from huggingface_hub import hf_hub_download, try_to_load_from_cache
+    """Looks in the cache by its documented layout, since importing the hub's client takes a fifth of a search."""
+    from huggingface_hub.constants import HF_HUB_CACHE
 
-    if isinstance(path := try_to_load_from_cache(_ONNX_REPOSITORY, name), str):
-        return path
+    snapshots = Path(HF_HUB_CACHE, "models--" + _ONNX_REPOSITORY.replace("/", "--"), "snapshots")
+    if cached := sorted(snapshots.glob(f"*/{name}")):
+        return str(cached[0])
+
+    from huggingface_hub import hf_hub_download
+
     _log.warning("downloading %s of the embedding model %s, once", name, _ONNX_REPOSITORY)
     try:
         return hf_hub_download(_ONNX_REPOSITORY, name)
@@ -82,7 +91,8 @@ class OnnxMiniLm:
         waiting = sorted(range(len(texts)), key=lambda n: -len(tokens[n]))
         order, parts = np.argsort(waiting), []
         while waiting:
-            size = _BATCH_TOKENS // len(tokens[waiting[0]])
+            longest = len(tokens[waiting[0]])
+            size = sum(longest - len(tokens[n]) <= _MAX_PADDING for n in waiting[: _BATCH_TOKENS // longest])
             parts.append(self._run([tokens[n] for n in waiting[:size]]))
             del waiting[:size]
         return np.vstack(parts)[order]

@@ -1,6 +1,8 @@
 """Opens the store that the settings choose, and what writes and reads it."""
 
 from deskwise.hosting.extras import require_team_extra
+from deskwise.hosting.models import open_model
+from deskwise.serving.retrieval.model_subtasks import ModelSplitter
 from deskwise.serving.retrieval.retriever import Retriever
 from deskwise.settings import Settings
 from deskwise.sinks.embeddings import BASE_MODEL, MULTILINGUAL_MODEL
@@ -30,4 +32,7 @@ def open_sink(settings: Settings) -> Sink:
 
 def open_retriever(settings: Settings) -> Retriever:
     store = open_store(settings)
-    return Retriever(store, _choose_model(store, settings), settings)
+    models = _choose_model(store, settings)
+    if settings.model_url and settings.split_timeout:
+        return Retriever(store, models, settings, ModelSplitter(lambda: open_model(settings), settings.split_timeout))
+    return Retriever(store, models, settings)

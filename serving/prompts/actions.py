@@ -2,6 +2,9 @@
 
 from deskwise.schemas.entry import Step
 
+# A step stands on one line, but these keys are part of what is typed.
+_SHOWN = str.maketrans({"\n": "[Enter]", "\t": "[Tab]"})
+
 
 def action_of(step: Step) -> str:
     """A step's exact action, like `type "total" in "Search"`. Empty for prose."""
@@ -12,7 +15,7 @@ def action_of(step: Step) -> str:
         case "key":
             return f"press {step.text}"
         case "type":
-            value = f'"{step.text}"' if step.text else "the value"
+            value = f'"{step.text.translate(_SHOWN)}"' if step.text else "the value"
             example = " (an example value)" if step.parameter and step.text else ""
             return f"type {value}{example}{' in ' + target if target else ''}"
         case "scroll":

@@ -22,7 +22,7 @@ Look = Callable[[Sequence[Hit]], Sequence[Finding]]
 _ENTRIES = 2
 """More entries than this for one task distract an agent more than they help it."""
 
-_MAX_LINE = 1000
+_MAX_LINE = 2000
 _MAX_STEPS = 200
 _MAX_ELEMENTS = 15
 

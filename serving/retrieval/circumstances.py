@@ -13,7 +13,7 @@ from deskwise.sinks.versions import version_numbers
 
 _DAY = 86_400
 
-_SUCCESS_SHARE = 0.25
+_SUCCESS_SHARE = 0.1
 """An entry that often works must not push aside the one that was asked for."""
 
 
@@ -21,13 +21,14 @@ class Circumstances(NamedTuple):
     app: float
     recency: float
     runs: float
+    """A share of the relevance, so that a failure weighs alike on a close match and a loose one."""
     version: float
     language: float
     unconfirmed: bool
 
     @property
     def added(self) -> float:
-        return self.app + self.recency + self.runs
+        return self.app + self.recency
 
     @property
     def factor(self) -> float:

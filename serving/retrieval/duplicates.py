@@ -24,7 +24,7 @@ def repeated(cards: Sequence[Card], circumstances: Sequence[Circumstances]) -> s
 
     def merit(place: int) -> tuple[float, ...]:
         card, around = cards[place], circumstances[place]
-        return around.factor, min(around.runs, 0), card.completeness, len(card.body_terms), around.added
+        return around.factor, min(around.runs, 0), card.completeness, len(card.body_terms), around.runs, card.at
 
     namesakes = defaultdict(list)
     for place, card in enumerate(cards):

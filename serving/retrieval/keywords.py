@@ -23,6 +23,9 @@ _SYNONYM_WEIGHT = 0.9
 _VALUE_WEIGHT = 0.3
 """A quoted word or a number is mostly an example value, though it may be a control's label."""
 
+_MAX_VALUES = 4
+"""A quoted passage weighs no more than this many values, or it would drown the task."""
+
 _CHARACTER_WEIGHT = 0.4
 """One Chinese character says less than a pair."""
 
@@ -32,14 +35,17 @@ _DOUBT = 3
 _MAX_TERMS = 96
 """A longer query is matched by its first keywords."""
 
-_MAX_POSTINGS = 6000
+_MAX_POSTINGS = 2000
 """Bounds what a store ranks to find candidates. The commonest keywords are left out first; they still score."""
+
+_MAX_POSTINGS_ALONE = 10_000
 
 
 def weigh(text: str) -> dict[str, float]:
     """A query's keywords, each with its weight."""
     plain = dict.fromkeys(terms_of(without_values(text)), 1.0)
-    weights = plain | {term: _VALUE_WEIGHT for term in terms_of(text) if term not in plain}
+    values = dict.fromkeys(term for term in terms_of(text) if term not in plain)
+    weights = plain | dict.fromkeys(values, _VALUE_WEIGHT * _MAX_VALUES / max(len(values), _MAX_VALUES))
     return {
         term: weight * (_CHARACTER_WEIGHT if len(term) == 1 and is_unspaced(term) else 1)
         for term, weight in list(weights.items())[:_MAX_TERMS]
@@ -50,13 +56,13 @@ def with_synonyms(terms: Iterable[str]) -> set[str]:
     return {each for term in terms for each in (term, *synonyms(term))}
 
 
-def telling(statistics: Statistics) -> list[str]:
-    """The keywords to find candidates by: the rarest, and at least one."""
+def telling(statistics: Statistics, *, alone: bool) -> list[str]:
+    """The rarest keywords, to find candidates by. More, and at least one, if keywords are `alone` in finding any."""
     chosen: list[str] = []
     postings = 0
     for count, term in sorted((count, term) for term, count in statistics.frequencies.items() if count):
         postings += count
-        if chosen and postings > _MAX_POSTINGS:
+        if (chosen and postings > _MAX_POSTINGS_ALONE) if alone else postings > _MAX_POSTINGS:
             break
         chosen.append(term)
     return chosen

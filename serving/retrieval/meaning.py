@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from deskwise.serving.retrieval.keywords import Numbers
-from deskwise.serving.retrieval.subtasks import without_values
+from deskwise.serving.retrieval.subtasks import with_short_quotes, without_values
 from deskwise.sinks.indexing import BODY
 from deskwise.sinks.store import Indexed, Vectors
 
@@ -22,12 +22,18 @@ def _unit(vectors: Vectors) -> Vectors:
     return units
 
 
+def _cosines(queries: Vectors, vectors: Vectors) -> Numbers:
+    # Not `@`, whose threads would spin on and slow the next query's embedding.
+    cosines: Numbers = np.einsum("qd,nd->qn", queries, vectors).astype(np.float64)
+    return cosines
+
+
 def embed_queries(texts: Sequence[str], embed: Callable[[Sequence[str]], Vectors]) -> Vectors:
     """The first text is the whole task. The others are its parts, for which the form without values is enough."""
     plain = [without_values(text) for text in texts]
     if plain[0] == texts[0]:
         return embed(plain)
-    vectors = embed([*plain, texts[0]])
+    vectors = embed([*plain, with_short_quotes(texts[0])])
     vectors[0] += _LITERAL_WEIGHT * vectors[-1]
     return _unit(vectors[:-1])
 
@@ -41,7 +47,7 @@ def similarity(queries: Vectors, candidates: Sequence[Indexed], floor: float) ->
     """
     starts = np.cumsum([0, *(len(each.vectors) for each in candidates[:-1])])
     vectors = np.vstack([each.vectors for each in candidates])
-    cosines = (queries @ vectors.T).astype(np.float64)
+    cosines = _cosines(queries, vectors)
     nearness = cosines[:, starts]
     cosines = (cosines - floor) / (1 - floor)
     cosines[:, starts] = -1
@@ -51,7 +57,7 @@ def similarity(queries: Vectors, candidates: Sequence[Indexed], floor: float) ->
     distinct = np.empty_like(best)
     for row, query in enumerate(queries):
         topic = searched[np.argsort(-nearness[row], kind="stable")[:NEIGHBOURS]].sum(axis=0) / NEIGHBOURS
-        distinct[row] = _unit(searched - _TOPIC_REMOVED * topic) @ _unit(query - _TOPIC_REMOVED * topic)
+        distinct[row] = _cosines(_unit(query[None] - _TOPIC_REMOVED * topic), _unit(searched - _TOPIC_REMOVED * topic))
     # Where a model puts all texts close together, a few entries can't show what they share.
     distinct = np.minimum(distinct, best) if floor else distinct
     blended: Numbers = best / 2 + whole / 4 + distinct / 4

@@ -14,15 +14,18 @@ _NEARLY_BEST = 4
 """An exponent: only an entry near a subtask's best counts as serving it."""
 
 
-def rank(pooling: Pooling, scores: Numbers, literal: Numbers, lengths: Sequence[int]) -> Iterator[tuple[int, float]]:
+def rank(
+    pooling: Pooling, scores: Numbers, literal: Numbers, lengths: Sequence[int], *, quotes: bool
+) -> Iterator[tuple[int, float]]:
     """Each candidate's column and score, best first.
 
     `literal` is like `scores` with more weight on keywords, and `lengths` has each subtask's number of keywords.
+    A task that `quotes` text has more than one part even in one clause: finding the place, and entering the text.
     """
+    if pooling == "coverage" and (len(scores) > 1 or quotes):
+        return _cover(scores, literal)
     if len(scores) == 1 or pooling == "none":
         pooled = scores[0]
-    elif pooling == "coverage":
-        return _cover(scores, literal)
     elif pooling == "max":
         pooled = scores[1:].max(axis=0)
     else:
@@ -45,4 +48,4 @@ def _cover(scores: Numbers, literal: Numbers) -> Iterator[tuple[int, float]]:
         yield column, score
         taken[column] = True
         need *= 1 - _SERVED * serves[:, [column]]
-        column = int(np.where(taken, -np.inf, literal[0] + (need * parts).max(axis=0)).argmax())
+        column = int(np.where(taken, -np.inf, literal[0] + (need * parts).max(axis=0, initial=0)).argmax())

@@ -10,6 +10,7 @@ from typing import get_args
 from deskwise.schemas.entry import SourceKind
 from deskwise.serving.retrieval import keywords, meaning, subtasks
 from deskwise.serving.retrieval.calibration import Calibration, calibrate
+from deskwise.serving.retrieval.relevance import unread_share
 from deskwise.serving.retrieval.requests import Hit, SearchRequest
 from deskwise.serving.retrieval.scorer import Queries, Ranked, rank
 from deskwise.serving.retrieval.settings import RetrievalSettings
@@ -89,12 +90,14 @@ class Retriever:
     def _candidates(self, request: SearchRequest, queries: Queries) -> list[Indexed]:
         kinds = set(request.kinds or (_KINDS if request.k_per_kind else [None]))
         ids: set[str] = set()
+        unread = not queries.calibration.multilingual and unread_share(request.query) > 0
+        terms = keywords.telling(queries.statistics, alone=unread or queries.vectors is None)
         for scope in (Scope(request.app, kind) for kind in kinds):
             if queries.vectors is not None:
                 ids.update(*self.store.nearest(queries.vectors, scope, max(meaning.NEIGHBOURS, 2 * request.k)))
             if request.mode != "semantic":
                 limit = max(_KEYWORD_CANDIDATES, 2 * request.k)
-                ids.update(self.store.matching(keywords.telling(queries.statistics), scope, limit))
+                ids.update(self.store.matching(terms, scope, limit))
         return [each for _, each in sorted(self.store.indexed(ids).items())]
 
 

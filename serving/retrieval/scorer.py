@@ -14,6 +14,7 @@ from deskwise.serving.retrieval.keywords import KeywordTable
 from deskwise.serving.retrieval.relevance import Fit, Judge
 from deskwise.serving.retrieval.requests import Explanation, SearchRequest
 from deskwise.serving.retrieval.settings import RetrievalSettings
+from deskwise.serving.retrieval.subtasks import has_quotes
 from deskwise.serving.retrieval.vocabulary import leanings
 from deskwise.sinks.store import Card, Indexed, Statistics, Vectors
 
@@ -56,11 +57,12 @@ def _fits(
 
 
 def _accepted(fits: Sequence[Fit], usable: NDArray[np.bool_]) -> NDArray[np.bool_]:
-    """A subtask speaks up only beside the whole task or another subtask, or each clause would be one more guess."""
+    """A subtask speaks up alone only if it is certain, or each clause of a task would be one more guess."""
     accepted = np.array([fit.accepted & usable for fit in fits])
     answered = [(fit, row) for fit, row in zip(fits[1:], accepted[1:], strict=True) if row.any()]
     answers = {int(np.where(row, fit.relevance, -np.inf).argmax()) for fit, row in answered}
-    anywhere: NDArray[np.bool_] = np.any(accepted if accepted[0].any() or len(answers) > 1 else accepted[:1], axis=0)
+    backed = accepted[0].any() or len(answers) > 1
+    anywhere: NDArray[np.bool_] = np.any(accepted if backed else [fit.certain & usable for fit in fits], axis=0)
     return anywhere
 
 
@@ -79,12 +81,14 @@ def rank(
     if not len(columns):
         return
 
-    added, factor = np.array([(each.added, each.factor) for each in around]).T
+    added, runs, factor = np.array([(each.added, each.runs, each.factor) for each in around]).T
     weight = settings.relevance_weight
-    scores = ((weight * np.array([fit.relevance for fit in fits]) + added) * factor)[:, columns]
+    relevance = weight * np.array([fit.relevance for fit in fits])
+    scores = ((relevance + added + runs * abs(relevance)) * factor)[:, columns]
     literal = scores + (_LITERAL_BOOST * weight * np.array([fit.keywords for fit in fits]) * factor)[:, columns]
     leaders = scores.argmax(axis=1)
-    for place, pooled in pooling.rank(settings.pooling, scores, literal, list(map(len, queries.weights[1:]))):
+    lengths = list(map(len, queries.weights[1:]))
+    for place, pooled in pooling.rank(settings.pooling, scores, literal, lengths, quotes=has_quotes(request.query)):
         score, column, whole = max(pooled, 0), columns[place], fits[0]
         if score < (request.min_score or 0):
             return
@@ -96,10 +100,10 @@ def rank(
         explanation = Explanation(
             semantic=weight * whole.semantic[column],
             keywords=weight * whole.keywords[column],
-            relevance=weight * whole.relevance[column],
+            relevance=relevance[0, column],
             app=around[column].app,
             recency=around[column].recency,
-            runs=around[column].runs,
+            runs=runs[column] * abs(relevance[0, column]),
             version=around[column].version,
             language=around[column].language,
             pooling=pooled - scores[0, place],

@@ -21,7 +21,7 @@ class RetrievalSettings(Section):
     )
     recency_days: float = Field(180, gt=0, description="The days in which the recency term halves.")
     runs_weight: float = Field(
-        0.15, ge=0, description="The most that failed runs take away. Successes add up to a quarter of it."
+        0.3, ge=0, le=1, description="The most of an entry's relevance that failures take. Successes add a tenth of it."
     )
     language_weight: float = Field(
         0.15, ge=0, le=1, description="The share of its score that an entry loses for another interface language."
@@ -42,6 +42,9 @@ class RetrievalSettings(Section):
     )
     pooling: Pooling = Field(
         "coverage", description="How a compound task's subtasks rank entries. Only `coverage` spares single tasks."
+    )
+    split_timeout: float = Field(
+        3, ge=0, description="Seconds that a search waits for the model to split a task. 0 leaves it to the rules."
     )
     prompt_tokens: int = Field(
         2000, ge=200, description="The most tokens in a prompt, unless a request says otherwise."

@@ -7,6 +7,8 @@ from deskwise.sinks.terms import terms_of
 MAX_SUBTASKS = 6
 """Each costs a search. The last one takes all that is left."""
 
+_MAX_LABEL = 40
+
 _QUOTED = r""""[^"]*"|“[^“”]*”|‘[^‘’]*’|「[^「」]*」|`[^`]*`|(?<!\w)'[^']*'(?!\w)"""
 _QUOTES = re.compile(_QUOTED)
 # Quoted text, and a word with a digit, an @ or a file's extension in it.
@@ -22,6 +24,15 @@ def without_values(task: str) -> str:
     """The task without what it is to type or name. Those words say little about how it is done."""
     rest = " ".join(_VALUES.sub(" ", task).split())
     return rest if terms_of(rest) else task
+
+
+def has_quotes(task: str) -> bool:
+    return _QUOTES.search(task) is not None
+
+
+def with_short_quotes(task: str) -> str:
+    """Keeps a quoted label whole, and only the start of a quoted passage."""
+    return _QUOTES.sub(lambda quote: quote[0][:-1][:_MAX_LABEL] + quote[0][-1], task)
 
 
 def split(task: str) -> list[str]:

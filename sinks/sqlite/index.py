@@ -1,6 +1,7 @@
 """The search index's tables: slots, cards and keywords. Every function runs inside the caller's transaction."""
 
 import sqlite3
+from collections import Counter
 from collections.abc import Collection, Sequence
 
 import numpy as np
@@ -23,8 +24,10 @@ def update(db: sqlite3.Connection, indexed: Sequence[Indexed], unindexed: Sequen
         return
     db.execute("UPDATE state SET change = change + 1")
     (change,) = db.execute("SELECT change FROM state").fetchone()
+    gained: Counter[str] = Counter()
     for card, vectors in indexed:
-        _remove(db, card.id, change)
+        gained.subtract(_remove(db, card.id, change))
+        gained.update(set(card.terms.split()))
         data = vectors.astype("<f4", copy=False)
         db.execute(
             """INSERT INTO slots (id, change, app, kinds, vector) VALUES (:id, :change, :app, :kinds, :vector)
@@ -36,23 +39,32 @@ def update(db: sqlite3.Connection, indexed: Sequence[Indexed], unindexed: Sequen
         db.execute("INSERT INTO keywords (rowid, terms) VALUES (?, ?)", (slot, card.terms))
         db.execute("UPDATE state SET entries = entries + 1, total_terms = total_terms + ?", (len(card.terms.split()),))
     for entry_id in unindexed:
-        _remove(db, entry_id, change)
+        gained.subtract(_remove(db, entry_id, change))
+    db.executemany(
+        "INSERT INTO frequencies VALUES (?, ?) ON CONFLICT (term) DO UPDATE SET entries = entries + excluded.entries",
+        [item for item in gained.items() if item[1]],
+    )
+    lost = [term for term, count in gained.items() if count < 0]
+    db.execute(f"DELETE FROM frequencies WHERE term {ANY_OF} AND entries = 0", (as_list(lost),))
 
 
-def _remove(db: sqlite3.Connection, entry_id: str, change: int) -> None:
+def _remove(db: sqlite3.Connection, entry_id: str, change: int) -> set[str]:
+    """Returns the terms that the entry had."""
     found = db.execute("SELECT slot, record FROM slots JOIN cards USING (slot) WHERE id = ?", (entry_id,)).fetchone()
     if found is None:
-        return
+        return set()
     slot, terms = found[0], decode_card(found[1]).terms
     db.execute("INSERT INTO keywords (keywords, rowid, terms) VALUES ('delete', ?, ?)", (slot, terms))
     db.execute("DELETE FROM cards WHERE slot = ?", (slot,))
     db.execute("UPDATE slots SET change = ?, app = NULL, kinds = NULL, vector = NULL WHERE slot = ?", (change, slot))
     db.execute("UPDATE state SET entries = entries - 1, total_terms = total_terms - ?", (len(terms.split()),))
+    return set(terms.split())
 
 
 def clear(db: sqlite3.Connection) -> None:
     db.execute("DELETE FROM slots")
     db.execute("DELETE FROM cards")
+    db.execute("DELETE FROM frequencies")
     db.execute("INSERT INTO keywords (keywords) VALUES ('delete-all')")
     db.execute("UPDATE state SET change = change + 1, cleared_at = change + 1, entries = 0, total_terms = 0")
 
@@ -94,5 +106,5 @@ def matching(db: sqlite3.Connection, terms: Collection[str], inside: bytes, limi
 
 def statistics(db: sqlite3.Connection, terms: Collection[str]) -> Statistics:
     entries, total_terms = db.execute("SELECT entries, total_terms FROM state").fetchone()
-    found = dict(db.execute(f"SELECT term, doc FROM vocabulary WHERE term {ANY_OF}", (as_list(terms),)))
+    found = dict(db.execute(f"SELECT term, entries FROM frequencies WHERE term {ANY_OF}", (as_list(terms),)))
     return Statistics(entries, total_terms, {term: found.get(term, 0) for term in terms})

@@ -12,8 +12,10 @@ from deskwise.sinks.store import Scope, Vectors
 
 _KIND_BITS = {kind: 1 << place for place, kind in enumerate(get_args(SourceKind))}
 
-_GATHER_SHARE = 0.2
-"""Under this share of all rows, copying a scope's rows out is quicker than multiplying them all."""
+_EXACT_ROWS = 5000
+"""Up to this many entries in a scope, all are compared in full. Past it, their signs choose a shortlist."""
+
+_SHORTLIST = 1000
 
 
 def kind_bits(kinds: Iterable[SourceKind]) -> int:
@@ -33,6 +35,7 @@ class Matrix:
         self._kinds = np.zeros(0, np.uint8)
         self._apps = np.zeros(0, np.int32)
         self._app_numbers: dict[str, int] = {}
+        self._signs: _Signs | None = None
 
     def catch_up(self, db: sqlite3.Connection) -> None:
         """`db` must be inside a transaction, so that all reads see one state."""
@@ -50,6 +53,8 @@ class Matrix:
                 vectors = np.frombuffer(b"".join(blobs), "<f4").reshape(len(live), -1)
                 self._make_room(size, vectors.shape[1])
                 self._vectors[slots] = vectors
+                if self._signs:
+                    self._signs.put(slots, vectors)
                 self._kinds[slots] = kinds
                 self._apps[slots] = [self._app_numbers.setdefault(app, len(self._app_numbers)) for app in apps]
         self._change = change
@@ -60,7 +65,7 @@ class Matrix:
             vectors = np.zeros((2 * size, width), np.float32)
             if self._size:
                 vectors[: self._size] = self._vectors[: self._size]
-            self._vectors = vectors
+            self._vectors, self._signs = vectors, None
             self._kinds = np.pad(self._kinds, (0, 2 * size - len(self._kinds)))
             self._apps = np.pad(self._apps, (0, 2 * size - len(self._apps)))
         self._size = size
@@ -77,8 +82,48 @@ class Matrix:
         slots = np.flatnonzero(self.within(scope))
         if len(slots) <= limit:
             return [slots.tolist() for _ in queries]
-        if len(slots) < _GATHER_SHARE * self._size:
-            similarities = self._vectors[slots] @ queries.T
-        else:
-            similarities = (self._vectors[: self._size] @ queries.T)[slots]
-        return [slots[np.argpartition(column, -limit)[-limit:]].tolist() for column in similarities.T]
+        if len(slots) <= _EXACT_ROWS:
+            vectors = self._vectors[slots]
+            return [_best(slots, vectors, query, limit) for query in queries]
+        if self._signs is None:
+            self._signs = _Signs(self._vectors, np.flatnonzero(self.within(Scope())))
+        found = []
+        for query in queries:
+            near = slots[_lowest(self._signs.distances(query, self._size).take(slots), _SHORTLIST + limit)]
+            found.append(_best(near, self._vectors[near], query, limit))
+        return found
+
+
+def _lowest(distances: NDArray[np.uint16], count: int) -> NDArray[np.intp]:
+    """The places of the `count` lowest."""
+    return np.argpartition(distances.astype(np.int32), count)[:count]
+
+
+def _best(slots: NDArray[np.intp], vectors: Vectors, query: Vectors, limit: int) -> list[int]:
+    # Not `@`: the threads of BLAS spin on after each product, and take a core from the embedding model.
+    similarities = np.einsum("nd,d->n", vectors, query)
+    best: list[int] = slots[np.argpartition(similarities, -limit)[-limit:]].tolist()
+    return best
+
+
+class _Signs:
+    """One bit for each number of each vector: whether it is above the mean. A 32nd of the size, and quick to scan."""
+
+    def __init__(self, vectors: Vectors, slots: NDArray[np.intp]) -> None:
+        self._mean = vectors[slots[:: len(slots) // _EXACT_ROWS + 1]].mean(axis=0)
+        self._words = np.zeros((-(-vectors.shape[1] // 64), len(vectors)), np.uint64)
+        for start in range(0, slots[-1] + 1, _EXACT_ROWS):
+            self.put(slice(start, start + _EXACT_ROWS), vectors[start : start + _EXACT_ROWS])
+
+    def _pack(self, vectors: Vectors) -> NDArray[np.uint64]:
+        packed = np.packbits(vectors > self._mean, axis=1)
+        return np.pad(packed, ((0, 0), (0, -packed.shape[1] % 8))).view(np.uint64)
+
+    def put(self, slots: slice | list[int], vectors: Vectors) -> None:
+        self._words[:, slots] = self._pack(vectors).T
+
+    def distances(self, query: Vectors, size: int) -> NDArray[np.uint16]:
+        distances = np.zeros(size, np.uint16)
+        for words, word in zip(self._words, self._pack(query[None] / np.linalg.norm(query))[0], strict=True):
+            distances += np.bitwise_count(words[:size] ^ word)
+        return distances

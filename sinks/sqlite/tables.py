@@ -32,6 +32,7 @@ MIGRATIONS = [
     CREATE INDEX slots_by_change ON slots (change);
     CREATE TABLE cards (slot INTEGER PRIMARY KEY, record BLOB NOT NULL, other_vectors BLOB NOT NULL);
     CREATE VIRTUAL TABLE keywords USING fts5(terms, content = '', tokenize = 'ascii');
-    CREATE VIRTUAL TABLE vocabulary USING fts5vocab(keywords, 'row')
+    -- FTS5 can tell how many entries have a term only by reading through them all.
+    CREATE TABLE frequencies (term TEXT PRIMARY KEY, entries INTEGER NOT NULL) WITHOUT ROWID
     """
 ]

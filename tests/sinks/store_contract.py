@@ -9,8 +9,9 @@ import pytest
 
 from deskwise.schemas.entry import decode_entry
 from deskwise.schemas.evidence import Image, Withdrawal
+from deskwise.schemas.wire import encode
+from deskwise.serving.retrieval.requests import SearchRequest
 from deskwise.sinks.filing import entry_id_of, file
-from deskwise.sinks.snapshot import dump, restore
 from deskwise.sinks.sqlite.store import SqliteStore
 from deskwise.sinks.store import NO_ENTRY, Card, Changes, Indexed, Scope, Selection, each_entry
 from tests.sinks.evidence import THREE_TASKS, edited, minute, ran, shown, written
@@ -42,6 +43,11 @@ def nearest(store, vector, limit=1, **scope):
     return sorted(store.nearest(np.array([vector], np.float32), Scope(**scope), limit)[0])
 
 
+def contents(store):
+    records = [*store.scan_images(), *store.scan_evidence(), *store.scan_revisions(), *store.scan_rows()]
+    return sorted(map(encode, records))
+
+
 def history():
     find, wrap, sort = THREE_TASKS
     return [
@@ -63,7 +69,7 @@ class StoreContract:
     def test_empty_store_finds_nothing(self, store):
         assert (store.model(), store.image("0" * 32), store.counts()) == (None, None, {})
         assert store.rows(["a"]) == store.evidence(["a"]) == store.indexed(["a"]) == store.rows_with_goals(["a"]) == {}
-        assert store.evidence_of(["a"]) == store.revisions("a") == store.page(Selection()) == list(dump(store)) == []
+        assert store.evidence_of(["a"]) == store.revisions("a") == store.page(Selection()) == contents(store) == []
         assert nearest(store, (1, 0, 0)) == store.matching(["a"], Scope(), 5) == []
         assert store.statistics(["a"]) == (0, 0, {"a": 0})
 
@@ -160,7 +166,7 @@ class StoreContract:
         ids = list(map(entry_id_of, documents))
         assert sorted(entry.id for entry in each_entry(store, Selection())) == sorted(ids)
         assert len(store.rows(ids)) == len(store.indexed(ids)) == len(store.evidence_of(ids)) == 520
-        assert len(list(dump(store))) == 3 * 520
+        assert len(contents(store)) == 3 * 520
 
     def test_revisions_come_oldest_first(self, store):
         sink = sink_on(store, HashedWords())
@@ -182,15 +188,21 @@ class StoreContract:
         assert list(store.scan_images()) == [other]
         assert store.matching(["find"], Scope(), 5) == [entry_id]
 
-    def test_snapshot_is_restored_whole_and_ranks_the_same(self, store, tmp_path):
+    def test_scans_of_a_sqlite_store_restore_it_whole_and_it_ranks_the_same(self, store, tmp_path):
         source = SqliteStore(tmp_path / "source.db")
         sink_on(source).add_images([PICTURE])
         for evidence in history():
             sink_on(source).apply([evidence])
-        for _ in range(2):
-            messages = list(restore(sink_on(store), dump(source)))
-            assert sorted(map(repr, dump(store))) == sorted(map(repr, dump(source)))
-            assert sum(message.value is not None for message in messages) == 3
+        scans = source.scan_images(), source.scan_evidence(), source.scan_revisions(), source.scan_rows()
+        store.write(Changes(*map(list, scans)))
+        messages = sink_on(store).rebuild([row.id for row in source.scan_rows()])
+        assert contents(store) == contents(source)
+        assert sum(message.value is not None for message in messages) == 3
         for query in ("search for a word", "print it, then find a name", "wrap lines"):
-            assert titles(retriever_on(store), query, min_score=0) == titles(retriever_on(source), query, min_score=0)
+            request = SearchRequest(query=query, min_score=0)
+            here, there = (
+                {hit.id: hit.score for hit in retriever_on(each).search(request)} for each in (store, source)
+            )
+            assert list(here) == list(there)
+            assert here == pytest.approx(there, abs=1e-3)
         assert titles(retriever_on(store), "send this to the printer") == ["Print a page"]

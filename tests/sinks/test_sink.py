@@ -11,11 +11,11 @@ from deskwise.schemas.entry import decode_entry
 from deskwise.schemas.errors import InputError, UnavailableError
 from deskwise.schemas.evidence import Withdrawal
 from deskwise.sinks.filing import entry_id_of
-from deskwise.sinks.snapshot import dump, restore
 from deskwise.sinks.sqlite.store import SqliteStore
 from deskwise.sinks.store import Changes, Selection, each_entry
 from tests.sinks.evidence import edited, minute, ran, shown, written
 from tests.sinks.models import HashedWords, retriever_on, sink_on, titles
+from tests.sinks.store_contract import contents
 
 MENU = shown("menu", goal="find")
 KEYS = shown("keys", "Find by shortcut", ("key:ctrl+f",), goal="find")
@@ -110,15 +110,6 @@ def test_interrupted_reindex_is_never_searched_and_can_be_finished(sink, store, 
     assert titles(retriever_on(store, model), "find text") == ["Find text"]
 
 
-def test_snapshot_joins_a_store_that_has_the_entry(sink, store, model, tmp_path):
-    with closing(SqliteStore(tmp_path / "other.db")) as other:
-        sink_on(other, model).apply([shown("theirs", "Theirs", at=1)])
-        sink.apply([MENU])
-        [entry] = heard(restore(sink, dump(other))).values()
-    assert [source.ref for source in entry.sources] == ["menu", "theirs"]
-    assert [len(revision.sources) for revision in store.revisions(entry.id)] == [1, 2]
-
-
 ROUTES = st.sampled_from([("Search", "Find"), ("key:ctrl+f",), ("Edit", "Find")])
 TASKS = ROUTES.map(lambda steps: shown("any", steps=steps))
 MINUTES = st.integers(0, 4)
@@ -205,9 +196,9 @@ def test_order_of_arrival_and_replays_do_not_matter(evidence, random):
         for piece in random.sample(evidence, len(evidence)):
             subscriber |= heard(sink.apply([piece]))
         assert outcome(sink, subscriber) == in_one_batch(evidence)
-        before = list(dump(sink.store))
+        before = contents(sink.store)
         sink.apply(evidence)
-        assert list(dump(sink.store)) == before
+        assert contents(sink.store) == before
 
 
 @settings(max_examples=40)

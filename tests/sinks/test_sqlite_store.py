@@ -1,11 +1,13 @@
 from concurrent.futures import ThreadPoolExecutor
 
+import numpy as np
+
 from deskwise.schemas.evidence import Image
 from deskwise.sinks.filing import entry_id_of
-from deskwise.sinks.store import Scope
+from deskwise.sinks.store import Changes, Scope
 from tests.sinks.evidence import ran, shown, written
 from tests.sinks.models import HashedWords, retriever_on, sink_on, titles
-from tests.sinks.store_contract import StoreContract
+from tests.sinks.store_contract import StoreContract, indexed, nearest
 
 
 class TestSqliteStore(StoreContract):
@@ -48,3 +50,13 @@ def test_sinks_that_write_at_once_lose_nothing_and_disturb_no_search(open_store)
         assert list(pool.map(report, range(24))) == [["Find text"]] * 24
     entry = retriever.store.rows([entry_id_of(task)])[entry_id_of(task)].entry
     assert (entry.runs.succeeded, entry.revision) == (24, 25)
+
+
+def test_large_store_finds_the_nearest_and_keeps_up_with_changes(store):
+    # All vectors lean one way, as some models' do.
+    vectors = np.random.default_rng(0).normal(2, 1, (5200, 100)).astype(np.float32)
+    store.write(Changes(indexed=[indexed(str(n), vector) for n, vector in enumerate(vectors[:-1])]))
+    assert [nearest(store, vectors[n] + 0.3 * vectors[n + 1]) for n in (0, 2600, 5198)] == [["0"], ["2600"], ["5198"]]
+    store.write(Changes(indexed=[indexed("new", vectors[-1])], unindexed=["0"]))
+    assert nearest(store, vectors[-1]) == ["new"]
+    assert "0" not in nearest(store, vectors[0], 30)

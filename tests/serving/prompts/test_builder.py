@@ -77,7 +77,12 @@ def test_prompt_has_an_entry_for_each_subtask_or_is_empty(store):
     sink_on(store).apply(THREE_TASKS)
     retriever = retriever_on(store)
     assert (
-        len(build_prompt(retriever, PromptRequest(task="find a word, turn on word wrap and sort ascending")).used) == 3
+        len(build_prompt(retriever, PromptRequest(task="find some text, turn on word wrap and sort ascending")).used)
+        == 3
     )
     assert len(build_prompt(retriever, PromptRequest(task="find a word", min_score=0)).used) == 2
     assert build_prompt(retriever, PromptRequest(task="who directed Titanic?"), lambda _: 1 / 0) == Prompt()
+
+
+def test_line_breaks_to_type_are_shown():
+    assert '"a[Enter]b[Tab]c"' in render([hit(shown("a", steps=["Note=a\nb\tc"]))], "planner", 2000).text

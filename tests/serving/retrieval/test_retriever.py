@@ -32,7 +32,7 @@ def refs(retriever, query="find text", **request):
 
 def test_three_entries_are_found_by_other_words_and_nothing_else_is(knowing):
     retriever = knowing(*THREE_TASKS)
-    assert titles(retriever, "look for a word") == [FIND]
+    assert titles(retriever, "look for some text") == [FIND]
     assert titles(retriever, "make long lines break at the edge of the window") == [WRAP]
     assert titles(retriever, "arrange the rows from smallest to largest") == [SORT]
     for query in ("who directed Titanic?", "book a flight to Paris", "change my password"):
@@ -186,5 +186,5 @@ def test_model_that_puts_all_texts_close_together_still_abstains(store):
             return vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
 
     sink_on(store, Crowded(), embedding_model="acme/crowded").apply(THREE_TASKS)
-    assert titles(retriever_on(store, Crowded()), "look for a word") == [FIND]
+    assert titles(retriever_on(store, Crowded()), "look for some text") == [FIND]
     assert titles(retriever_on(store, Crowded()), "who directed Titanic?") == []

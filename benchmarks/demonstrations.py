@@ -4,11 +4,13 @@ import json
 
 from deskwise.hosting.knowledge import open_sink
 from deskwise.producers.recording import read_recording
+from deskwise.schemas.activity import Label
 from deskwise.settings import load_settings
 from deskwise.sinks.filing import entry_id_of
 from deskwise.stream_processors.annotation.annotator import Annotator
 from deskwise.stream_processors.segmenter import cut
-from tests.desktop.recording import IDLE
+
+LAST_LOOK = 1.1
 
 
 def performances(corpus):
@@ -17,28 +19,34 @@ def performances(corpus):
     return {task["task"]: task for session in sessions for task in session["tasks"]}
 
 
-def shared_seconds(segment, task):
-    return min(segment.ended_at, task["ended"]) - max(segment.started_at, task["started"])
+def labelled(activity, tasks):
+    """The records as they would be had each task been named with `deskwise label`, and ended with `--end`."""
+    activity = list(activity)
+    origin = activity[0].model_dump(include={"stream", "session", "seq"})
+    moments = [(task["started"], task["label"]) for task in tasks] + [(t["ended"] + LAST_LOOK, None) for t in tasks]
+    for at, text in sorted(moments, key=lambda moment: moment[0]):
+        place = next((place for place, event in enumerate(activity) if event.at > at), len(activity) - 1)
+        activity.insert(max(place, 1), Label(**origin, at=at, text=text))
+    return [event.model_copy(update={"seq": seq}) for seq, event in enumerate(activity)]
 
 
 def learn(corpus, home):
-    """Returns each task's entry id. A store that was filled before is used as it is.
-
-    Segments are cut as for unlabelled work, so a task that was cut in two gives a part of itself.
-    """
+    """Returns each task's entry id. A store that was filled before is used as it is."""
     index = home / "tasks.json"
     if index.exists():
         return json.loads(index.read_text())
-    settings = load_settings(home=home, idle=IDLE)
+    settings = load_settings(home=home)
     annotator, sink, ids = Annotator(settings), open_sink(settings), {}
     for truth in sorted(corpus.glob("*.truth.json")):
-        pieces = list(cut(read_recording(truth.with_name(truth.name.removesuffix(".truth.json"))), settings))
-        for task in json.loads(truth.read_text())["tasks"]:
-            segment, activity = max(pieces, key=lambda piece: shared_seconds(piece[0], task))
-            evidence, images = annotator.annotate(segment.model_copy(update={"label": task["label"]}), activity)
-            sink.add_images(images)
-            sink.apply([evidence])
-            ids[task["task"]] = entry_id_of(evidence)
+        tasks = json.loads(truth.read_text())["tasks"]
+        names = {task["label"]: task["task"] for task in tasks}
+        recording = read_recording(truth.with_name(truth.name.removesuffix(".truth.json")))
+        for segment, activity in cut(labelled(recording, tasks), settings):
+            if segment.label:
+                evidence, images = annotator.annotate(segment, activity)
+                sink.add_images(images)
+                sink.apply([evidence])
+                ids[names[segment.label]] = entry_id_of(evidence)
     sink.close()
     index.write_text(json.dumps(ids))
     return ids

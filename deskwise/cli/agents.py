@@ -9,7 +9,8 @@ from typing import Annotated
 
 import typer
 
-from deskwise.cli.terminal import App, Json, note, say, say_json, stop_on_signal
+from deskwise.cli.terminal import Allow, App, Json, note, say, say_json, stop_on_signal
+from deskwise.schemas.errors import InputError
 
 commands = typer.Typer()
 
@@ -43,16 +44,22 @@ def serve(port: Port = None) -> None:
 
 
 @commands.command()
-def mcp() -> None:
+def mcp(
+    control: Annotated[bool, typer.Option("--control", help="Let the client act in allowed applications.")] = False,
+    allow: Allow = None,
+    private: Annotated[bool, typer.Option("--private", help="With --control: whole tasks only, no pictures.")] = False,
+) -> None:
     """Serve MCP over stdio, for an agent host that starts this command."""
     from concurrent.futures import ThreadPoolExecutor
 
     from deskwise.hosting.stdio import stdio_server
     from deskwise.settings import load_settings
 
-    settings = load_settings()
+    if (allow or private) and not control:
+        raise InputError("--allow and --private are for control; add --control")
+    settings = load_settings(allow=allow, control_private=private or None)
     stop = stop_on_signal()
-    with stdio_server(settings) as server:
+    with stdio_server(settings, control=control) as server:
         serving = ThreadPoolExecutor(1, "mcp").submit(server.run)
         serving.add_done_callback(lambda _: stop.set())
         note("ready: MCP on stdio")

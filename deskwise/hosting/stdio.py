@@ -12,8 +12,12 @@ from deskwise.settings import Settings
 
 
 @contextmanager
-def stdio_server(settings: Settings) -> Iterator[MCPServer[Any]]:
+def stdio_server(settings: Settings, *, control: bool = False) -> Iterator[MCPServer[Any]]:
     with ExitStack() as exits:
         knowledge = exits.enter_context(open_knowledge(settings, role=None))
         server = create_server(lambda request: knowledge)
+        if control:
+            from deskwise.hosting.control import controlling
+
+            exits.enter_context(controlling(server, knowledge, settings))
         yield server

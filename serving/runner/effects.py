@@ -3,12 +3,12 @@
 from collections.abc import Callable
 
 from deskwise.redaction.text import scrub
-from deskwise.serving.runner.live_screen import LiveScreen, View
 from deskwise.serving.runner.finding import Finder
+from deskwise.serving.runner.live_screen import LiveScreen, View
 from deskwise.serving.runner.script import Move
 from deskwise.serving.runner.stops import Blame, StopError
 from deskwise.stream_processors.annotation.targets import role_of
-from deskwise.stream_processors.annotation.words import ERROR
+from deskwise.stream_processors.annotation.words import is_error
 from deskwise.vision import boxes
 from deskwise.vision.changes import compare
 from deskwise.vision.labels import fold, likeness
@@ -114,5 +114,5 @@ class Watcher:
             texts = [
                 screen.read(ln) for ln in lines if role_of(at(view.front.surface, *boxes.centre(ln))) not in edited
             ]
-        if any(ERROR.search(text) for text in texts) and not ERROR.search(move.step.effect or ""):
+        if any(map(is_error, texts)) and not is_error(move.step.effect or ""):
             raise StopError(f"{_subject(move)} brought up an error message", "doubt")

@@ -7,9 +7,9 @@ from contextlib import suppress
 from deskwise.schemas.feedback import RunStep
 from deskwise.serving.conflicts import Images
 from deskwise.serving.runner.cells import ADDRESS
-from deskwise.serving.runner.live_screen import LiveScreen, View
 from deskwise.serving.runner.effects import Watcher
 from deskwise.serving.runner.finding import CAPTIONED, PANES, TICKABLE, Finder, Spot, is_pane
+from deskwise.serving.runner.live_screen import LiveScreen, View
 from deskwise.serving.runner.outcome import Outcome
 from deskwise.serving.runner.script import DIRECTIONS, Aim, Move, tell
 from deskwise.serving.runner.seeking import Found, Seeker
@@ -119,10 +119,10 @@ class Performer:
             return view
         arrived = time.monotonic()
         self._live.hover(spot.point)
-        if spot.role == "menu item" and move.effect in ("menu", None) and later:
-            if self._live.until(lambda: set(self._live.look().menus) - set(view.menus), _SUBMENU):
-                self._in_menu = True
-                return None
+        may_unfold = spot.role == "menu item" and move.effect in ("menu", None) and later
+        if may_unfold and self._live.until(lambda: set(self._live.look().menus) - set(view.menus), _SUBMENU):
+            self._in_menu = True
+            return None
         before = self._live.settle()
         wanted = self._wanted_state(move, aim) if move.action == "click" else None
         if wanted is not None and self._state(move, found, arrived) is wanted:
@@ -186,9 +186,9 @@ class Performer:
         if move.tick is None and was is not wanted:
             return
         patience = self._live.patience if move.tick is not None else _FOCUS
-        if not self._live.until(lambda: self._live.look().differs(before), patience) and move.tick is not None:
-            if move.aim and move.aim.role != "radio button":
-                raise StopError(f"clicking “{move.step.target}” didn't {'tick' if wanted else 'untick'} it", "doubt")
+        changed = self._live.until(lambda: self._live.look().differs(before), patience)
+        if not changed and move.tick is not None and move.aim and move.aim.role != "radio button":
+            raise StopError(f"clicking “{move.step.target}” didn't {'tick' if wanted else 'untick'} it", "doubt")
         after = self._live.settle()
         if was is wanted and after.window_id == before.window_id and self._mark_state(spot, after) is (not wanted):
             self._live.click(spot.point)

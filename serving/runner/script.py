@@ -28,7 +28,7 @@ _EFFECTS: tuple[tuple[Effect, re.Pattern[str]], ...] = (
     ("menu", re.compile(r"A (?:menu|list of choices) opens")),
     ("menu closes", re.compile(r"The menu closes")),
     ("ticks", re.compile(r"“.*” is (ticked|not ticked)")),
-    ("changes", re.compile(r"The .* of the window changes|“.*” shows|It has moved")),
+    ("changes", re.compile(r"The .* of the window changes|“.*” shows|It has moved|The window's title becomes .*")),
 )
 _SWITCHES_OFF = re.compile(
     r"(?i)\b(?:off|hide|disable|un(?:tick|check|select)|de(?:select|activate)|toggle|without|stop)\b|取消|关闭|隐藏|禁用"

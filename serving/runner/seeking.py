@@ -4,8 +4,8 @@ import time
 from typing import NamedTuple
 
 from deskwise.schemas.activity import Box
-from deskwise.serving.runner.live_screen import LiveScreen, View
 from deskwise.serving.runner.finding import CAPTIONED, Finder, Spot
+from deskwise.serving.runner.live_screen import LiveScreen, View
 from deskwise.serving.runner.script import Aim
 from deskwise.serving.runner.stops import Blame, StopError
 from deskwise.vision import boxes

@@ -13,7 +13,7 @@ from deskwise.vision.layout import Layout
 from deskwise.vision.ocr import Ocr
 
 _NARROWEST_SECRET = 56
-"""In pixels, about eight characters. Narrower lines are most of a screen's, and aren't read unless values are withheld."""
+"""In pixels, about eight characters. Most lines are narrower, and aren't read unless values are withheld."""
 _SHORTEST_WITHHELD = 3
 _BAR = 128
 

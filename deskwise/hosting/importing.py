@@ -1,77 +1,227 @@
-"""Sends files through the pipeline."""
+"""Sends files through the pipeline. Readers are imported as they are needed, since some load OpenCV and OCR."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field
+from datetime import UTC, datetime
 from pathlib import Path
 
+from deskwise.hosting.delivery import Delivery, Progress
 from deskwise.hosting.local import LocalPipeline
 from deskwise.hosting.logs import open_log
+from deskwise.hosting.models import open_model
+from deskwise.producers.importers.applications import UNKNOWN_APP
+from deskwise.producers.importers.archive import is_archive, read_archive
+from deskwise.producers.importers.detection import Finder, Format, detect
+from deskwise.producers.importers.files import Fault, file_digest
+from deskwise.producers.importers.ledger import Item, Ledger, source_of
 from deskwise.producers.importers.own_recording import read_own_recording
-from deskwise.producers.importers.ufo_help import read_help
-from deskwise.producers.recording import is_recording
+from deskwise.producers.importers.revising import Reviser
+from deskwise.producers.importers.ufo_help import Written, read_json_help
+from deskwise.schemas.activity import Activity
 from deskwise.schemas.errors import InputError
-from deskwise.schemas.topics import Message, to_message
-from deskwise.schemas.wire import Record
+from deskwise.schemas.evidence import Demonstration, History, Image, Withdrawal
+from deskwise.schemas.names import app_name, derive_id
 from deskwise.settings import Settings
+from deskwise.stream_processors import segmenter
 from deskwise.transport.journal import Journal
-from deskwise.transport.log import Log
 
-_HELP_SUFFIXES = (".json", ".jsonl")
-_BATCH_BYTES = 4_000_000
+_MOST_FAULTS = 100
+"""Of one file. After so many it is taken to be in some other format."""
+_ABOVE_ANY_TASK = (2**62, 0)
+_STAGE_WORK = {"segmenter": "cutting into tasks", "annotator": "annotating", "images": "storing images"}
 
 
 @dataclass
 class Tally:
-    recordings: int = 0
-    documents: int = 0
+    """Documents and recordings are counted by what became of them: `new`, `revised`, `unchanged` or `removed`."""
+
+    documents: Counter[str] = field(default_factory=Counter)
+    recordings: Counter[str] = field(default_factory=Counter)
+    archived_entries: int = 0
+    passed_over: int = 0
     faults: list[str] = field(default_factory=list)
 
 
 def import_paths(paths: Sequence[Path], settings: Settings, app: str | None, report: Callable[[str], None]) -> Tally:
     """Returns when all is searchable, or with Kafka, delivered. A bad file is reported and doesn't stop the rest."""
-    tally = Tally()
-    idle = settings.idle if "idle" in settings.model_fields_set else None
-    with closing(open_log(settings)) as log:
-        for path in _sources(paths):
-            try:
-                if not path.exists():
-                    raise InputError(f"{path}: no such file or folder; check the path")
-                if path.is_dir():
-                    _send(log, read_own_recording(path, idle))
-                    tally.recordings += 1
-                elif path.suffix.lower() in _HELP_SUFFIXES:
-                    documents = list(read_help(path, app))
-                    _send(log, documents)
-                    tally.documents += len(documents)
-                else:
-                    raise InputError(f"{path} is no recording folder or help document; pass one of those")
-            except InputError as error:
-                tally.faults.append(str(error))
-                report(f"deskwise: {error}")
+    if app is not None and not 0 < len(app_name(app)) <= 200:
+        raise InputError("--app must be an application's name, of at most 200 characters; correct it")
+    progress, finder = Progress(report), Finder()
+    with (
+        closing(open_log(settings)) as log,
+        closing(Ledger(settings.home)) as ledger,
+        closing(Delivery(settings, log, ledger)) as delivery,
+    ):
+        run = _Import(settings, app and app_name(app), ledger, delivery, progress)
+        for found in finder.find(paths):
+            run.take(found)
+        delivery.flush()
         if isinstance(log, Journal):
             pipeline = LocalPipeline(settings, log)
-            pipeline.drain()
+            pipeline.drain(lambda stage, left: progress.tell(f"{_STAGE_WORK.get(stage, 'indexing')}: {left:,} left"))
             pipeline.refine()
-    return tally
+    run.tally.passed_over = finder.passed_over
+    return run.tally
 
 
-def _sources(paths: Iterable[Path]) -> Iterator[Path]:
-    for path in paths:
-        if path.is_dir() and not is_recording(path):
-            inside = sorted(path.iterdir())
-            yield from _sources(item for item in inside if item.is_dir() or item.suffix.lower() in _HELP_SUFFIXES)
+class _Import:
+    def __init__(
+        self, settings: Settings, app: str | None, ledger: Ledger, delivery: Delivery, progress: Progress
+    ) -> None:
+        self.tally = Tally()
+        self._settings, self._app, self._ledger = settings, app, ledger
+        self._delivery, self._progress = delivery, progress
+        self._reviser = Reviser(ledger)
+        self._said_unknown = False
+
+    def take(self, found: Path | Fault) -> None:
+        if isinstance(found, Fault):
+            return self._fail(found.message)
+        self._progress.tell(f"reading {found}")
+        try:
+            self._read(found, detect(found))
+        except InputError as error:
+            self._fail(str(error))
+        except OSError as error:
+            self._fail(f"{error.filename or found}: {error.strerror or error}; check the path and its rights")
+        return None
+
+    def _fail(self, message: str) -> None:
+        self.tally.faults.append(message)
+        self._progress.report(f"deskwise: {message}")
+
+    def _read(self, path: Path, format: Format) -> None:
+        if format is Format.ZIP and is_archive(path):
+            for number, record in enumerate(read_archive(path)):
+                self._progress.tell(f"reading {path}: {number:,} records")
+                self._delivery.send(record)
+                self.tally.archived_entries += (
+                    isinstance(record, History) and record.part == "present" and bool(record.entry)
+                )
+        elif format in (Format.OWN_RECORDING, Format.AGENTNET, Format.OPENADAPT, Format.VIDEO):
+            self._recording(path, format)
         else:
-            yield path
+            self._documents(path, _read_documents(path, format, self._app))
+
+    def _documents(self, path: Path, found: Iterable[Written | Fault]) -> None:
+        faults = 0
+        for number, outcome in enumerate(self._reviser.revise(source_of(path), found)):
+            if isinstance(outcome, Fault):
+                self._fail(outcome.message)
+                if (faults := faults + 1) == _MOST_FAULTS:
+                    raise InputError(f"{path} has {faults} faults, so its rest was not read; correct them")
+            elif isinstance(outcome, Withdrawal):
+                self._withdraw(outcome)
+                self.tally.documents["removed"] += 1
+            else:
+                if outcome.change != "unchanged" or not self._delivery.is_stored([outcome.item.id]):
+                    for record in (*outcome.written.images, outcome.written.document):
+                        self._delivery.send(record)
+                self._note(outcome.item, path)
+                self.tally.documents[outcome.change] += 1
+                self._progress.tell(f"reading {path}: {number + 1:,} documents")
+
+    def _withdraw(self, withdrawal: Withdrawal) -> None:
+        self._delivery.send(withdrawal)
+        self._ledger.remove(withdrawal.id)
+
+    def _note(self, item: Item, path: Path) -> None:
+        self._ledger.put(item)
+        if item.app == UNKNOWN_APP and not self._app and not self._said_unknown:
+            self._said_unknown = True
+            self._progress.report(f"{path} names no application, so it is filed under `{UNKNOWN_APP}`; --app names one")
+
+    def _recording(self, path: Path, format: Format) -> None:
+        """Another tool's recording gets a new session with each edit, and its earlier tasks are withdrawn."""
+        settings, source = self._settings, source_of(path)
+        files = [path] if path.is_file() else [file for file in path.iterdir() if _is_part(file)]
+        options = None if format is Format.OWN_RECORDING else self._app
+        content = derive_id(sorted(map(file_digest, files)), options, self._idle())
+        former = self._ledger.of(source)
+        earlier = next((item for item in former if item.kind == "task"), None)
+        change = "new" if not earlier else "unchanged" if earlier.content == content else "revised"
+        told_by_model = format is Format.VIDEO and settings.kafka
+        if change == "unchanged" and (told_by_model or self._delivery.is_stored([item.id for item in former])):
+            self.tally.recordings[change] += 1
+            return
+        session = (
+            content if not earlier else earlier.steps if change == "unchanged" else derive_id(content, earlier.steps)
+        )
+        tasks = dict(self._send_tasks(self._read_recording(path, format, session)))
+        if not tasks and format is not Format.OWN_RECORDING:
+            raise InputError(f"{path} shows no task; check that it is the right recording")
+        for old in former:
+            if old.id not in tasks and format is not Format.OWN_RECORDING:
+                self._withdraw(Withdrawal(id=old.id, app=old.app, at=datetime.now(UTC), rank=_ABOVE_ANY_TASK))
+            self._ledger.remove(old.id)
+        for key, app in tasks.items():
+            self._note(Item(key, source, app, "task", content, steps=session), path)
+        self.tally.recordings[change] += 1
+
+    def _idle(self) -> float | None:
+        return self._settings.idle if "idle" in self._settings.model_fields_set else None
+
+    def _read_recording(self, path: Path, format: Format, session: str) -> Iterator[Activity | Image | Demonstration]:
+        settings = self._settings
+
+        def advance(share: float) -> None:
+            self._progress.tell(f"reading {path}: {share:.0%}")
+
+        if format is Format.OWN_RECORDING:
+            yield from read_own_recording(path, self._idle())
+        elif format is Format.VIDEO:
+            from deskwise.producers.importers.plain_video import read_video
+
+            if (model := open_model(settings)) is None:
+                raise InputError(
+                    f"{path} is a video with no input log, so a model is needed; set `model_url` and `model`"
+                )
+            with closing(model):
+                app = self._app or UNKNOWN_APP
+                yield from read_video(path, model, app, session, advance, placeholders=settings.keeps_placeholders)
+        else:
+            from deskwise.producers.importers.agentnet import read_agentnet
+            from deskwise.producers.importers.openadapt import read_openadapt
+            from deskwise.producers.importers.playback import Limits, play
+
+            log = (read_agentnet if format is Format.AGENTNET else read_openadapt)(path, self._app)
+            limits = Limits(settings.idle, settings.max_task_seconds, settings.max_task_mb * 1e6)
+            yield from play(log, session, limits, advance)
+
+    def _send_tasks(self, records: Iterable[Activity | Image | Demonstration]) -> Iterator[tuple[str, str]]:
+        """Yields each task's id and application, by cutting the activity as the segmenter will."""
+        state = segmenter.StreamState("")
+        for record in records:
+            self._delivery.send(record)
+            if isinstance(record, Demonstration):
+                yield record.id, record.app
+            elif not isinstance(record, Image):
+                yield from ((task.id, task.app) for task in segmenter.advance(state, record, 0, self._settings))
 
 
-def _send(log: Log, records: Iterable[Record]) -> None:
-    batch: list[Message] = []
-    size = 0
-    for record in records:
-        batch.append(to_message(record))
-        size += len(batch[-1].value or b"")
-        if size > _BATCH_BYTES:
-            log.append(batch)
-            batch, size = [], 0
-    log.append(batch)
+def _is_part(file: Path) -> bool:
+    """Not what a file manager or SQLite leaves in a recording's folder."""
+    stray = file.name.startswith(".") or file.name.lower().endswith(("-shm", "thumbs.db", "desktop.ini"))
+    return file.is_file() and not stray
+
+
+def _read_documents(path: Path, format: Format, app: str | None) -> Iterator[Written | Fault]:
+    if format is Format.JSON:
+        return read_json_help(path, app)
+    if format is Format.YAML:
+        from deskwise.producers.importers.ufo_examples import read_examples
+
+        return read_examples(path, app)
+    if format is Format.XML:
+        from deskwise.producers.importers.ufo_xml import read_article
+
+        return read_article(path, app)
+    if format is Format.MARKDOWN:
+        from deskwise.producers.importers.markdown import read_markdown
+
+        return read_markdown(path, app)
+    from deskwise.producers.importers.steps_recorder import read_steps
+
+    return read_steps(path, app, zipped=format is Format.ZIP)

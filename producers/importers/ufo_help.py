@@ -1,26 +1,28 @@
 """Help documents in UFO's JSON shape: `application`, `request` and `guidance`. One a file, an array, or one a line."""
 
-from collections import Counter
-from collections.abc import Iterator
+import re
+from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
+from itertools import islice
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, NamedTuple
 
-import orjson
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator, model_validator
 
+from deskwise.producers.importers.files import Fault, json_lines, lower_keys, read_json
 from deskwise.redaction.text import scrub
 from deskwise.schemas.entry import Plan, Step
 from deskwise.schemas.errors import InputError
-from deskwise.schemas.evidence import Document
+from deskwise.schemas.evidence import Document, Image
 from deskwise.schemas.names import app_name, derive_id
 from deskwise.schemas.wire import explain
 
-MAX_FILE_BYTES = 200_000_000
 MAX_DOCUMENT_CHARACTERS = 100_000
 """Some forty pages; the entry must fit in one Kafka record."""
 
 _Name = Annotated[str, Field(min_length=1, max_length=200)]
+_SPELLINGS = {"app": "application", "appversion": "app_version", "uilanguage": "ui_language"}
+_SEAM = "\n\x1e\n"
 
 
 class HelpDocument(BaseModel):
@@ -31,29 +33,32 @@ class HelpDocument(BaseModel):
     id: _Name | None = Field(None, description="A later document with this id and application revises this one.")
     application: _Name | None = None
     request: str = Field(min_length=1, max_length=2000, description="The task.")
-    guidance: list[str] = Field(max_length=1000, description="The steps: a list, or one string with a step a line.")
+    guidance: list[str] = Field(
+        max_length=1000, fail_fast=True, description="The steps: a list, or one string with a step a line."
+    )
     app_version: _Name | None = None
     ui_language: _Name | None = None
 
     @model_validator(mode="before")
     @classmethod
     def _ignore_key_case(cls, fields: Any) -> Any:
-        if not isinstance(fields, dict):
-            raise ValueError("a help document is an object with application, request and guidance")
-        plain = {str(key).strip().lower(): value for key, value in fields.items()}
-        if len(plain) != len(fields):
-            raise ValueError("two keys differ only in case")
-        return plain
+        plain = lower_keys(fields, "a help document: an object with application, request and guidance")
+        spelt = {_SPELLINGS.get(re.sub("[ _-]", "", key), key): value for key, value in plain.items()} | plain
+        return {key: value for key, value in spelt.items() if value != "" or key in ("request", "guidance")}
 
     @field_validator("guidance", mode="before")
     @classmethod
     def _split_lines(cls, guidance: Any) -> Any:
-        return guidance.splitlines() if isinstance(guidance, str) else guidance
+        if not isinstance(guidance, str):
+            return guidance
+        return [line for line in guidance[: 2 * MAX_DOCUMENT_CHARACTERS].splitlines() if line.strip()]
 
     @model_validator(mode="after")
     def _check_size(self) -> "HelpDocument":
         if sum(map(len, self.guidance)) > MAX_DOCUMENT_CHARACTERS:
             raise ValueError(f"guidance is over {MAX_DOCUMENT_CHARACTERS:,} characters")
+        if not any(self.guidance):
+            raise ValueError("guidance has no steps")
         return self
 
     def to_evidence(self, app: str, origin: object, ref: str) -> Document:
@@ -63,53 +68,66 @@ class HelpDocument(BaseModel):
             id=derive_id("document", app, self.id) if self.id else derive_id("unnamed document", app, origin),
             app=app,
             at=datetime.now(UTC),
-            ref=self.id or scrub(ref),
+            ref=self.id or scrub(ref.encode(errors="replace").decode()),
             app_version=self.app_version,
             ui_language=self.ui_language,
             title=scrub(self.request),
-            plan=Plan(steps=tuple(Step(description=scrub(line)) for line in self.guidance if line)),
+            plan=Plan(steps=tuple(Step(description=line) for line in _scrub_lines(self.guidance))),
         )
+
+
+def _scrub_lines(lines: Sequence[str]) -> list[str]:
+    """As one text, since a private key runs over many lines."""
+    joined = _SEAM.join(line.replace("\x1e", " ").replace("\r\n", "\n") for line in lines if line)
+    return scrub(joined).split(_SEAM) if joined else []
+
+
+class Written(NamedTuple):
+    """A document as a reader found it. Without an id of its own, its evidence's id derives from its content."""
+
+    place: str
+    document: Document
+    has_id: bool
+    images: Sequence[Image] = ()
+
+
+def write_up(
+    path: Path, place: str, fields: object, app: str | None, workflow: str = "", cautions: Sequence[str] = ()
+) -> Written | Fault:
+    """Checks and scrubs a document of any format, given as the fields of a help document."""
+    try:
+        how_to = HelpDocument.model_validate(fields)
+    except ValidationError as error:
+        return Fault(f"{place}: {explain(error)}; correct the document")
+    if not (application := how_to.application or app):
+        return Fault(f"{place} names no application; add one or pass --app")
+    if len(workflow) + sum(map(len, cautions)) > MAX_DOCUMENT_CHARACTERS // 2:
+        return Fault(f"{place}: its notes are over {MAX_DOCUMENT_CHARACTERS // 2:,} characters; shorten them")
+    document = how_to.to_evidence(application, (how_to.request, how_to.guidance), path.name)
+    if workflow or cautions:
+        plan = Plan(workflow=scrub(workflow), steps=document.plan.steps, cautions=tuple(_scrub_lines(cautions)))
+        document = document.model_copy(update={"plan": plan})
+    return Written(place, document, how_to.id is not None)
+
+
+def read_json_help(path: Path, app: str | None) -> Iterator[Written | Fault]:
+    """Whatever its suffix, a file whose first line is a whole object is JSON Lines."""
+    first = [isinstance(fields, dict) for _, fields in islice(json_lines(path), 3)]
+    if first[:1] == [True] or (any(first) and path.suffix.lower() != ".json"):
+        items = json_lines(path)
+    elif not first:
+        raise InputError(f"{path} is empty; add a document or leave it out")
+    elif isinstance(whole := read_json(path), list):
+        items = ((f"{path}, document {number}", fields) for number, fields in enumerate(whole, 1))
+    else:
+        items = iter([(str(path), whole)])
+    for place, fields in items:
+        yield fields if isinstance(fields, Fault) else write_up(path, place, fields, app)
 
 
 def read_help(path: Path, app: str | None = None) -> Iterator[Document]:
     """`app` is for documents that name none. Raises `InputError` at the first document that can't be read."""
-    if path.stat().st_size > MAX_FILE_BYTES:
-        raise InputError(f"{path} is over {MAX_FILE_BYTES // 10**6} MB; split it")
-    try:
-        text = path.read_text(encoding="utf-8-sig")
-    except UnicodeDecodeError:
-        raise InputError(f"{path} is not UTF-8; save it as UTF-8") from None
-    items = _items(path, text)
-    requests: Counter[str] = Counter()
-    for place, fields in items:
-        try:
-            document = HelpDocument.model_validate(fields)
-        except ValidationError as error:
-            raise InputError(f"{place}: {explain(error)}; correct the document") from None
-        application = document.application or app
-        if not application:
-            raise InputError(f"{place} names no application; add one or pass --app")
-        requests[document.request] += 1
-        within = (
-            None
-            if path.suffix.lower() == ".json" and len(items) == 1
-            else (document.request, requests[document.request])
-        )
-        yield document.to_evidence(application, (str(path.resolve()), within), path.name)
-
-
-def _items(path: Path, text: str) -> list[tuple[str, object]]:
-    if path.suffix.lower() == ".json":
-        whole = _parse(str(path), text)
-        if not isinstance(whole, list):
-            return [(str(path), whole)]
-        return [(f"{path}, document {number}", fields) for number, fields in enumerate(whole, 1)]
-    lines = [(f"{path}, line {number}", line) for number, line in enumerate(text.split("\n"), 1) if line.strip()]
-    return [(place, _parse(place, line)) for place, line in lines]
-
-
-def _parse(place: str, text: str) -> object:
-    try:
-        return orjson.loads(text)
-    except orjson.JSONDecodeError as error:
-        raise InputError(f"{place} is not valid JSON: {error}; correct it") from None
+    for found in read_json_help(path, app):
+        if isinstance(found, Fault):
+            raise InputError(found.message)
+        yield found.document

@@ -1,0 +1,81 @@
+"""An import's two outputs: records to the log, in batches, and progress to a person."""
+
+import time
+from collections.abc import Callable, Collection
+from typing import TYPE_CHECKING
+
+from deskwise.producers.importers.ledger import Ledger
+from deskwise.schemas.erasure import Erasure
+from deskwise.schemas.topics import Message, Topic, to_message
+from deskwise.schemas.wire import Record
+from deskwise.settings import Settings
+from deskwise.transport.log import Log, Stored
+
+if TYPE_CHECKING:
+    from deskwise.sinks.store import Store
+
+_BATCH_BYTES = 4_000_000
+_PROGRESS_SECONDS = 2
+
+
+class Progress:
+    def __init__(self, report: Callable[[str], None]) -> None:
+        self.report = report
+        self._due = 0.0
+
+    def tell(self, news: str) -> None:
+        """Reports the first news, and then some now and then."""
+        if time.monotonic() >= self._due:
+            self._due = time.monotonic() + _PROGRESS_SECONDS
+            self.report(news)
+
+
+def all_erasures(log: Log) -> list[Stored]:
+    records: list[Stored] = []
+    while more := log.read(Topic.ERASURES, records[-1].offset if records else -1):
+        records += more
+    return records
+
+
+class Delivery:
+    def __init__(self, settings: Settings, log: Log, ledger: Ledger) -> None:
+        self._settings, self._log, self._ledger = settings, log, ledger
+        self._batch: list[Message] = []
+        self._size = 0
+        self._store: Store | None = None
+        self._erasures: set[bytes | None] | None = None
+
+    def send(self, record: Record) -> None:
+        message = to_message(record)
+        if isinstance(record, Erasure):  # They are kept for ever, so each goes in once.
+            if self._erasures is None:
+                self._erasures = {known.value for known in all_erasures(self._log)}
+            if message.value in self._erasures:
+                return
+        elif self._batch and self._batch[-1].topic is Topic.ERASURES:
+            self.flush()  # They must be there before anything that they might refuse.
+        self._batch.append(message)
+        self._size += len(message.value or b"")
+        if self._size > _BATCH_BYTES:
+            self.flush()
+
+    def flush(self) -> None:
+        """The ledger follows the log, so after a crash it never claims what wasn't delivered."""
+        if self._batch:
+            self._log.append(self._batch)
+        self._batch, self._size = [], 0
+        self._ledger.save()
+
+    def is_stored(self, evidence: Collection[str]) -> bool:
+        """Whether sending these again can be spared. With Kafka that is unknown, and a replay changes nothing."""
+        if self._settings.kafka:
+            return False
+        if self._store is None:
+            from deskwise.hosting.knowledge import open_store
+
+            self._store = open_store(self._settings)
+        return len(self._store.evidence(evidence)) == len(evidence)
+
+    def close(self) -> None:
+        if self._store:
+            self._store.close()

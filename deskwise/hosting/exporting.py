@@ -1,0 +1,33 @@
+"""Writes the store out in one of the export formats."""
+
+from contextlib import closing
+from pathlib import Path
+
+from deskwise.hosting.delivery import all_erasures
+from deskwise.hosting.knowledge import open_store
+from deskwise.hosting.logs import open_log
+from deskwise.schemas.erasure import decode_erasure
+from deskwise.serving.exports.archive import write_archive
+from deskwise.serving.exports.folder import ExportFolder
+from deskwise.serving.exports.guides import write_guides, write_skills
+from deskwise.serving.exports.training import write_training
+from deskwise.serving.exports.ufo import write_help
+from deskwise.settings import Settings
+
+_WRITERS = {"skills": write_skills, "ufo": write_help, "markdown": write_guides}
+
+
+def export(settings: Settings, format: str, out: Path) -> tuple[int, Path]:
+    """Returns how many entries or samples were written, and where."""
+    with closing(open_store(settings)) as store:
+        if format == "archive":
+            path = out / "deskwise-archive.zip" if out.is_dir() else out
+            with closing(open_log(settings)) as log:
+                erasures = [decode_erasure(record.value) for record in all_erasures(log)]
+            return write_archive(store, erasures, path), path
+        if format == "training":
+            path = out if out.suffix.lower() == ".jsonl" else out / "samples.jsonl"
+            with ExportFolder(path.parent, f"training-{path.name}") as folder:
+                return write_training(store, folder, path.name), path
+        with ExportFolder(out, format) as folder:
+            return _WRITERS[format](store, folder), out

@@ -1,0 +1,76 @@
+"""What each file gave when it was last imported. It holds hashes and applications' names, never text or paths."""
+
+import os
+from collections import defaultdict
+from hashlib import sha256
+from pathlib import Path
+from typing import NamedTuple
+
+from deskwise.transport.database import Database
+
+_MIGRATIONS = [
+    """
+    CREATE TABLE imported (
+        id TEXT PRIMARY KEY, source TEXT NOT NULL, app TEXT NOT NULL, kind TEXT NOT NULL,
+        content TEXT NOT NULL, title TEXT NOT NULL, steps TEXT NOT NULL
+    ) WITHOUT ROWID
+    """
+]
+
+
+class Item(NamedTuple):
+    """One piece of evidence."""
+
+    id: str
+    source: str
+    app: str
+    kind: str
+    """`named` or `unnamed` for a document with or without an id of its own, and `task` for a part of a recording."""
+    content: str
+    title: str = ""
+    steps: str = ""
+    """For a task, its session."""
+
+
+def source_of(path: Path) -> str:
+    return sha256(os.fsencode(path.resolve())).hexdigest()[:24]
+
+
+class Ledger:
+    """Changes last only once they are saved, which must follow their delivery."""
+
+    def __init__(self, home: Path) -> None:
+        self._database = Database(home / "imports.db", _MIGRATIONS)
+        self._items: dict[str, Item] = {}
+        self._by_source: defaultdict[str, dict[str, Item]] = defaultdict(dict)
+        self._changed: set[str] = set()
+        with self._database.reading() as db:
+            for row in db.execute("SELECT * FROM imported"):
+                self.put(Item(*row))
+        self._changed.clear()
+
+    def get(self, id: str) -> Item | None:
+        return self._items.get(id)
+
+    def of(self, source: str) -> list[Item]:
+        return list(self._by_source.get(source, {}).values())
+
+    def put(self, item: Item) -> None:
+        if self._items.get(item.id) != item:
+            self.remove(item.id)
+            self._items[item.id] = self._by_source[item.source][item.id] = item
+
+    def remove(self, id: str) -> None:
+        if old := self._items.pop(id, None):
+            del self._by_source[old.source][id]
+        self._changed.add(id)
+
+    def save(self) -> None:
+        with self._database.writing() as db:
+            db.executemany("DELETE FROM imported WHERE id = ?", [(id,) for id in self._changed])
+            kept = [self._items[id] for id in self._changed if id in self._items]
+            db.executemany("INSERT INTO imported VALUES (?, ?, ?, ?, ?, ?, ?)", kept)
+        self._changed.clear()
+
+    def close(self) -> None:
+        self._database.close()

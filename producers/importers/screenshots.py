@@ -1,0 +1,67 @@
+"""Clears a whole screenshot of secrets, as the annotator does its keyframes."""
+
+import io
+import warnings
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+import PIL.Image
+
+from deskwise.schemas.activity import Box
+from deskwise.schemas.evidence import Image
+from deskwise.schemas.frames import Pixels
+from deskwise.vision import boxes
+from deskwise.vision.boxes import Point
+from deskwise.vision.censor import Censor, scrub_reading
+from deskwise.vision.controls import Screen
+from deskwise.vision.labels import is_wordy, plain
+from deskwise.vision.ocr import Ocr
+
+_MOST_PIXELS = 7680 * 4320
+_WIDEST = 1280
+"""Of a kept picture. It then fits in one Kafka record, whatever it shows."""
+
+
+class Cleared(NamedTuple):
+    pixels: Pixels
+    label: str | None
+    """What is written at the point."""
+
+
+def decode_picture(data: bytes) -> Pixels | None:
+    """None for what is damaged, too large, or no JPEG or PNG."""
+    try:
+        with warnings.catch_warnings(action="ignore"), PIL.Image.open(io.BytesIO(data), formats=["JPEG", "PNG"]) as it:
+            if it.width * it.height > _MOST_PIXELS:
+                return None
+            return np.ascontiguousarray(np.asarray(it.convert("RGB"))[:, :, ::-1])
+    except (OSError, ValueError, SyntaxError, PIL.Image.DecompressionBombError):
+        return None
+
+
+def as_image(pixels: Pixels) -> Image:
+    if (scale := _WIDEST / max(pixels.shape)) < 1:
+        size = max(1, round(pixels.shape[1] * scale)), max(1, round(pixels.shape[0] * scale))
+        pixels = np.asarray(cv2.resize(pixels, size, interpolation=cv2.INTER_AREA), np.uint8)
+    return Image.of(cv2.imencode(".jpg", pixels, [cv2.IMWRITE_JPEG_QUALITY, 70])[1].tobytes(), "image/jpeg")
+
+
+class Darkroom:
+    """For the pictures of one recording, which share most of their lines."""
+
+    def __init__(self, characters: int) -> None:
+        """So many `characters` are read in each picture, nearest to the point first. All other text is barred."""
+        self._characters = characters
+        self._ocr = Ocr()
+        self._censor = Censor(self._ocr)
+
+    def clear(self, pixels: Pixels, point: Point | None) -> Cleared:
+        whole = boxes.extent(pixels)
+        screen = Screen(pixels, whole, self._ocr)
+        point = point if point and whole.contains(*point) else None
+        self._censor.allowance = self._characters
+        cleared = self._censor.clear(pixels, screen.parts, Box(*point, 1, 1) if point else whole, [], [])
+        text = screen.control_at(point).text if point else None
+        shown = text and is_wordy(text.text) and self._censor.harmless(pixels, screen.parts, text.box)
+        return Cleared(cleared, scrub_reading(plain(shown))[:80] if shown else None)

@@ -1,0 +1,1 @@
+"""Writers of knowledge for other agents, for people, for training and for another store."""

@@ -1,0 +1,29 @@
+"""Help documents for UFO's learner: a folder for each application, and a JSON file for each entry."""
+
+import json
+
+from deskwise.schemas.entry import Step
+from deskwise.serving.exports.folder import ExportFolder, app_folder, entry_name
+from deskwise.serving.prompts.actions import action_of
+from deskwise.sinks.store import Selection, Store, each_entry
+
+
+def instruction(step: Step) -> str:
+    """Its description, and its exact action where the description leaves a part of that out."""
+    said = step.description.casefold()
+    whole = said and all(part.casefold() in said for part in (step.target, step.text) if part)
+    action = action_of(step)
+    text = step.description if whole or not action else f"{step.description} ({action})" if said else action
+    return f"In {step.app}: {text}" if step.app else text
+
+
+def write_help(store: Store, folder: ExportFolder) -> int:
+    count = 0
+    for entry in each_entry(store, Selection("active")):
+        steps = [*map(instruction, entry.plan.steps)] or [entry.plan.workflow or entry.title]
+        guidance = steps + [f"Caution: {caution}" for caution in entry.plan.cautions]
+        document = {"id": entry.id, "application": entry.app, "request": entry.title, "guidance": guidance}
+        # UFO opens files in the system's code page, so they are pure ASCII, which orjson can't write.
+        folder.write(f"{app_folder(entry.app)}/{entry_name(entry)}.json", json.dumps(document, indent=2) + "\n")
+        count += 1
+    return count

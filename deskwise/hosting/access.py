@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from functools import cache, partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
+from deskwise.schemas.errors import InputError
 from deskwise.serving.access.callers import Caller, RefusedError, Role
 from deskwise.serving.access.knowledge import Knowledge
 from deskwise.settings import Settings
@@ -12,7 +13,7 @@ from deskwise.settings import Settings
 if TYPE_CHECKING:
     from deskwise.hosting.local import LocalPipeline
     from deskwise.serving.access.service import Service
-    from deskwise.transport.log import Log
+    from deskwise.transport.journal import Journal
 
 
 def open_service(settings: Settings, *, drains: bool = False) -> "Service":
@@ -22,17 +23,17 @@ def open_service(settings: Settings, *, drains: bool = False) -> "Service":
     from deskwise.serving.access.service import Service
 
     @cache
-    def pipeline_on(log: "Log") -> "LocalPipeline | None":
+    def pipeline() -> "LocalPipeline":
         from deskwise.hosting.local import LocalPipeline
-        from deskwise.transport.journal import Journal
 
-        return LocalPipeline(settings, log) if isinstance(log, Journal) else None
+        return LocalPipeline(settings, cast("Journal", service.log()))
 
-    def settle(log: "Log") -> None:
-        if drains and (pipeline := pipeline_on(log)):
-            pipeline.drain()
+    def settle() -> None:
+        if drains and not settings.kafka:
+            pipeline().drain()
 
-    return Service(settings, settings, open_retriever(settings), partial(open_log, settings), settle)
+    service = Service(settings, settings, open_retriever(settings), partial(open_log, settings), settle)
+    return service
 
 
 @contextmanager
@@ -45,6 +46,8 @@ def open_knowledge(settings: Settings, role: Role | None = "admin") -> Iterator[
     if settings.url:
         from deskwise.client.blocking import Client
 
+        if role is None and not settings.token:  # The client would fall back on the admin token's file.
+            raise InputError(f"{settings.url} needs a token; set DESKWISE_TOKEN to one from `deskwise token add`")
         with Client(settings.url, settings.token.get_secret_value() if settings.token else None) as client:
             yield client
         return

@@ -130,7 +130,10 @@ class Desk:
     def _revisions(self, entry: Entry) -> list[Entry]:
         return [each for each in self.service.store.revisions(entry.id) if self.caller.sees(apps_of(each))]
 
-    def image(self, entry_id: str, image_hash: str, /) -> Image:
+    def image(self, entry_id: str, image_hash: str, /) -> bytes:
+        return self.stored_image(entry_id, image_hash).payload
+
+    def stored_image(self, entry_id: str, image_hash: str, /) -> Image:
         """An image has no application of its own, so it is reached only through an entry that shows it."""
         entry = self._entry(entry_id)
         if image_hash in self._images(entry) and (image := self.service.store.image(image_hash)):

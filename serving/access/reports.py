@@ -25,7 +25,9 @@ def _name(text: str) -> str:
 
 def feedback_of(report: RunReport, caller: Caller, service: Service) -> tuple[Feedback, list[Image]]:
     """The caller's token, not the report, decides whether the verdict is verified and which entries it may touch."""
-    screenshots = {number: step.screenshot for number, step in enumerate(report.steps) if step.screenshot}
+    screenshots = {
+        f"steps.{number}.screenshot": step.screenshot for number, step in enumerate(report.steps) if step.screenshot
+    }
     if len(screenshots) > _MAX_SCREENSHOTS:
         raise InputError(f"the run has over {_MAX_SCREENSHOTS} screenshots; send fewer")
     if (
@@ -43,18 +45,19 @@ def feedback_of(report: RunReport, caller: Caller, service: Service) -> tuple[Fe
         outcome=report.outcome,
         verified_by=report.verified_by if caller.may("verify") else "self",
         used=tuple(key for key in dict.fromkeys(report.used) if key in entries and caller.sees(apps_of(entries[key]))),
-        steps=tuple(RunStep(**step.model_dump(exclude={"screenshot"})) for step in report.steps),
+        # Scrubbing may join steps, so until the pictures have hashes, each step names its own.
+        steps=tuple(
+            RunStep(**step.model_dump(exclude={"screenshot"}), image=f"steps.{number}.screenshot")
+            for number, step in enumerate(report.steps)
+        ),
         failure=report.failure,
         reporter=caller.name,
         contributor=caller.contributor,
         at=datetime.now(UTC),
     )
     feedback, withheld = scrub_run(stamped, placeholders=service.privacy.keeps_placeholders)
-    if not screenshots:
-        return feedback, []
-    images = service.darkroom().develop(screenshots, withheld)
-    steps = tuple(
-        step.model_copy(update={"image": images[number].hash}) if number in images else step
-        for number, step in enumerate(feedback.steps)
-    )
+    kept = {step.image: screenshots[step.image] for step in feedback.steps if step.image in screenshots}
+    images = service.darkroom().develop(kept, withheld) if kept else {}
+    hashes: dict[str | None, str] = {name: image.hash for name, image in images.items()}
+    steps = tuple(step.model_copy(update={"image": hashes.get(step.image)}) for step in feedback.steps)
     return feedback.model_copy(update={"steps": steps}), list({each.hash: each for each in images.values()}.values())

@@ -39,14 +39,11 @@ class Darkroom:
         self._ocr = Ocr()
         self._turn = threading.Lock()
 
-    def develop(self, screenshots: Mapping[int, str], withheld: Iterable[str]) -> dict[int, Image]:
-        """Both go by the index of the step."""
+    def develop(self, screenshots: Mapping[str, str], withheld: Iterable[str]) -> dict[str, Image]:
+        """Both go by the name that an error gives a screenshot."""
         with self._turn:
             censor = Censor(self._ocr, withheld)
-            return {
-                step: _keep(self._clear(read_screenshot(text, f"steps.{step}.screenshot"), censor))
-                for step, text in screenshots.items()
-            }
+            return {name: _keep(self._clear(read_screenshot(text, name), censor)) for name, text in screenshots.items()}
 
     def _clear(self, pixels: Pixels, censor: Censor) -> Pixels:
         if min(pixels.shape[:2]) < _MIN_SIDE:

@@ -62,7 +62,7 @@ class Service:
         privacy: AnnotationSettings,
         retriever: Retriever,
         open_log: Callable[[], Log],
-        settle: Callable[[Log], None] = lambda log: None,
+        settle: Callable[[], None] = lambda: None,
     ) -> None:
         """`settle` is called after each write, where no running pipeline would take it to the store."""
         self.settings = settings
@@ -101,7 +101,7 @@ class Service:
             if not isinstance(record, BinaryRecord) and len(message.value or b"") > _MAX_RECORD_BYTES:
                 raise InputError(f"{what} holds over {_MAX_RECORD_BYTES // 1000} kB of text; shorten it")
         self.log().append(messages)
-        self._settle(self.log())
+        self._settle()
 
     def witness(self, access: Access) -> None:
         for witness in self.witnesses:

@@ -1,5 +1,6 @@
 """The routes under /v1. Each parses a request and hands it to the caller's desk."""
 
+import warnings
 from collections.abc import Awaitable, Callable, Coroutine
 from typing import Annotated, Any
 
@@ -71,9 +72,8 @@ _NOT_YET: dict[int | str, dict[str, Any]] = {
     202: {"model": shapes.Accepted, "description": "Durable, not yet applied."}
 }
 
-# FastAPI's wrapper around a body warns if the model's validator is built later than it.
-for _body in (SearchRequest, shapes.PromptQuery, shapes.RunReport, shapes.EntryChange):
-    _body.model_rebuild()
+# FastAPI silences this about its own wrapper around a body, but not where the model's validator is built on first use.
+warnings.filterwarnings("ignore", "The 'alias' attribute with value", module="pydantic")
 
 router = APIRouter(
     prefix="/v1",
@@ -146,7 +146,7 @@ def list_revisions(desk: _Reader, entry_id: _Id) -> shapes.Revisions:
 @router.get("/entries/{id}/images/{hash}", response_class=Response, responses={200: {"content": {"image/*": {}}}})
 def get_image(desk: _Reader, entry_id: _Id, image_hash: Annotated[str, Path(alias="hash", max_length=64)]) -> Response:
     """A step's `image` or an element's `crop`."""
-    image = desk.image(entry_id, image_hash)
+    image = desk.stored_image(entry_id, image_hash)
     return Response(image.payload, media_type=image.media_type)
 
 

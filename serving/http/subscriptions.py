@@ -54,7 +54,7 @@ class Subscriptions:
         """`admitted` is asked before anything is sent, since a token may be revoked while its stream is open."""
         self.count += 1
         if self._following is None or self._following.done():
-            self._following = asyncio.create_task(self._follow(after))
+            self._following = asyncio.create_task(self._follow())
         try:
             # An id with no data is no event, but gives the client a place to resume from.
             yield f": ready\nid: {after}\n\n"
@@ -87,15 +87,14 @@ class Subscriptions:
     async def _read(self, after: int) -> Batch:
         return await asyncio.to_thread(read_news, self._service.log(), self._service.store, after, _BATCH)
 
-    async def _follow(self, after: int) -> None:
+    async def _follow(self) -> None:
         """Runs only while someone listens, so that an idle server doesn't poll."""
         self._head = None
         while self.count and not self._closed:
             try:
                 if self._head is None:
                     self._head = await self.start_of(None)
-                    if self._head != after:
-                        self._stir()
+                    self._stir()
                 batch = await self._read(self._head)
             except DeskwiseError as error:
                 _log.warning("%s; subscribers wait", error)

@@ -1,6 +1,6 @@
 """Scores annotation against the scripts of recorded tasks: `python -m benchmarks.annotation TREE PIXELS`.
 
-Make the folders with `python -m benchmarks.corpus TREE --pixels-too PIXELS`.
+Make the folders with `python -m benchmarks.corpus TREE --pixels-too PIXELS --idle 10`.
 """
 
 import argparse
@@ -22,7 +22,7 @@ from deskwise.stream_processors.annotation.keyframes import pick_keyframes
 from deskwise.stream_processors.annotation.settings import AnnotationSettings
 from deskwise.stream_processors.segmenter import cut
 from deskwise.stream_processors.settings import SegmentSettings
-from tests.desktop.recording import IDLE, truth_path
+from tests.desktop.recording import GAP, IDLE, truth_path
 
 SLACK = 0.3
 """Seconds by which the script's clock and the recorder's may differ."""
@@ -139,9 +139,10 @@ def score(corpus, options):
     boundaries, steps, by_app, keyframes = Tally(), Tally(), defaultdict(Tally), defaultdict(Tally)
     planted, left, costs, annotator = Counter(), Counter(), [], None
     for folder in sorted(path for path in corpus.iterdir() if truth_path(path).exists()):
-        truth = json.loads(truth_path(folder).read_text(encoding="utf-8"))["tasks"]
-        tasks = [task for task in truth if fnmatch(task["task"], options.only)]
-        segments = list(cut(read_recording(folder), SegmentSettings(idle=IDLE))) if tasks else []
+        truth = json.loads(truth_path(folder).read_text(encoding="utf-8"))
+        idle = truth["gap"] - (GAP - IDLE)
+        tasks = [task for task in truth["tasks"] if fnmatch(task["task"], options.only)]
+        segments = list(cut(read_recording(folder), SegmentSettings(idle=idle))) if tasks else []
         boundaries.add(0, len(segments) if options.only == "*" else len(tasks), len(tasks))
         for task in tasks:
             start, end = span_of(task)

@@ -13,7 +13,7 @@ from fnmatch import fnmatch
 from pathlib import Path
 
 from tests.desktop import TASKS, Desktop
-from tests.desktop.recording import IDLE, PIXELS_ALONE, record_tasks, truth_path
+from tests.desktop.recording import GAP, IDLE, PIXELS_ALONE, record_tasks, truth_path
 
 TASKS_PER_SESSION = 5
 
@@ -23,16 +23,18 @@ def sessions(names, seed):
     return [names[start : start + TASKS_PER_SESSION] for start in range(0, len(names), TASKS_PER_SESSION)]
 
 
-def record_session(names, recordings, seed):
+def record_session(names, recordings, seed, idle):
     if all(truth_path(folder).exists() for folder in recordings):
         return "already recorded"
     for folder in recordings:
         truth_path(folder).unlink(missing_ok=True)
         shutil.rmtree(folder, ignore_errors=True)
     with Desktop() as desktop:
-        truth = record_tasks(desktop, [TASKS[name] for name in names], recordings, seed=seed, slips=True)
-    stalled = [task["task"] for task in truth["tasks"] if task["longest_pause"] >= IDLE]
-    return ", ".join(names) + (f" (a busy machine stalled these for over {IDLE:g} s: {stalled})" if stalled else "")
+        truth = record_tasks(
+            desktop, [TASKS[name] for name in names], recordings, gap=idle + GAP - IDLE, seed=seed, slips=True
+        )
+    stalled = [task["task"] for task in truth["tasks"] if task["longest_pause"] >= idle]
+    return ", ".join(names) + (f" (a busy machine stalled these for over {idle:g} s: {stalled})" if stalled else "")
 
 
 def main():
@@ -42,6 +44,7 @@ def main():
     parser.add_argument("--no-accessibility", action="store_true", help="record from pixels alone")
     parser.add_argument("--pixels-too", type=Path, metavar="DIR", help="also record each session from pixels alone")
     parser.add_argument("--seed", type=int, default=0, help="decides the order, the pauses and the slips")
+    parser.add_argument("--idle", type=float, default=IDLE, help="the idle threshold that the tasks are spaced for")
     parser.add_argument("--jobs", type=int, default=1, help="desktops to run at once")
     options = parser.parse_args()
     names = [name for name in TASKS if fnmatch(name, options.only)]
@@ -55,7 +58,7 @@ def main():
         for number, session in enumerate(sessions(names, options.seed), 1):
             name = f"session-{number:02}"
             recordings = {out.resolve() / name: settings for out, settings in outs.items()}
-            jobs[name] = pool.submit(record_session, session, recordings, options.seed)
+            jobs[name] = pool.submit(record_session, session, recordings, options.seed, options.idle)
         for name, job in jobs.items():
             print(f"{name}: {f'FAILED: {job.exception()}' if job.exception() else job.result()}", flush=True)
     return 1 if any(job.exception() for job in jobs.values()) else 0

@@ -1,5 +1,6 @@
 """Turns one segment into evidence. Free of transport, and a pure function of its input."""
 
+import re
 from collections.abc import Iterable
 from datetime import UTC, datetime
 from typing import Any, NamedTuple
@@ -152,6 +153,6 @@ def _language(moves: list[Move], sight: Sight) -> str | None:
     window = sight.window(action.before, action.scene)
     screen = sight.screen(action.before, boxes.common(Box(window.left, window.top, 260, 70), window))
     lines = (screen.read(line) for line in [line for line in screen.parts.lines if 20 < line.width < 120][:4])
-    return words.language_of(
-        [*(line.text for line in lines if line), *(move.label for move in moves if move.target and move.target.named)]
-    )
+    labels += [line.text for line in lines if line]
+    # Plain Latin words that are none of another language's common ones are most likely English.
+    return words.language_of(labels) or ("en" if re.fullmatch(r"[ -~]*[a-z]{3}[ -~]*", " ".join(labels)) else None)

@@ -1,10 +1,11 @@
 """Works out what a task achieves from its commands: its title, its goal and its stages."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from deskwise.stream_processors.annotation import words
 from deskwise.stream_processors.annotation.moves import Move
+from deskwise.stream_processors.annotation.stages import Stage, stages_of
 from deskwise.vision.labels import fold
 
 _LONGEST_TITLE = 110
@@ -34,32 +35,14 @@ _IN_FULL = {
 }
 _SETTINGS = re.compile(r"(?i)preferences|settings|options|properties|首选项|设置|选项|属性")
 _OPERATORS = {
-    "+": "a sum", "-": "a difference", "−": "a difference", "*": "a product by multiplying", "/": "a quotient by dividing",
-    "×": "a product by multiplying", "÷": "a quotient by dividing", "sqrt": "a square root", "√": "a square root",
-    "n!": "a factorial", "%": "a percentage",
-}  # fmt: skip
-
-
-@dataclass(slots=True)
-class _Stage:
-    """One command and what was filled in for it."""
-
-    path: list[str] = field(default_factory=list)
-    """Its menus and item, or its button, or what its shortcut stands for."""
-    by_menu: bool = False
-    switched: bool | None = None
-    """Whether its menu item was ticked or unticked."""
-    dialog: str | None = None
-    subject: str | None = None
-    """The row or the page that it acts on."""
-    fields: list[str] = field(default_factory=list)
-    choices: list[str] = field(default_factory=list)
-    ticks: list[tuple[str, bool | None]] = field(default_factory=list)
-    commit: str | None = None
-    icon: str | None = None
-    """Our description of a button that has no name."""
-    phrase: str | None = None
-    """For what is no command, like typing in the document."""
+    "+": "a sum",
+    **dict.fromkeys("-−", "a difference"),
+    **dict.fromkeys("*×", "a product by multiplying"),
+    **dict.fromkeys("/÷", "a quotient by dividing"),
+    **dict.fromkeys(("sqrt", "√"), "a square root"),
+    "n!": "a factorial",
+    "%": "a percentage",
+}
 
 
 @dataclass(slots=True)
@@ -72,7 +55,7 @@ class Intent:
 def infer_intent(moves: list[Move], language: str | None, place: str, message: str | None) -> Intent:
     """`place` names the application, and `message` is its last answer. Both help where the commands say little."""
     chinese = language == "zh"
-    stages = _stages(moves, chinese)
+    stages = stages_of(moves, chinese)
     main = [stage for stage in stages if not _is_incidental(stage)] or stages
     phrases = list(dict.fromkeys(phrase for stage in main if (phrase := _phrase(stage, chinese, len(main) == 1))))
     if keys := _keypad(moves):
@@ -87,110 +70,11 @@ def infer_intent(moves: list[Move], language: str | None, place: str, message: s
     summary = [text for stage in stages if (text := _summary(stage))]
     workflow = "; then ".join([*summary[:1], *map(_lowered, summary[1:12])])
     title = title[0].upper() + title[1:]
-    if message and not any(stage.commit or stage.path or stage.phrase for stage in main):
+    if message and main and main[-1].icon:
         title = f"{message.rstrip('.。')}: {_lowered(title)}"
     if len(title) > _LONGEST_TITLE:
         title = title[:_LONGEST_TITLE].rsplit(" ", 1)[0].rstrip(", ")
     return Intent(title, None if keys else goal or None, f"In {place}: {_lowered(workflow or title)}.")
-
-
-def _stages(moves: list[Move], chinese: bool) -> list[_Stage]:
-    stages = [_Stage()]
-    caption = ""
-    for move in moves:
-        stage, action, label = stages[-1], move.action, move.label
-        in_dialog = action.scene.window.dialog
-        named = bool(move.target and move.target.named)
-        if move.role == "drop-down list" and move.kind != "type":
-            caption = label if named else " "
-        elif move.role == "menu item" and caption:
-            stage.choices.append(f"{caption} {label}".strip())
-            caption = ""
-        elif move.role == "menu item":
-            stage = stage if stage.by_menu and not stage.commit else _next(stages)
-            stage.by_menu = True
-            stage.path += [label] if named else []
-            stage.switched = move.target.ticked if move.target else None
-            stage.commit = None if action.outcome.menus and not action.changes_window else ""
-        elif move.role == "menu" and not in_dialog:
-            stage = _next(stages)
-            stage.path, stage.by_menu = [label] if named else [], True
-        elif move.role in ("check box", "radio button") and move.target:
-            stage.ticks.append((label, move.target.ticked))
-        elif (move.kind == "type" and move.role in ("text area", "cell") and not named) or (
-            move.kind == "type" and move.role == "cell"
-        ):
-            _next(stages).phrase = _writing(move, chinese)
-        elif move.kind == "type":
-            stage.fields += [label] if named and label not in stage.fields else []
-        elif move.kind == "drag" and move.role != "cell":
-            _next(stages).phrase = _dragging(move, chinese)
-        elif move.submits and action.scene.menus:
-            stage = _next(stages)
-            stage.path, stage.by_menu, stage.commit = [move.submits], True, ""
-        elif move.submits and not stage.commit:
-            stage.commit = move.submits
-        elif move.chord in words.SHORTCUTS and not in_dialog and not _edits_a_field(move, moves):
-            stage = _next(stages)
-            stage.path, stage.commit = [words.SHORTCUTS[move.chord or ""][chinese]], ""
-        elif move.kind in ("click", "double_click", "right_click") and named and move.role not in ("field", "cell"):
-            stage = _press(move, stages)
-        elif move.role == "button" and not in_dialog and not action.changes_window:
-            _next(stages).icon = label
-        if action.changes_window and action.outcome.window.dialog and not in_dialog:
-            if stage.dialog:
-                stage = _next(stages)
-            stage.dialog = action.outcome.window.title or None
-    return [stage for stage in stages if stage != _Stage()]
-
-
-def _next(stages: list[_Stage]) -> _Stage:
-    """A stage that has only picked its subject goes on."""
-    if stages[-1] != _Stage(subject=stages[-1].subject):
-        stages.append(_Stage())
-    return stages[-1]
-
-
-def _press(move: Move, stages: list[_Stage]) -> _Stage:
-    stage, label = stages[-1], move.label
-    filled = stage.fields or stage.choices or stage.ticks
-    acts = move.role == "button" or (move.role != "list item" and words.starts_with_verb(label))
-    if label.lower() in words.ACCEPTS | words.CLOSES | words.CANCELS:
-        return stage
-    if acts and (filled or move.action.scene.window.dialog) and (not stage.commit or stage.dialog):
-        stage.commit = label
-    elif move.action.scene.window.dialog:
-        stage.choices += [label] if move.role == "list item" else []
-    else:
-        stage = _next(stages)
-        if acts:
-            stage.path, stage.commit = [label], ""
-        else:
-            stage.subject = label
-    return stage
-
-
-def _edits_a_field(move: Move, moves: list[Move]) -> bool:
-    at = next(at for at, one in enumerate(moves) if one is move)
-    return move.chord in ("ctrl+a", "delete", "ctrl+v") and any(
-        one.role == "field" for one in moves[max(0, at - 1) : at + 2]
-    )
-
-
-def _writing(move: Move, chinese: bool) -> str:
-    if move.role != "cell":
-        return "输入文本" if chinese else "Type text in the document"
-    if not (move.text or "").startswith("="):
-        return "在单元格中输入内容" if chinese else "Enter values in cells"
-    function = re.match(r"=([A-Za-z]{2,12})\(", move.text or "")
-    name = f"{function[1].upper()} " if function else ""
-    return f"输入{name}公式" if chinese else f"Calculate with a {name}formula in a cell"
-
-
-def _dragging(move: Move, chinese: bool) -> str:
-    if move.text in ("up", "down", "left", "right"):
-        return f"拖动{move.label}" if chinese else f"Drag {move.label} {move.text}"
-    return f"将项目拖到{move.text}" if chinese else f"Move items to {move.text}"
 
 
 def _keypad(moves: list[Move]) -> str | None:
@@ -201,13 +85,13 @@ def _keypad(moves: list[Move]) -> str | None:
     return f"Calculate {_listed(operations, False)}" if operations else "Enter a number on the keypad"
 
 
-def _is_incidental(stage: _Stage) -> bool:
+def _is_incidental(stage: Stage) -> bool:
     if stage.path:
         return fold(stage.path[-1]) in _INCIDENTAL and not (stage.fields or stage.subject)
-    return stage == _Stage(subject=stage.subject)
+    return stage == Stage(subject=stage.subject)
 
 
-def _command(stage: _Stage, chinese: bool) -> str:
+def _command(stage: Stage, chinese: bool) -> str:
     """A menu item such as `To Uppercase` or `Line Numbers` makes sense only with its menu."""
     if not stage.path:
         return stage.dialog or (f"Use the {_lowered(stage.icon.partition(',')[0])}" if stage.icon else "")
@@ -236,7 +120,7 @@ def _command(stage: _Stage, chinese: bool) -> str:
     return f"{'Show' if parent.lower() == 'view' else 'Use'} {_lowered(item)}"
 
 
-def _phrase(stage: _Stage, chinese: bool, alone: bool) -> str:
+def _phrase(stage: Stage, chinese: bool, alone: bool) -> str:
     if stage.phrase:
         return stage.phrase
     command, commit = _command(stage, chinese), stage.commit or ""
@@ -270,7 +154,7 @@ def _phrase(stage: _Stage, chinese: bool, alone: bool) -> str:
     return command
 
 
-def _settings(stage: _Stage, chinese: bool) -> str:
+def _settings(stage: Stage, chinese: bool) -> str:
     verbs = ("关闭", "开启", "设置") if chinese else ("turn off ", "turn on ", "set ")
     groups = (
         [label for label, ticked in stage.ticks if ticked is False],
@@ -282,7 +166,7 @@ def _settings(stage: _Stage, chinese: bool) -> str:
     )
 
 
-def _key(stage: _Stage) -> str:
+def _key(stage: Stage) -> str:
     """The same for a command's menu item, its button and its shortcut."""
     item = stage.path[-1] if stage.path else ""
     name = (
@@ -299,7 +183,7 @@ def _key(stage: _Stage) -> str:
     return " ".join([name, *options]).lower().strip()
 
 
-def _summary(stage: _Stage) -> str:
+def _summary(stage: Stage) -> str:
     if stage.phrase:
         return stage.phrase
     parts = [f"pick “{stage.subject}”"] if stage.subject else []

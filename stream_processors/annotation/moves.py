@@ -5,6 +5,9 @@ from dataclasses import dataclass
 from deskwise.schemas.activity import Box
 from deskwise.stream_processors.annotation.actions import Action
 
+TEXT_AREA = "Text area"
+"""The name of a main editing area, which has no caption."""
+
 
 @dataclass(slots=True)
 class Target:

@@ -5,11 +5,12 @@ from dataclasses import replace
 import numpy as np
 
 from deskwise.schemas.activity import Box
-from deskwise.stream_processors.annotation import targets, typed_text, words
+from deskwise.stream_processors.annotation import accessible, cells, targets, typed_text, words
 from deskwise.stream_processors.annotation.actions import Action
 from deskwise.stream_processors.annotation.moves import Move, Target
 from deskwise.stream_processors.annotation.sight import Sight
 from deskwise.vision import boxes
+from deskwise.vision.controls import Screen
 from deskwise.vision.labels import plain
 
 _KEEPS_FOCUS = ("ctrl+a", "backspace", "delete", "home", "end", "left", "right", "shift+home", "shift+end", "ctrl+v")
@@ -47,7 +48,8 @@ def name_moves(actions: list[Action], sight: Sight) -> list[Move]:
         else:
             typing = _typing_after(at, actions)
             typed_into = typing is not None and _lands_in(action, writing(typing), actions[typing], view, sight)
-            moves += _click(action, view, sight, typed_into)
+            unseen = at > 0 and _menu_is_unseen(actions[at - 1], action, sight)
+            moves += [_blind_choice(action, view)] if unseen else _click(action, view, sight, typed_into)
             focused = moves[-1].target if moves[-1].role in _EDITABLE else None
         if focused and focused.role == "field" and not focused.named and any(map(_opens_search, moves[-4:])):
             focused.label, focused.named = "Search field", True
@@ -72,12 +74,17 @@ def _highlighted(action: Action, sight: Sight) -> str | None:
 
 def _form_button(field: Box, action: Action, view: Box, sight: Sight) -> str | None:
     screen = sight.screen(action.before, view)
-    below = screen.parts.lines_in(Box(field.left - 300, boxes.bottom(field), field.width + 400, 90))
-    buttons = (screen.control_at(boxes.centre(line)) for line in below[:3] if line.width < 200)
+    below = screen.parts.lines_in(Box(field.left - 300, boxes.bottom(field), field.width + 400, 200))
+    buttons = (screen.control_at(boxes.centre(line)) for line in below[:8] if _is_on_a_button(line, screen))
     labels = (plain(button.text.text) for button in buttons if button.role == "button" and button.text)
     return next(
         (label for label in labels if words.starts_with_verb(label) and label.lower() not in words.CANCELS), None
     )
+
+
+def _is_on_a_button(line: Box, screen: Screen) -> bool:
+    outline = screen.layout.outline(boxes.centre(line))
+    return outline is not None and outline.height < 64 and abs(boxes.centre(outline)[0] - boxes.centre(line)[0]) <= 4
 
 
 def _opens_search(move: Move) -> bool:
@@ -123,6 +130,26 @@ def _lands_in(click: Action, written: Box | None, typing: Action, view: Box, sig
     return boxes.overlaps(written, outline)
 
 
+def _menu_is_unseen(opener: Action, action: Action, sight: Sight) -> bool:
+    """A menu that is used within a moment may be in no frame, which then shows what lies under it."""
+    menu = action.scene.menu_at(action.point)
+    if menu is None or menu in opener.scene.menus or not sight.film.shows(opener.before):
+        return False
+    if accessible.role_of(action.element) in ("menu", "menu item"):
+        return False
+    drawn = sight.film.change(opener.before, action.before).inside(boxes.grown(menu, -4))
+    # With no frame since, the one taken as the opener was pressed may already hold the menu.
+    return not drawn and (opener.before < action.before or sight.film.cels[opener.before].at < opener.began - 0.02)
+
+
+def _blind_choice(action: Action, view: Box) -> Move:
+    window = action.outcome.window
+    label = f"Item that opens “{window.title}”" if action.changes_window and window.dialog else "Unnamed item"
+    return Move(
+        action, view, Target(label, "menu item", boxes.around(action.point or (0, 0), 80, 20), None, False, False)
+    )
+
+
 def _click(action: Action, view: Box, sight: Sight, typed_into: bool) -> list[Move]:
     target = targets.name_click(action, view, sight, typed_into=typed_into)
     if target.role == "field" and not target.named:
@@ -140,7 +167,7 @@ def _destination(action: Action, start: Target, sight: Sight) -> str:
     (x, y), (end_x, end_y) = action.point or (0, 0), action.end or (0, 0)
     across, down = end_x - x, end_y - y
     direction = ("right" if across > 0 else "left") if abs(across) > abs(down) else ("down" if down > 0 else "up")
-    if start.role == "cell" and (corners := targets.cell_address(action.until, action, sight)):
+    if start.role == "cell" and (corners := cells.cell_address(action.until, action, sight)):
         return corners[0] if corners[-1] == start.label else corners[-1]
     if start.role in ("slider", "scroll bar", "title bar") or not sight.film.shows(action.before):
         return direction

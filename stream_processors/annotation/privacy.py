@@ -59,7 +59,9 @@ def withhold(moves: list[Move], sight: Sight, *, placeholders: bool) -> Withheld
         move.submits = move.submits and withheld.strike(move.submits)
         if move.kind == "drag" and move.text:
             move.text = withheld.strike(move.text)
-        if target and target.named:
+        if target and not target.named:
+            target.label = withheld.strike(target.label) if "“" in target.label else target.label
+        elif target:
             # A button keeps its name even if the same word was typed.
             echo = (
                 typed

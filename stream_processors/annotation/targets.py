@@ -1,58 +1,21 @@
 """Names what a pointer action was aimed at: by its accessible name if the pixels bear it out, else by the pixels."""
 
-import re
-
 from deskwise.redaction.text import is_sensitive_caption
 from deskwise.schemas.activity import Accessible, Box
+from deskwise.stream_processors.annotation.accessible import CAPTIONED, reconcile, role_of, told_by
 from deskwise.stream_processors.annotation.actions import Action
-from deskwise.stream_processors.annotation.moves import Target
+from deskwise.stream_processors.annotation.cells import cell_address, in_grid
+from deskwise.stream_processors.annotation.moves import TEXT_AREA, Target
 from deskwise.stream_processors.annotation.sight import Sight
 from deskwise.vision import appearance, boxes
 from deskwise.vision.boxes import Point
 from deskwise.vision.changes import compare
 from deskwise.vision.controls import TALLEST_CONTROL, Control, Screen, is_ticked
-from deskwise.vision.labels import fold, is_wordy, likeness, plain
+from deskwise.vision.labels import is_wordy, likeness, plain
 from deskwise.vision.ocr import Line
 
-TEXT_AREA = "Text area"
-_ROLES = {
-    role: ours
-    for ours, roles in {
-        "button": ("push button", "button", "toggle button", "push button menu", "split button"),
-        "menu": ("menu",),
-        "menu item": ("menu item", "check menu item", "radio menu item"),
-        "check box": ("check box", "switch"),
-        "radio button": ("radio button",),
-        "drop-down list": ("combo box",),
-        "field": ("text", "entry", "password text", "spin button", "editbar", "date editor"),
-        "tab": ("page tab",),
-        "link": ("link",),
-        "list item": ("list item", "tree item", "table cell", "table row", "icon"),
-        "column header": ("column header", "table column header"),
-        "slider": ("slider",),
-        "scroll bar": ("scroll bar",),
-    }.items()
-    for role in roles
-}
-_TEXT_ROLES = ("paragraph", "document text", "terminal")
-_CAPTIONED = ("field", "drop-down list", "slider")
-_ADDRESS = re.compile(r"[A-Z]{1,3}[1-9]\d{0,6}")
-_SAME_LABEL = 0.6  # OCR errs by a character or two; different labels share less than this
 _FOCUS_PIXELS = 15_000
 _MENU_BAR = 60  # pixels from the top of the window, with its title bar
-
-
-def role_of(element: Accessible | None) -> str | None:
-    if element is None:
-        return None
-    if element.role in _TEXT_ROLES:
-        return "text area"
-    role = _ROLES.get(element.role)
-    if element.role == "table cell" and _ADDRESS.fullmatch(element.name):
-        return "cell"
-    if role == "field" and element.box and element.box.height > TALLEST_CONTROL and not element.name:
-        return "text area"
-    return role
 
 
 def name_click(action: Action, view: Box, sight: Sight, *, typed_into: bool) -> Target:
@@ -62,10 +25,10 @@ def name_click(action: Action, view: Box, sight: Sight, *, typed_into: bool) -> 
     if element and element.box and not boxes.grown(element.box, 4).contains(*point):
         element = None
     if not sight.film.shows(action.before):
-        return _accessible(element, point) or Target("Unnamed control", "control", view, None, False, False)
+        return told_by(element, point) or Target("Unnamed control", "control", view, None, False, False)
     screen = sight.screen(action.before, view)
     seen = _seen(action, point, screen, sight, role_of(element), typed_into)
-    target = _reconcile(seen, element, point, screen)
+    target = reconcile(seen, element, point, screen)
     if target.role in ("check box", "radio button"):
         target.ticked = _ticked(action, target, element, sight)
     elif element and element.role == "check menu item" and target.role == "menu item":
@@ -74,7 +37,7 @@ def name_click(action: Action, view: Box, sight: Sight, *, typed_into: bool) -> 
 
 
 def name_field(field: Box, screen: Screen, element: Accessible | None, role: str = "field") -> Target:
-    return _reconcile(_field(field, screen, role), element, boxes.centre(field), screen)
+    return reconcile(_field(field, screen, role), element, boxes.centre(field), screen)
 
 
 def name_point(point: Point, screen: Screen) -> Target:
@@ -92,100 +55,8 @@ def name_pane(pane: Box, screen: Screen) -> Target:
     return Target("Main area", "area", pane, None, False, False)
 
 
-def cell_address(index: int, action: Action, sight: Sight) -> list[str]:
-    """The selected cell, or a range's corners, from the name box that a spreadsheet has at its top left."""
-    window = sight.window(index, action.scene)
-    screen = sight.screen(index, boxes.common(Box(window.left, window.top, 240, 340), window))
-    for line in screen.parts.lines:
-        outline = screen.small_outline(boxes.centre(line)) if line.width < 90 and line.left < window.left + 50 else None
-        if outline and outline.width >= 60 and (text := screen.read(line)):
-            corners = [re.sub(r"(?<=.)[lI]", "1", corner) for corner in text.text.replace(" ", "").split(":")]
-            if all(map(_ADDRESS.fullmatch, corners)):
-                return corners
-    return []
-
-
-def in_grid(point: Point, screen: Screen) -> Box | None:
-    """The cell at a point, if cells of its size lie beside and below it."""
-    cell = screen.layout.outline(point)
-    if cell is None or cell.height > 32:
-        return None
-    x, y = boxes.centre(cell)
-    below = [screen.layout.outline((x, y + rows * (cell.height + 2))) for rows in (1, 2)]
-    beside = screen.layout.outline((boxes.right(cell) + 20, y))
-    alike = [one for one in (*below, beside) if one and abs(one.height - cell.height) <= 5 and one.width < 400]
-    return cell if len(alike) >= 2 and cell.width < 400 else None
-
-
 def _written(text: Line, role: str, box: Box) -> Target:
     return Target(plain(text.text), role, box, text.box)
-
-
-def _accessible(element: Accessible | None, point: Point) -> Target | None:
-    if element is None:
-        return None
-    role, box = role_of(element), element.box or boxes.around(point, 24, 24)
-    name = plain(element.name or element.description)
-    if role == "text area":
-        return Target(TEXT_AREA, role, box, None, False, False)
-    if not name or (role is None and element.role not in ("label", "static", "image")):
-        return None
-    return Target(name, role or "text", box, disabled="disabled" in element.states)
-
-
-def _reconcile(seen: Target, element: Accessible | None, point: Point, screen: Screen) -> Target:
-    told = _accessible(element, point)
-    if told is None or element is None:
-        if (role := role_of(element)) and seen.role not in ("menu item", "menu", "drop-down list", "cell"):
-            seen.role = role
-        return seen
-    told.sensitive = seen.sensitive or (told.role in _CAPTIONED and is_sensitive_caption(told.label))
-    if seen.role in ("menu item", "drop-down list") or (seen.role == "menu" and told.role == "menu item"):
-        if seen.role == "menu item" and told.role not in ("menu", "menu item", "list item") and seen.named:
-            return seen  # The tree saw through the menu.
-        told.role = seen.role
-    if told.role == "text area" and seen.role == "menu item":
-        return seen
-    if seen.role == "drop-down list" and seen.named and element.role in ("label", "static"):
-        return seen  # The tree gave the list's value.
-    told.mark, told.ticked = seen.mark, seen.ticked
-    if told.role in ("cell", "text area"):
-        told.has_text = False
-        return told
-    if not (seen.named and seen.has_text):
-        if seen.role != "menu item":
-            told.has_text = told.role not in ("button", *_CAPTIONED) or told.box.width > 2 * told.box.height
-            told.has_text &= told.role not in _CAPTIONED or _placeholder(told, screen)
-        return told
-    agrees = likeness(seen.label, told.label) >= _SAME_LABEL
-    # Neighbours that stand close read as one line, which then reaches far out of the control.
-    agrees |= fold(told.label) in fold(seen.label) and seen.box.width > told.box.width + 20
-    part = fold(seen.label) in fold(told.label)
-    longer = len(fold(seen.label)) - len(fold(told.label))
-    if agrees and not _differs_in_a_word(seen.label, told.label):
-        told.label_box = seen.label_box
-        return told
-    if not is_wordy(seen.label) or (part and told.role not in _CAPTIONED and longer > -12 and not agrees):
-        told.has_text = is_wordy(seen.label) or (seen.label == told.label)
-        return told
-    if told.role == seen.role == "field" and not any(line.text[-1] in ":：" for line in screen.captions(told.box)):
-        told.has_text = False  # What stands beside it may be a heading, and no caption.
-        return told
-    seen.role = told.role if told.role != "text" else seen.role
-    return seen
-
-
-def _differs_in_a_word(seen: str, told: str) -> bool:
-    """`Sort ascending` is much like `Sort descending`, but no misreading of it."""
-    ours, theirs = fold(seen), fold(told)
-    if ours in theirs or theirs in ours:
-        return False
-    return (1 - likeness(seen, told)) * (len(ours) + len(theirs)) > 2.5 and ours.isascii()
-
-
-def _placeholder(target: Target, screen: Screen) -> bool:
-    lines = (screen.read(line) for line in screen.parts.lines_in(target.box)[:1])
-    return any(line and likeness(line.text, target.label) >= _SAME_LABEL for line in lines)
 
 
 def _seen(action: Action, point: Point, screen: Screen, sight: Sight, told: str | None, typed_into: bool) -> Target:
@@ -206,7 +77,7 @@ def _seen(action: Action, point: Point, screen: Screen, sight: Sight, told: str 
         return Target(label, role, boxes.around(point, 20, 20), None, False, closes)
     if told in ("cell", "text area"):
         return Target(TEXT_AREA, told, window, None, False, False)
-    if told in _CAPTIONED and action.element and action.element.box:
+    if told in CAPTIONED and action.element and action.element.box:
         return _field(action.element.box, screen, told)
     if told is None and (cell := in_grid(point, screen)) and (corners := cell_address(action.after, action, sight)):
         forwards = action.end is None or action.end >= point

@@ -6,9 +6,9 @@ import numpy as np
 from deskwise.redaction.text import is_sensitive_caption
 from deskwise.schemas.activity import Box
 from deskwise.schemas.frames import Pixels
-from deskwise.stream_processors.annotation import targets
+from deskwise.stream_processors.annotation import accessible, cells, targets
 from deskwise.stream_processors.annotation.actions import Action
-from deskwise.stream_processors.annotation.moves import Move, Target
+from deskwise.stream_processors.annotation.moves import TEXT_AREA, Move, Target
 from deskwise.stream_processors.annotation.sight import Sight
 from deskwise.vision import boxes
 from deskwise.vision.appearance import colours
@@ -87,7 +87,7 @@ def _in_a_field(line: Box, screen: Screen) -> bool:
 def name_typing(action: Action, written: Box | None, focused: Target | None, sight: Sight) -> Move:
     """`focused` is the field that was last clicked or typed into, if nothing has moved the focus since."""
     element = action.element
-    role = targets.role_of(element)
+    role = accessible.role_of(element)
     box = element.box if element else None
     place = written or box or (focused.box if focused else None)
     view = sight.view(action.before, action.scene, boxes.centre(place) if place else None)
@@ -117,11 +117,11 @@ def _name(action: Action, place: Box | None, role: str | None, view: Box, sight:
         )
     point = (place.left + min(8, place.width // 2), boxes.centre(place)[1])
     earlier = sight.screen(action.before, view)
-    in_grid = role != "field" and targets.in_grid(point, earlier)
-    if in_grid and (cell := targets.cell_address(action.before, action, sight)):
+    in_grid = role != "field" and cells.in_grid(point, earlier)
+    if in_grid and (cell := cells.cell_address(action.before, action, sight)):
         return Target(cell[0], "cell", place, None, False)
     if role == "text area":
-        return Target(targets.TEXT_AREA, role, (element and element.box) or view, None, False, False)
+        return Target(TEXT_AREA, role, (element and element.box) or view, None, False, False)
     # Before the typing the field may hold a selection, or not have been drawn yet.
     screen = sight.screen(action.after, view)
     field = (element.box if element and role == "field" else None) or screen.small_outline(point)
@@ -129,7 +129,7 @@ def _name(action: Action, place: Box | None, role: str | None, view: Box, sight:
         captions = screen.captions(place)
         if captions and captions[0].text.endswith((":", "：")) and screen.layout.outline(point) is None:
             return targets.name_field(boxes.grown(place, 4), screen, element)
-        return Target(targets.TEXT_AREA, "text area", screen.layout.outline(point) or view, None, False, False)
+        return Target(TEXT_AREA, "text area", screen.layout.outline(point) or view, None, False, False)
     target = targets.name_field(field, screen, element)
     if not target.named:
         name_by_placeholder(target, earlier)
@@ -153,12 +153,17 @@ def _strokes(pixels: Pixels, box: Box) -> Pixels:
 
 
 def _is_masked(pixels: Pixels, written: Box) -> bool:
-    """Dots and asterisks are all alike, and about as wide as they are high."""
-    glyphs = [glyph for glyph in blobs(_strokes(pixels, written)) if glyph.width > 2]
-    if len(glyphs) < 3:
+    """Dots and asterisks are all alike, about as wide as they are high, and inked in the middle."""
+    strokes = _strokes(pixels, written)
+    glyphs = sorted(blobs(strokes))
+    glyphs = glyphs[:-1] if glyphs and glyphs[-1].width <= 2 else glyphs  # the caret
+    if len(glyphs) < 2:
         return False
     widths, heights = np.array([(glyph.width, glyph.height) for glyph in glyphs]).T
-    return bool(np.ptp(widths) <= 1 and np.ptp(heights) <= 1 and abs(widths[0] - heights[0]) <= 1)
+    if np.ptp(widths) > 1 or np.ptp(heights) > 1 or abs(widths[0] - heights[0]) > 1:
+        return False
+    shapes = np.array([cv2.resize(boxes.cut(strokes, glyph).astype(np.float32), (5, 5)) for glyph in glyphs])
+    return bool(np.abs(shapes - shapes[0]).mean() < 0.15 and shapes[:, 1:4, 1:4].mean() > 0.7)
 
 
 def _follows_a_secret_word(written: Box, target: Target, action: Action, sight: Sight) -> bool:

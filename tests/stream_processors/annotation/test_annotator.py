@@ -122,6 +122,17 @@ def test_sliding_to_another_menu_names_that_menu():
     assert [step[1] for step in told(sketch.annotate())] == ["View", "Zoom in"]
 
 
+def test_a_menu_that_no_frame_shows_is_not_named_by_what_lies_under_it():
+    sketch = Sketch(texts=["Overdue invoices"])
+    sketch.now += 1
+    sketch.press(centre(sketch.widget("File").box)).emit(Popups, menus=(Box(22, 56, 180, 86),))
+    sketch.now += 0.3
+    sketch.press((80, 104)).emit(Popups)
+    sketch.panes.append(NEW_ITEM)
+
+    assert told(sketch.show().annotate())[1] == ("click", "Item that opens “New item”", None)
+
+
 def with_icons():
     sketch = Sketch()
     for at, colour in enumerate(("red", "green")):

@@ -59,6 +59,11 @@ def test_what_the_application_displays_is_barred(characters):
     assert ("Overdue invoices" in text) == bool(characters)
 
 
+@pytest.mark.parametrize("word", ["ocean", "oil onions", "1100"])
+def test_letters_of_one_size_are_not_taken_for_dots(word):
+    assert told(Sketch(fields=["Name"]).fill("Name", word).annotate())[1] == ("type", "Name", word)
+
+
 def test_a_card_number_typed_in_groups_is_withheld():
     sketch = Sketch(fields=["First", "Second", "Third", "Fourth"], buttons=["Send"])
     for caption, group in zip(["First", "Second", "Third", "Fourth"], ["4012", "8888", "8888", "1881"], strict=True):

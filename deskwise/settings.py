@@ -9,6 +9,7 @@ from typing import Any
 from pydantic import Field, ValidationError
 
 from deskwise.llm.settings import ModelSettings
+from deskwise.producers.enrolment import connection_of, joined, policies, with_policies
 from deskwise.producers.settings import RecorderSettings
 from deskwise.schemas.errors import InputError
 from deskwise.schemas.settings import Section, default_home
@@ -86,8 +87,11 @@ def load_settings(**flags: object) -> Settings:
             near = difflib.get_close_matches(name.lower(), Settings.model_fields, n=1)
             fix = f"did you mean `{near[0]}`?" if near else "remove it"
             raise InputError(f"{path}: there is no setting `{name}`; {fix}")
+    invitation = joined(home)
+    values = {**file, **(connection_of(home, invitation) if invitation else {}), **environment, **given, "home": home}
+    further = Path(values["policy"]).expanduser() if isinstance(values.get("policy"), str | Path) else None
     try:
-        return Settings.model_validate({**file, **environment, **given, "home": home})
+        return Settings.model_validate(with_policies(values, policies(home, further)))
     except ValidationError as error:
         name = str(next(iter(error.errors()[0]["loc"]), ""))
         if not name:

@@ -6,16 +6,12 @@ from pathlib import Path
 
 from deskwise.producers.private_files import write_private
 from deskwise.producers.settings import RecorderSettings
+from deskwise.schemas.activity import Agreement
 from deskwise.schemas.errors import FormatError
-from deskwise.schemas.wire import Decoder, Moment, Record, encode
+from deskwise.schemas.wire import Decoder, encode
 
 
-class Consent(Record):
-    user: str
-    at: Moment
-    scope: tuple[str, ...]
-    revoked_at: Moment | None = None
-
+class Consent(Agreement):
     def covers(self, scope: tuple[str, ...]) -> bool:
         return self.revoked_at is None and ("*" in self.scope or set(scope) <= set(self.scope))
 
@@ -37,11 +33,12 @@ def read_consent(home: Path) -> Consent | None:
         return None
 
 
-def grant_consent(home: Path, scope: tuple[str, ...]) -> None:
-    """Adds `scope` to what has been agreed to."""
+def grant_consent(home: Path, scope: tuple[str, ...], notice: str | None = None, *, asked: bool = False) -> None:
+    """Adds `scope` to what has been agreed to under the same `notice`."""
     before = read_consent(home)
-    kept = before.scope if before and before.revoked_at is None else ()
-    consent = Consent(user=getpass.getuser(), at=datetime.now(UTC), scope=tuple(dict.fromkeys(kept + scope)))
+    kept = before.scope if before and before.revoked_at is None and before.notice == notice else ()
+    scope = tuple(dict.fromkeys(kept + scope))
+    consent = Consent(user=getpass.getuser(), at=datetime.now(UTC), scope=scope, notice=notice, asked=asked)
     write_private(home / "consent.json", encode(consent))
 
 

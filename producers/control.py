@@ -76,7 +76,7 @@ def serve_control(home: Path, handle: Handler) -> Iterator[None]:
             folder = tempfile.mkdtemp(prefix="deskwise-", dir=runtime if usable else "/tmp")
             exits.callback(shutil.rmtree, folder, ignore_errors=True)
             address = f"{folder}/control"
-        listener = exits.enter_context(Listener(address, backlog=16))
+        listener = Listener(address, backlog=16)
 
         def accept() -> None:
             # Each caller has a thread, so one that stalls keeps no one else from pausing.
@@ -96,12 +96,14 @@ def serve_control(home: Path, handle: Handler) -> Iterator[None]:
             with suppress(OSError):
                 Client(address).close()
                 thread.join()
+            with suppress(FileNotFoundError):  # The folder goes away by itself at logout.
+                listener.close()
 
 
 def send(home: Path, command: str, text: str | None = None) -> dict[str, Any]:
     """Returns the recorder's status once the command is in effect.
 
-    Commands: `status`, `pause`, `resume`, `label` (no text ends it), `agent-begin`, `agent-end` and `revoke`.
+    Commands: `status`, `pause`, `resume`, `label` (no text ends it), `agent-begin`, `agent-end`, `restart`, `revoke`.
     """
     try:
         request = orjson.dumps({"v": _VERSION, "command": command, "text": text})

@@ -122,6 +122,9 @@ class Recorder:
         """Replaces the allow-list until the recorder stops. The caller sees to consent."""
         self._do(lambda session: session.set_allow(tuple(allow)))
 
+    def restart(self) -> None:
+        self._do(Session.restart)
+
     def halt(self, why: str) -> None:
         """Ends recording for good; `check` then raises with `why`."""
         self._failure = DeskwiseError(why)

@@ -1,5 +1,6 @@
 """Settings of the recorder."""
 
+from pathlib import Path
 from typing import Annotated
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field
@@ -41,4 +42,7 @@ class RecorderSettings(Section):
         "ctrl+alt+shift+p", description="Pauses and resumes recording from any window."
     )
     frame_mb_per_hour: float = Field(200, gt=0, description="Bounds what a video or an animation can cost in frames.")
+    policy: Annotated[Path, AfterValidator(Path.expanduser)] | None = Field(
+        None, description="A policy file that holds beside the machine's own; `workstation add` also hands it on."
+    )
     tray: bool = Field(True, description="Shows the recorder's state in the tray, where the desktop has one.")

@@ -8,7 +8,7 @@ from typing import Annotated, Literal, NamedTuple
 
 from pydantic import Field
 
-from deskwise.schemas.wire import AppName, BinaryRecord, Decoder, Record, Value
+from deskwise.schemas.wire import AppName, BinaryRecord, Decoder, Moment, Record, Value
 
 MAX_SIDE = 16_384
 """The widest or tallest desktop in pixels: four 4K monitors in a row fit."""
@@ -144,6 +144,26 @@ class Frame(Event, BinaryRecord):
     more: bool = Field(False, description="The picture was too large for one record and goes on in the next.")
 
 
-Activity = Start | Window | Popups | Pointer | Key | Typing | Elsewhere | Label | Pause | Resume | Tick | Frame
+class Agreement(Record):
+    """A person's consent to being recorded."""
+
+    user: str
+    at: Moment
+    scope: tuple[str, ...]
+    notice: str | None = Field(None, description="The SHA-256 of the company's notice that was shown.")
+    asked: bool = Field(False, description="They answered the question, and didn't pass `--yes`.")
+    revoked_at: Moment | None = None
+
+
+class Notice(Event):
+    """What a workstation tells its team, which it can reach by this topic alone. Each is a session of its own."""
+
+    kind: Literal["notice"] = "notice"
+    version: str = Field(max_length=100)
+    consent: Agreement | None = None
+    forget: tuple[float, float] | None = Field(None, description="Asks that this time of its stream be erased.")
+
+
+Activity = Start | Window | Popups | Pointer | Key | Typing | Elsewhere | Label | Pause | Resume | Tick | Frame | Notice
 
 decode_activity: Decoder[Activity] = Decoder("activity", Annotated[Activity, Field(discriminator="kind")])

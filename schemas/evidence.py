@@ -111,6 +111,7 @@ class Withdrawal(Fact):
     """Stands in place of lower-ranked evidence with its id, as when a provisional task turns out to be none."""
 
     kind: Literal["withdrawal"] = "withdrawal"
+    erasure: str | None = Field(None, description="The id of the erasure that it carries out.")
 
 
 Evidence = Demonstration | Document | RunResult | Edit | Withdrawal

@@ -4,6 +4,7 @@ from enum import StrEnum
 from typing import Any, NamedTuple
 
 from deskwise.schemas.activity import Event, decode_activity
+from deskwise.schemas.audit import AuditEvent, decode_audit_event
 from deskwise.schemas.dead_letter import DeadLetter, decode_dead_letter
 from deskwise.schemas.entry import Entry, decode_entry
 from deskwise.schemas.erasure import Erasure, decode_erasure
@@ -11,6 +12,7 @@ from deskwise.schemas.evidence import Fact, Image, decode_evidence, decode_image
 from deskwise.schemas.feedback import Feedback, decode_feedback
 from deskwise.schemas.segment import Segment, decode_segment
 from deskwise.schemas.wire import Decoder, Record, encode
+from deskwise.schemas.workstation import Registered, decode_registration
 
 
 class Topic(StrEnum):
@@ -22,6 +24,8 @@ class Topic(StrEnum):
     FEEDBACK = "deskwise.feedback"
     ERASURES = "deskwise.erasures"
     DEAD_LETTERS = "deskwise.dead-letters"
+    AUDIT = "deskwise.audit"
+    WORKSTATIONS = "deskwise.workstations"
 
 
 DECODERS: dict[Topic, Decoder[Any]] = {
@@ -33,6 +37,8 @@ DECODERS: dict[Topic, Decoder[Any]] = {
     Topic.FEEDBACK: decode_feedback,
     Topic.ERASURES: decode_erasure,
     Topic.DEAD_LETTERS: decode_dead_letter,
+    Topic.AUDIT: decode_audit_event,
+    Topic.WORKSTATIONS: decode_registration,
 }
 
 
@@ -63,6 +69,10 @@ def to_message(record: Record) -> Message:
             return Message(Topic.FEEDBACK, record.run_id, value)
         case Erasure():
             return Message(Topic.ERASURES, record.id, value)
+        case AuditEvent():
+            return Message(Topic.AUDIT, record.id, value)
+        case Registered():
+            return Message(Topic.WORKSTATIONS, f"{record.kind}:{record.id}", value)
         case DeadLetter():
             return Message(Topic.DEAD_LETTERS, f"{record.topic}:{record.partition}:{record.offset}", value)
     raise TypeError(f"no topic holds {type(record).__name__}")

@@ -4,7 +4,7 @@ Reads event time only, so a backlog is cut exactly as the live stream was. A hos
 feeds it records in order with `advance`, and calls `expire` when the stream has been silent.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 
 from deskwise.schemas.activity import (
@@ -113,6 +113,24 @@ def expire(state: StreamState) -> list[Segment]:
         return []
     task.reported = task.last.seq
     return [_segment(state.stream, session, task, "silence", provisional=True)]
+
+
+def remembers(state: StreamState, is_wanted: Callable[[str], bool]) -> bool:
+    """Whether `is_wanted` is true of a title or the label that the state holds."""
+    if (session := state.session) is None:
+        return False
+    windows = [session.window, session.task.window if session.task else None]
+    return any(map(is_wanted, [session.label or "", *(window.title for window in windows if window)]))
+
+
+def without_words(state: StreamState) -> StreamState:
+    """Blanks the titles and the label in `state`, and returns it."""
+    if session := state.session:
+        session.label = None
+        session.window = session.window and session.window.model_copy(update={"title": ""})
+        if session.task:
+            session.task.window = session.task.window.model_copy(update={"title": ""})
+    return state
 
 
 def activity_of(segment: Segment, partition: Iterable[Activity]) -> Iterator[Activity]:

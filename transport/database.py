@@ -2,6 +2,7 @@
 
 import sqlite3
 import threading
+import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -69,6 +70,19 @@ class Database:
             db.execute("BEGIN IMMEDIATE")
             with db:
                 yield db
+
+    def compact(self) -> None:
+        """Rewrites the file and empties its log, so that no byte of what was deleted or replaced is left."""
+        with self.reading() as db:
+            # Overwriting on delete misses the copies that page splits leave. By way of the disk, since the file may
+            # not fit in memory.
+            db.executescript("PRAGMA temp_store = FILE; VACUUM; PRAGMA temp_store = MEMORY;")
+            deadline = time.monotonic() + _BUSY_SECONDS
+            while db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]:
+                # It doesn't wait its turn behind another connection's checkpoint.
+                if time.monotonic() > deadline:
+                    raise UnavailableError(f"{self.path}: a reader keeps its log from being emptied; try again")
+                time.sleep(0.05)
 
     def close(self) -> None:
         with self._lock:

@@ -1,7 +1,7 @@
 """The journal: every topic of one machine in one SQLite file. It is also the recorder's spool."""
 
 import time
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
 from deskwise.schemas.topics import Message, Topic
@@ -27,13 +27,15 @@ class Journal:
 
     def __init__(self, path: Path) -> None:
         self._database = Database(path, _MIGRATIONS)
+        self.admit: Callable[[Sequence[Message]], Sequence[Message]] = lambda messages: messages
+        """Chooses what of each append is written, within its transaction."""
 
     def append(self, messages: Sequence[Message]) -> None:
         now = time.time()
         with self._database.writing() as db:
             db.executemany(
                 "INSERT INTO records (topic, key, at, value) VALUES (?, ?, ?, ?)",
-                [(message.topic, message.key, now, message.value) for message in messages],
+                [(message.topic, message.key, now, message.value) for message in self.admit(messages)],
             )
 
     def read(self, topic: Topic, after: int = -1, limit: int = 500) -> list[Stored]:
@@ -120,7 +122,16 @@ class Journal:
     def size(self) -> int:
         """Bytes in use, for all topics."""
         with self._database.reading() as db:
-            return int(db.execute("SELECT page_count * page_size FROM pragma_page_count, pragma_page_size").fetchone()[0])
+            return int(
+                db.execute("SELECT page_count * page_size FROM pragma_page_count, pragma_page_size").fetchone()[0]
+            )
+
+    def remove(self, offsets: Iterable[int]) -> None:
+        with self._database.writing() as db:
+            db.executemany("DELETE FROM records WHERE offset = ?", ((offset,) for offset in offsets))
+
+    def compact(self) -> None:
+        self._database.compact()
 
     def close(self) -> None:
         self._database.close()

@@ -1,7 +1,7 @@
 """Clears pictures of secrets. It fails closed: a line stays only once it has been read and found harmless."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 import numpy as np
 
@@ -38,11 +38,12 @@ def is_icon(box: Box) -> bool:
 class Censor:
     """For the pictures of one task. It reads a line once, and no more than `allowance` pays for."""
 
-    def __init__(self, ocr: Ocr, withheld: Iterable[str] = ()) -> None:
+    def __init__(self, ocr: Ocr, withheld: Iterable[str] = (), is_erased: Callable[[str], bool] | None = None) -> None:
         """`withheld` are values that must not show, besides secrets."""
         self.allowance = 0.0
         """In characters. Add to it before each picture."""
         self._ocr = ocr
+        self._is_erased = is_erased
         self._withheld = [fold(value) for value in withheld if value.strip()]
         self._read: dict[bytes, Line] = {}
 
@@ -76,6 +77,8 @@ class Censor:
         return line.text
 
     def is_private(self, text: str) -> bool:
+        if self._is_erased and self._is_erased(text):
+            return True
         if find_secrets(text) or _NUMBER_IN_PICTURE.search(text) or _KEY_LIKE.search(text):
             return True
         words = re.split(r"[\s:：=]+", text.strip(" :：*"))

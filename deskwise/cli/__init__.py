@@ -24,6 +24,9 @@ _MODULES = (
     "usage",
     "team",
     "run",
+    "forgetting",
+    "workstations",
+    "audit",
     # one module a line
 )
 

@@ -18,7 +18,7 @@ def install(
     record_only: Annotated[bool, typer.Option("--record-only", help="Run `record`, as in a team, not `up`.")] = False,
 ) -> None:
     """Run `deskwise up` at each login."""
-    from deskwise.hosting.recording import require_consent
+    from deskwise.hosting.consenting import require_consent
     from deskwise.producers import autostart
     from deskwise.schemas.errors import InputError
     from deskwise.settings import load_settings

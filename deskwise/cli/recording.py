@@ -21,8 +21,9 @@ def record(
     """Record the allowed applications, without processing."""
     from contextlib import ExitStack
 
+    from deskwise.hosting.consenting import require_consent
     from deskwise.hosting.intake import Intake, intake
-    from deskwise.hosting.recording import recording, require_consent
+    from deskwise.hosting.recording import recording
     from deskwise.schemas.errors import InputError
     from deskwise.settings import load_settings
 

@@ -13,8 +13,9 @@ _CHECK_SECONDS = 0.5
 @commands.command()
 def up(allow: Allow = None, yes: Yes = False, idle: Idle = None, port: Port = None) -> None:
     """Record, process and serve on this machine."""
+    from deskwise.hosting.consenting import require_consent
     from deskwise.hosting.intake import intake
-    from deskwise.hosting.recording import recording, require_consent
+    from deskwise.hosting.recording import recording
     from deskwise.hosting.serving import listen, serving
     from deskwise.settings import load_settings
 

@@ -20,6 +20,7 @@ def open_service(settings: Settings, *, drains: bool = False) -> "Service":
     """One that `drains` takes each write to the store itself, on one machine."""
     from deskwise.hosting.knowledge import open_retriever
     from deskwise.hosting.logs import open_log
+    from deskwise.hosting.oversight import Overseer
     from deskwise.serving.access.service import Service
 
     @cache
@@ -33,6 +34,10 @@ def open_service(settings: Settings, *, drains: bool = False) -> "Service":
             pipeline().drain()
 
     service = Service(settings, settings, open_retriever(settings), partial(open_log, settings), settle)
+    service.oversight = overseer = Overseer(settings, service.log)
+    service.witnesses.append(overseer.witness)
+    service.is_erased = overseer.is_erased
+    service.on_close(overseer.close)
     return service
 
 

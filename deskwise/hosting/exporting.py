@@ -3,6 +3,7 @@
 from contextlib import closing
 from pathlib import Path
 
+from deskwise.hosting import audit
 from deskwise.hosting.delivery import all_erasures
 from deskwise.hosting.knowledge import open_store
 from deskwise.hosting.logs import open_log
@@ -19,6 +20,15 @@ _WRITERS = {"skills": write_skills, "ufo": write_help, "markdown": write_guides}
 
 def export(settings: Settings, format: str, out: Path) -> tuple[int, Path]:
     """Returns how many entries or samples were written, and where."""
+    count, path = _write(settings, format, out)
+    audit.note(settings, "export", format=format, count=count)
+    if settings.kafka:
+        with closing(open_log(settings)) as log:
+            audit.ship(settings, log)
+    return count, path
+
+
+def _write(settings: Settings, format: str, out: Path) -> tuple[int, Path]:
     with closing(open_store(settings)) as store:
         if format == "archive":
             path = out / "deskwise-archive.zip" if out.is_dir() else out

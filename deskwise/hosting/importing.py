@@ -8,8 +8,8 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from deskwise.hosting.delivery import Delivery, Progress
+from deskwise.hosting.enrolment import open_log_for_imports
 from deskwise.hosting.local import LocalPipeline
-from deskwise.hosting.logs import open_log
 from deskwise.hosting.models import open_model
 from deskwise.producers.importers.applications import UNKNOWN_APP
 from deskwise.producers.importers.archive import is_archive, read_archive
@@ -50,7 +50,7 @@ def import_paths(paths: Sequence[Path], settings: Settings, app: str | None, rep
         raise InputError("--app must be an application's name, of at most 200 characters; correct it")
     progress, finder = Progress(report), Finder()
     with (
-        closing(open_log(settings)) as log,
+        closing(open_log_for_imports(settings)) as log,
         closing(Ledger(settings.home)) as ledger,
         closing(Delivery(settings, log, ledger)) as delivery,
     ):

@@ -43,6 +43,7 @@ def _to_journal(settings: Settings, exits: ExitStack, process: bool) -> Intake:
 
 
 def _to_kafka(settings: Settings, exits: ExitStack, process: bool) -> Intake:
+    from deskwise.hosting.notices import spool_notice
     from deskwise.producers.spool import Spool
 
     checks: list[Callable[[], None]] = []
@@ -55,6 +56,7 @@ def _to_kafka(settings: Settings, exits: ExitStack, process: bool) -> Intake:
         checks.append(worker.check)
     elif process:
         _log.warning("`weaviate` is unset, so activity is only sent to Kafka; `deskwise worker` processes it there")
+    spool_notice(settings)
     log = exits.enter_context(closing(open_kafka(settings)))
     journal = exits.enter_context(closing(open_spool(settings)))
     spool = exits.enter_context(Spool(journal, log.append, settings.spool_mb))

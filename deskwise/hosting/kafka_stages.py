@@ -3,18 +3,19 @@
 import time
 from collections.abc import Iterator, Mapping
 
+from deskwise.hosting.register import IMPORTS, Register
 from deskwise.hosting.stages import LazySink, Output, Segmenting, Stage, States, Stretch, later_stages, outputs
+from deskwise.hosting.vetting import Vetting
 from deskwise.schemas.errors import UnavailableError
 from deskwise.schemas.evidence import decode_evidence
 from deskwise.schemas.segment import Segment
 from deskwise.schemas.topics import Message, Topic, to_message
 from deskwise.settings import Settings
-from deskwise.stream_processors.segmenter import decode_state
+from deskwise.stream_processors.segmenter import decode_state, encode_state, remembers, without_words
 from deskwise.transport.kafka.activity import ActivityCache, Arrival
 from deskwise.transport.kafka.log import KafkaLog
 from deskwise.transport.log import Stored
 
-_IMPORT = "import-"
 _CLOCK_SLACK = 120
 """Seconds by which two clocks may differ, a slow send included, before the workstation's counts as wrong."""
 _LONGEST_OFFLINE = 90 * 86_400
@@ -26,7 +27,7 @@ def true_end(segment: Segment, last: Arrival) -> float:
     Evidence from the future would outrank all that follows it and outlive its deletion; from the past, it would sink.
     An import may be of any age, and its sender's clock is not the one that it was recorded by.
     """
-    ended, live = segment.ended_at, not segment.stream.startswith(_IMPORT)
+    ended, live = segment.ended_at, not segment.stream.startswith(IMPORTS)
     if live and last.sent_at is not None and abs(last.at - last.sent_at) > _CLOCK_SLACK:
         ended += last.at - last.sent_at
     if ended > last.at + _CLOCK_SLACK or (live and ended < last.at - _LONGEST_OFFLINE):
@@ -37,28 +38,36 @@ def true_end(segment: Segment, last: Arrival) -> float:
 class _KafkaStretches:
     def __init__(self, settings: Settings, log: KafkaLog) -> None:
         self._cache = ActivityCache(log, settings.activity_cache_mb * 1e6)
+        self._register = Register(log, secured=bool(settings.kafka_user))
 
     def of(self, segment: Segment, partition: int) -> Stretch | None:
         found = self._cache.between(partition, segment.stream, segment.base.offset, segment.last.offset)
+        self._register.prepare_for([each.record for each in found or ()])
+        found = [each for each in found or () if not self._register.fault(each.record)]
         return Stretch([each.record for each in found], true_end(segment, found[-1])) if found else None
 
 
 class PartitionSegmenting:
     """`Segmenting` over whichever partition's states the Faust agent hands it."""
 
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: Settings, log: KafkaLog) -> None:
         self._settings = settings
+        self._register = Register(log, secured=bool(settings.kafka_user)).refresh()
+        self._sighted: dict[str, float] = {}
 
     def outputs(self, states: States, records: list[Stored]) -> Iterator[tuple[int, Output]]:
-        return outputs(Segmenting(self._settings, states), records)
+        return outputs(Vetting(Segmenting(self._settings, states), self._register, self._sighted), records)
 
     def sweep(self, states: States) -> tuple[list[Message], Mapping[str, bytes | None]]:
         """Also forgets old imports. A workstation's state stays, since its session may go on after any time."""
         messages, changed = Segmenting(self._settings, states).sweep() or Output([])
         expiry = time.time() - self._settings.activity_hours * 3600
         saved = states.states(Segmenting.name)
-        old = [key for key in saved if key.startswith(_IMPORT) and decode_state(saved[key]).heard_at < expiry]
-        return messages, {**dict.fromkeys(old), **(changed or {})}
+        old = [state for state in map(decode_state, saved.values()) if state.heard_at < expiry]
+        gone = {state.stream: None for state in old if state.stream.startswith(IMPORTS)}
+        # Its window's title and its label are raw activity too, so they go when that does.
+        blank = {state.stream: encode_state(without_words(state)) for state in old if remembers(state, bool)}
+        return messages, {**blank, **gone, **(changed or {})}
 
 
 class _CompactedEvidence(Stage):
@@ -86,8 +95,11 @@ class _CompactedEvidence(Stage):
         output = self._inner.process(records)
         # Compaction keeps the last record of an id. Where that isn't the one that stands, the one that stands follows.
         last = {record.key: decode_evidence(record.value) for record in records}
-        better = [filed.evidence for key, filed in store.evidence(last).items() if filed.evidence != last[key]]
-        return Output([*output.messages, *map(to_message, better)])
+        standing, erased = store.evidence(last), self._lazy.erased()
+        better = [filed.evidence for key, filed in standing.items() if filed.evidence != last[key]]
+        refused = [piece for key, piece in last.items() if key not in standing and erased.admit(piece) is not piece]
+        tombstones = [Message(Topic.EVIDENCE, piece.id, None, piece.app) for piece in refused]
+        return Output([*output.messages, *map(to_message, better), *tombstones])
 
 
 def group_stages(settings: Settings, log: KafkaLog, sink: LazySink) -> list[Stage]:

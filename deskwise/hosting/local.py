@@ -10,6 +10,7 @@ from contextlib import contextmanager
 from filelock import FileLock
 
 from deskwise.hosting.local_stages import local_stages
+from deskwise.hosting.scrubbing import scrub_journal
 from deskwise.hosting.stages import Stage, outputs
 from deskwise.schemas.errors import UnavailableError
 from deskwise.schemas.topics import Topic
@@ -38,6 +39,11 @@ class LocalPipeline:
 
     def drain(self, progress: Callable[[str, int], None] = lambda stage, left: None) -> None:
         """Returns once all that the journal holds now is searchable. `progress` hears how much a stage has left."""
+        self._catch_up(progress)
+        locks = {stage.name: self._locks[stage.name] for stage in self.stages}
+        scrub_journal(self._settings, self._journal, lambda: self._catch_up(progress), locks)
+
+    def _catch_up(self, progress: Callable[[str, int], None]) -> None:
         for stage in self.stages:
             end = self._journal.bounds(stage.topic).last
             while self._journal.cursor(stage.name, stage.topic) < end:
@@ -117,7 +123,7 @@ class LocalPipeline:
     def _trim(self) -> None:
         """Drops what every reader has finished with. The store keeps evidence and images, so the journal need not."""
         expiry = time.time() - self._settings.activity_hours * 3600
-        for topic in {stage.topic for stage in self.stages}:
+        for topic in {stage.topic for stage in self.stages} - {Topic.ERASURES}:
             done = min(self._journal.cursor(stage.name, topic) for stage in self.stages if stage.topic == topic)
             self._journal.trim(topic, done, written_before=expiry if topic is Topic.ACTIVITY else None)
         self._journal.trim(Topic.DEAD_LETTERS, self._journal.bounds(Topic.DEAD_LETTERS).last, written_before=expiry)

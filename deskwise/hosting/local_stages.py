@@ -20,4 +20,5 @@ class _JournalStretches:
 
 def local_stages(settings: Settings, journal: Journal) -> list[Stage]:
     """In the order of the flow, so that one pass takes a task all the way."""
-    return [Segmenting(settings, journal), *later_stages(settings, _JournalStretches(journal), LazySink(settings))]
+    sink = LazySink(settings, journal)
+    return [Segmenting(settings, journal), *later_stages(settings, _JournalStretches(journal), sink)]

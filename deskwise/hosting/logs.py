@@ -2,8 +2,12 @@
 
 from typing import TYPE_CHECKING
 
+from deskwise.producers.enrolment import joined
 from deskwise.schemas.errors import InputError
+from deskwise.schemas.topics import Topic
 from deskwise.settings import Settings
+from deskwise.sinks.erasure.door import Door
+from deskwise.sinks.erasure.erased import Erased, Erasures
 from deskwise.transport.journal import Journal
 from deskwise.transport.log import Log
 
@@ -12,12 +16,20 @@ if TYPE_CHECKING:
 
 
 def open_journal(settings: Settings) -> Journal:
-    return Journal(settings.home / "journal.db")
+    """What has been erased can't be written to it."""
+    journal = Journal(settings.home / "journal.db")
+    journal.admit = Door(Erasures(journal)).admit
+    return journal
 
 
 def open_spool(settings: Settings) -> Journal:
     """Activity on its way to Kafka. A file of its own, so that what was recorded for one machine never leaves it."""
-    return Journal(settings.home / "spool.db")
+    spool = Journal(settings.home / "spool.db")
+    if invitation := joined(settings.home):
+        from deskwise.transport.signatures import Signer
+
+        spool.admit = Signer(invitation.id, invitation.signing_key).sign
+    return spool
 
 
 def open_kafka(settings: Settings) -> "KafkaLog":
@@ -28,5 +40,13 @@ def open_kafka(settings: Settings) -> "KafkaLog":
     return KafkaLog(settings, settings.activity_hours)
 
 
+def open_guarded_kafka(settings: Settings) -> "KafkaLog":
+    """What has been erased can't be written through it. A user who may not read erasures leaves that to the sink."""
+    log = open_kafka(settings)
+    erasures = Erasures(log)
+    log.admit = Door(lambda: erasures() if log.sees(Topic.ERASURES) else Erased()).admit
+    return log
+
+
 def open_log(settings: Settings) -> Log:
-    return open_kafka(settings) if settings.kafka else open_journal(settings)
+    return open_guarded_kafka(settings) if settings.kafka else open_journal(settings)

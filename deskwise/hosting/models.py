@@ -10,7 +10,10 @@ if TYPE_CHECKING:
 
 def call_listener(settings: Settings) -> "OnCall":
     """Hears of every request to a model or to OmniParser."""
-    return lambda endpoint, purpose: None
+    from deskwise.hosting import audit
+
+    # Without the query, which may hold a key.
+    return lambda url, purpose: audit.note(settings, "model-call", endpoint=url.partition("?")[0], purpose=purpose)
 
 
 def open_model(settings: Settings) -> "Model | None":

@@ -3,10 +3,11 @@
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import closing
+from itertools import chain
 
 from deskwise.hosting.logs import open_kafka
 from deskwise.hosting.stages import LazySink, Stage, Stretch, later_stages, outputs
-from deskwise.schemas.entry import Entry, decode_entry
+from deskwise.schemas.entry import decode_entry
 from deskwise.schemas.errors import DeskwiseError
 from deskwise.schemas.segment import Segment
 from deskwise.schemas.topics import Topic
@@ -30,7 +31,7 @@ def rebuild(settings: Settings, report: Callable[[str], None]) -> Counter[str]:
             raise DeskwiseError(
                 f"a sink is running in {count} worker(s), and would write the same entries; stop it first"
             )
-        lazy, tally = LazySink(settings), Counter[str]()
+        lazy, tally = LazySink(settings, log), Counter[str]()
         with closing(lazy.warm) as sink:
             _carry_revisions_on(log, sink.store)
             stages = {stage.name: stage for stage in later_stages(settings, _NoActivity(), lazy)}
@@ -63,23 +64,27 @@ def _unerased(log: KafkaLog, topic: Topic) -> Iterator[list[Stored]]:
 
 def _carry_revisions_on(log: KafkaLog, store: Store) -> None:
     """Starts each entry from the last revision that subscribers may have seen, since they ignore those up to it."""
-    for records in (batch for fetched in log.scan(Topic.KNOWLEDGE) for batch in batches(fetched)):
-        rows = store.rows({record.key for record in records})
-        raised: dict[str, Row] = {}
-        for record in records:
-            entry = decode_entry(record.value) if record.value else None
-            # A tombstone has no number. But every revision took an offset, so none before it was higher than its own.
-            revision = entry.revision if entry else record.offset + 1
-            known = raised.get(record.key) or rows.get(record.key)
-            if known is None or known.revision < revision:
-                raised[record.key] = _row(record.key, revision, entry, known)
-        store.write(Changes(revisions=[row.entry for row in raised.values() if row.entry], rows=list(raised.values())))
+    highest: dict[str, int] = {}
+    last: dict[str, int] = {}
+    for record in chain.from_iterable(log.scan(Topic.KNOWLEDGE)):
+        # A tombstone has no number. But a revision takes an offset, so compaction has dropped none above this one's.
+        revision = decode_entry(record.value).revision if record.value else record.offset + 1
+        highest[record.key] = max(highest.get(record.key, 0), revision)
+        last[record.key] = record.offset
+    # Only the last of each, since those before it may quote what has been erased.
+    current = (each for each in chain.from_iterable(log.scan(Topic.KNOWLEDGE)) if each.offset == last.get(each.key))
+    for records in batches(current):
+        known = store.rows({record.key for record in records})
+        rows = [
+            _carried(record, highest[record.key], known.get(record.key))
+            for record in records
+            if record.key not in known or known[record.key].revision < highest[record.key]
+        ]
+        store.write(Changes(revisions=[row.entry for row in rows if row.entry], rows=rows))
 
 
-def _row(entry_id: str, revision: int, entry: Entry | None, known: Row | None) -> Row:
-    if known and entry is None:
-        kept = known.entry and known.entry.model_copy(update={"revision": revision})
-        return known.model_copy(
-            update={"revision": revision, "entry": kept if kept and kept.status != "active" else None}
-        )
-    return Row(id=entry_id, revision=revision, entry=entry, order=entry_id, held=bool(known and known.held))
+def _carried(record: Stored, revision: int, known: Row | None) -> Row:
+    """With the entry as subscribers have it, so that one which comes out the same can keep its number."""
+    entry = decode_entry(record.value) if record.value else known.entry if known else None
+    entry = entry and entry.model_copy(update={"revision": revision})
+    return Row(id=record.key, revision=revision, entry=entry, order=record.key, held=bool(known and known.held))

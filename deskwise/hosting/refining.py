@@ -4,6 +4,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from deskwise.hosting.models import call_listener, open_model
+from deskwise.hosting.scrubbing import scrub_caches
 from deskwise.hosting.stages import LazySink, Output, Stage
 from deskwise.schemas.evidence import Demonstration, Image
 from deskwise.schemas.topics import Topic, to_message
@@ -43,6 +44,15 @@ class Refining(Stage):
         return detect(url, image, self._settings.model_timeout)
 
     def process(self, records: list[Stored]) -> Output:
+        erased = self._lazy.erased()
+        try:
+            return self._refine(records)
+        finally:
+            if len(self._lazy.erased().erasures) > len(erased.erasures):
+                # A reply may have been cached after that erasure cleared the cache.
+                scrub_caches(self._settings, self._lazy.erased())
+
+    def _refine(self, records: list[Stored]) -> Output:
         from deskwise.stream_processors.refinement.refiner import wants_refining
 
         filed = self._lazy.sink.store.evidence_of({record.key for record in records})

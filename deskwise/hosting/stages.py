@@ -2,7 +2,7 @@
 
 import time
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from datetime import UTC, datetime
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple, Protocol
@@ -14,9 +14,10 @@ from deskwise.schemas.feedback import decode_feedback
 from deskwise.schemas.segment import Segment, decode_segment
 from deskwise.schemas.topics import Message, Topic, to_message
 from deskwise.settings import Settings
+from deskwise.sinks.erasure.erased import Erased, Erasures
 from deskwise.stream_processors import segmenter
 from deskwise.transport.dead_letters import blames_set_up, dead_letter
-from deskwise.transport.log import Stored
+from deskwise.transport.log import Log, Stored
 
 if TYPE_CHECKING:
     from deskwise.hosting.calibrating import Calibrator
@@ -155,8 +156,9 @@ class Annotating(Stage):
     topic = Topic.SEGMENTS
     batch = 1
 
-    def __init__(self, settings: Settings, stretches: Stretches) -> None:
+    def __init__(self, settings: Settings, stretches: Stretches, erased: Callable[[], Erased] = Erased) -> None:
         super().__init__(settings)
+        self._erased = erased
         self._stretches = stretches
 
     @cached_property
@@ -176,7 +178,7 @@ class Annotating(Stage):
             segment = decode_segment(record.value)
             if (stretch := self._stretches.of(segment, record.partition)) is None:
                 raise FormatError(f"segment {segment.id}: its activity has expired; raise `activity_hours`")
-            evidence, images = self._annotator.annotate(segment, stretch.activity(segment))
+            evidence, images = self._annotator.annotate(segment, stretch.activity(segment), self._erased().holds)
             evidence = evidence.model_copy(update={"at": datetime.fromtimestamp(stretch.ended_at, UTC)})
             messages += [*map(to_message, images), to_message(evidence)]
         return Output(messages)
@@ -185,8 +187,10 @@ class Annotating(Stage):
 class LazySink:
     """One sink for all stages of a process that write the store, opened when there is first something to store."""
 
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: Settings, log: Log) -> None:
         self._settings = settings
+        self.log = log
+        self.erased = Erasures(log)
 
     @cached_property
     def sink(self) -> "Sink":
@@ -239,7 +243,9 @@ class StoringImages(_Sinking):
         _ = self._lazy.sink
 
     def process(self, records: list[Stored]) -> Output:
-        self._lazy.sink.add_images([decode_image(record.value) for record in records])
+        erased = self._lazy.erased()
+        images = (decode_image(record.value) for record in records)
+        self._lazy.sink.add_images([image for image in images if not erased.covers(image)])
         return Output([])
 
 
@@ -253,15 +259,24 @@ class StoringEvidence(_Sinking):
         _ = self._lazy.warm
 
     def process(self, records: list[Stored]) -> Output:
-        return Output(self._lazy.sink.apply([decode_evidence(record.value) for record in records]))
+        erased = self._lazy.erased()
+        evidence = [piece for record in records if (piece := erased.admit(decode_evidence(record.value)))]
+        messages = self._lazy.sink.apply(evidence)
+        # An erasure that came meanwhile may have looked through the store too early, so it is done once more.
+        for late in self._lazy.erased().erasures[len(erased.erasures) :]:
+            if not late.sequel and any(map(Erased([late]).covers, evidence)):
+                messages.append(to_message(late.model_copy(update={"id": f"{late.id}+{records[-1].offset}"})))
+        return Output(messages)
 
 
 def later_stages(settings: Settings, stretches: Stretches, sink: LazySink) -> list[Stage]:
     """All but the segmenter, in the order of the flow. A stage that is listed here runs in both modes."""
+    from deskwise.hosting.erasing import Erasing
     from deskwise.hosting.refining import Refining
 
     return [
-        Annotating(settings, stretches),
+        Erasing(settings, sink),
+        Annotating(settings, stretches, sink.erased),
         Calibrating(settings, sink),
         StoringImages(settings, sink),
         StoringEvidence(settings, sink),

@@ -10,8 +10,9 @@ from typing import Protocol
 from deskwise.hosting.extras import require_team_extra
 from deskwise.hosting.group_host import GroupHost
 from deskwise.hosting.kafka_stages import PartitionSegmenting, group_stages
-from deskwise.hosting.logs import open_kafka
+from deskwise.hosting.logs import open_guarded_kafka
 from deskwise.hosting.monitoring import BrokerWatch, serving_metrics
+from deskwise.hosting.oversight import upkeep
 from deskwise.hosting.stages import LazySink, Segmenting
 from deskwise.schemas.errors import DeskwiseError, InputError, UnavailableError
 from deskwise.schemas.topics import Topic
@@ -76,7 +77,7 @@ class Worker:
 
 def topics_of(settings: Settings, log: KafkaLog) -> dict[str, Topic]:
     """Every stage's name, with the topic that it reads."""
-    stages = group_stages(settings, log, LazySink(settings))
+    stages = group_stages(settings, log, LazySink(settings, log))
     return {Segmenting.name: Segmenting.topic} | {stage.name: stage.topic for stage in stages}
 
 
@@ -92,8 +93,8 @@ def _choose(names: Sequence[str], known: dict[str, Topic]) -> dict[str, Topic]:
     for name in names:
         if name not in known:
             raise InputError(f"there is no stage `{name}`; choose from {', '.join(known)}")
-    # Images are the other half of what a sink stores.
-    chosen = {*names, "images"} if "sink" in names else set(names or known)
+    # Images are the other half of what a sink stores, and the eraser deletes what it has withdrawn.
+    chosen = {*names, "images", "eraser"} if "sink" in names else set(names or known)
     return {name: topic for name, topic in known.items() if name in chosen}
 
 
@@ -101,7 +102,7 @@ def _choose(names: Sequence[str], known: dict[str, Topic]) -> dict[str, Topic]:
 def working(settings: Settings, names: Sequence[str] = ()) -> Iterator[Worker]:
     """All stages, unless some are named. A broker or a store that is out of reach at the start is an error."""
     with ExitStack() as exits:
-        log = exits.enter_context(closing(open_kafka(settings)))
+        log = exits.enter_context(closing(open_guarded_kafka(settings)))
         chosen = _choose(names, topics_of(settings, log))
         if Segmenting.name in chosen:
             require_team_extra("faust", "the segmenter")
@@ -115,8 +116,8 @@ def working(settings: Settings, names: Sequence[str] = ()) -> Iterator[Worker]:
             from deskwise.stream_processors.faust_app import FaustSegmenter
 
             sweep_seconds = min(2, settings.silence / 2)
-            hosts[Segmenting.name] = FaustSegmenter(log, PartitionSegmenting(settings), metrics, sweep_seconds)
-        for stage in group_stages(settings, log, exits.enter_context(closing(LazySink(settings)))):
+            hosts[Segmenting.name] = FaustSegmenter(log, PartitionSegmenting(settings, log), metrics, sweep_seconds)
+        for stage in group_stages(settings, log, exits.enter_context(closing(LazySink(settings, log)))):
             if stage.name in chosen:
                 stage.warm_up()
                 hosts[stage.name] = GroupHost(stage, log, metrics)
@@ -125,4 +126,5 @@ def working(settings: Settings, names: Sequence[str] = ()) -> Iterator[Worker]:
             exits.enter_context(
                 serving_metrics(address, log, metrics, chosen, lambda: all(host.ready for host in hosts.values()))
             )
+        exits.enter_context(upkeep(settings, log))
         yield exits.enter_context(closing(Worker(hosts)))

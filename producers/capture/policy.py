@@ -5,7 +5,9 @@ from fnmatch import fnmatchcase
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
+from deskwise.producers.enrolment import policies
 from deskwise.producers.settings import RecorderSettings
+from deskwise.schemas.errors import InputError
 from deskwise.schemas.names import app_name
 
 _DENIED = (
@@ -41,6 +43,8 @@ class Verdict(NamedTuple):
     app: str
     page_only: bool
     """Only the page is recorded, since a browser's tabs and address bar tell of other pages."""
+    fickle: bool
+    """It rests on a title or an address, so it may have been another a moment ago."""
 
 
 def is_browser(names: Sequence[str]) -> bool:
@@ -49,6 +53,10 @@ def is_browser(names: Sequence[str]) -> bool:
 
 def _is_address(pattern: str) -> bool:
     return "://" in pattern and not pattern.startswith("title:")
+
+
+def _is_about_content(pattern: str) -> bool:
+    return "://" in pattern or pattern.startswith("title:")
 
 
 def _address_matches(pattern: str, address: str) -> bool:
@@ -77,14 +85,16 @@ def _matches(pattern: str, subject: Subject) -> bool:
     return any(fnmatchcase(name, app_name(pattern)) for name in subject.names)
 
 
-class Policy:
+class _Rules:
     def __init__(self, settings: RecorderSettings) -> None:
         self.allow = settings.allow
         self._apps = {name: application.match for name, application in settings.apps.items()}
         self._deny = settings.deny + (_DENIED if settings.deny_defaults else ())
         self._denies_addresses = any(map(_is_address, self._deny))
+        self._denies_content = any(map(_is_about_content, settings.deny))
         defined = [pattern for patterns in self._apps.values() for pattern in patterns]
         self.reads_addresses = any(map(_is_address, [*self.allow, *self._deny, *defined]))
+        self.has_titles = any(pattern.startswith("title:") for pattern in [*self.allow, *defined])
 
     def denies(self, subject: Subject) -> bool:
         return any(_matches(pattern, subject) for pattern in self._deny)
@@ -102,4 +112,39 @@ class Policy:
         names = [*listed, *own, *subject.names]
         if not reasons or not names:
             return None
-        return Verdict(names[0][:200], picky or all(map(_is_address, reasons)))
+        fickle = self._denies_content or all(map(_is_about_content, reasons))
+        return Verdict(names[0][:200], picky or all(map(_is_address, reasons)), fickle)
+
+
+class Policy:
+    """The user's choice, within what each of the company's policies allows."""
+
+    def __init__(self, settings: RecorderSettings) -> None:
+        self.allow, self._apps = settings.allow, settings.apps
+        self._own = _Rules(settings)
+        self._caps = [
+            _Rules(RecorderSettings(allow=("*",) if each.allow is None else each.allow, deny=each.deny, apps=each.apps))
+            for each in policies(settings.home, settings.policy)
+        ]
+        self.reads_addresses = any(rules.reads_addresses for rules in (self._own, *self._caps))
+
+    def denies(self, subject: Subject) -> bool:
+        return any(rules.denies(subject) for rules in (self._own, *self._caps))
+
+    def judge(self, subject: Subject) -> Verdict | None:
+        """None for a window that isn't recorded."""
+        verdict = self._own.judge(subject)
+        for cap in self._caps:
+            if verdict is None or (capped := cap.judge(subject)) is None:
+                return None
+            verdict = Verdict(verdict.app, verdict.page_only or capped.page_only)
+        return verdict
+
+    def check_cap(self) -> None:
+        """Refuses an application of which no window could be recorded. Globs and patterns are narrowed instead."""
+        for name in (app_name(each) for each in self.allow if not set(each) & set("*?[:")):
+            subject = Subject([name], [])
+            for cap in self._caps:
+                in_part = name in self._apps or cap.has_titles or (cap.reads_addresses and is_browser([name]))
+                if cap.denies(subject) or not (in_part or cap.judge(subject)):
+                    raise InputError(f"your company's policy doesn't let {name} be recorded; leave it out of `allow`")

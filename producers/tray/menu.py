@@ -1,6 +1,9 @@
 """What the tray shows and does, on every system."""
 
 import logging
+import os
+import subprocess
+import sys
 import threading
 from collections.abc import Callable
 from pathlib import Path
@@ -15,6 +18,7 @@ from deskwise.schemas.errors import DeskwiseError
 _log = logging.getLogger(__name__)
 
 ICON_SIZE = 32
+_FORGET_MINUTES = 15
 
 
 class Item(NamedTuple):
@@ -26,6 +30,14 @@ class Item(NamedTuple):
 def _label(home: Path) -> None:
     if text := open_dialog("Deskwise", "What will this task achieve?").communicate()[0].strip():
         send(home, "label", text)
+
+
+def _forget(home: Path) -> None:
+    """In a process of its own, so that the recorder loads none of the store's code."""
+    command = [sys.executable, "-m", "deskwise", "forget", "--last", str(_FORGET_MINUTES), "--yes"]
+    environment = {**os.environ, "DESKWISE_HOME": str(home)}
+    done = subprocess.run(command, env=environment, stdin=subprocess.DEVNULL, capture_output=True, check=False)
+    _log.warning("%s", (done.stdout + done.stderr).decode(errors="replace").strip())
 
 
 def summary(status: dict[str, Any]) -> str:
@@ -42,6 +54,7 @@ def items(status: dict[str, Any]) -> list[Item]:
         Item("Resume", (lambda home: send(home, "resume")) if held else None),
         Item("Label a task…", _label),
         Item("End the task", (lambda home: send(home, "label")) if status["label"] else None),
+        Item(f"Forget the last {_FORGET_MINUTES} minutes", _forget),
     ]
 
 

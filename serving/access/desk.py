@@ -15,7 +15,8 @@ from deskwise.schemas.evidence import Edit, HowTo, Image
 from deskwise.schemas.feedback import Feedback
 from deskwise.schemas.names import app_name
 from deskwise.serving.access import edits
-from deskwise.serving.access.callers import Caller, NotFoundError, apps_of
+from deskwise.serving.access.callers import Caller, NotFoundError, RefusedError, apps_of
+from deskwise.serving.access.oversight import ErasureReceipt, ForgetRequest, Oversight
 from deskwise.serving.access.service import Access, Deed, Service
 from deskwise.serving.access.shapes import (
     Accepted,
@@ -229,6 +230,25 @@ class Desk:
         while time.monotonic() < deadline and (row := store.rows([entry.id]).get(entry.id)) and row.entry == entry:
             time.sleep(_POLL_SECONDS)
         return True
+
+    def forget(self, request: ForgetRequest, /) -> ErasureReceipt:
+        """Anyone may erase what their own contributor gave, and an admin of some applications may erase those."""
+        if request.contributor is None or request.contributor != self.caller.contributor:
+            self.caller.require("admin", request.app)
+            if self.caller.apps and request.entry:
+                self._entry(request.entry)
+            elif not request.app:
+                self.oversight()
+        assert self.service.oversight
+        return self.service.oversight.forget(request, self.caller.name)
+
+    def oversight(self) -> Oversight:
+        """For an admin of all applications."""
+        self.caller.require("admin")
+        if self.caller.apps:
+            raise RefusedError(f"token {self.caller.name!r} is for some applications only; use one that is for all")
+        assert self.service.oversight
+        return self.service.oversight
 
     def served(self, deed: Deed, entries: Iterable[Entry]) -> None:
         if revisions := [(entry.id, entry.revision) for entry in entries]:

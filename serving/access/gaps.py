@@ -8,6 +8,7 @@ from deskwise.redaction.text import scrub
 from deskwise.schemas.names import derive_id
 from deskwise.serving.access.settings import ServerSettings
 from deskwise.serving.access.shapes import Gap
+from deskwise.sinks.erasure.erased import Erased, Origin
 from deskwise.sinks.filing import fold_label
 from deskwise.transport.database import Database
 
@@ -77,6 +78,17 @@ class GapList:
         with self.database.writing() as db:
             db.execute("DELETE FROM gaps WHERE id = ?", (_id(app, task),))
             db.execute("DELETE FROM runs WHERE gap = ?", (_id(app, task),))
+
+    def erase(self, erased: Erased) -> None:
+        """Leaves no byte of those that it covers."""
+        with self.database.writing() as db:
+            for key, app, task, reason, at, by in db.execute(
+                "SELECT id, app, task, reason, at, contributor FROM gaps"
+            ).fetchall():
+                if erased.selects(Origin(at, [app], by)) or erased.holds(f"{app}\0{task}\0{reason}"):
+                    db.execute("DELETE FROM gaps WHERE id = ?", (key,))
+            self.expire()
+        self.database.compact()
 
     def most_wanted(self, apps: Collection[str]) -> list[Gap]:
         """Of these applications, or with none, of all."""

@@ -2,7 +2,7 @@
 
 import base64
 import threading
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 
 import cv2
 import numpy as np
@@ -39,10 +39,12 @@ class Darkroom:
         self._ocr = Ocr()
         self._turn = threading.Lock()
 
-    def develop(self, screenshots: Mapping[str, str], withheld: Iterable[str]) -> dict[str, Image]:
+    def develop(
+        self, screenshots: Mapping[str, str], withheld: Iterable[str], is_erased: Callable[[str], bool] | None = None
+    ) -> dict[str, Image]:
         """Both go by the name that an error gives a screenshot."""
         with self._turn:
-            censor = Censor(self._ocr, withheld)
+            censor = Censor(self._ocr, withheld, is_erased)
             return {name: _keep(self._clear(read_screenshot(text, name), censor)) for name, text in screenshots.items()}
 
     def _clear(self, pixels: Pixels, censor: Censor) -> Pixels:

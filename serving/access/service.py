@@ -10,6 +10,7 @@ from deskwise.schemas.topics import to_message
 from deskwise.schemas.wire import BinaryRecord, Record
 from deskwise.serving.access.callers import Caller
 from deskwise.serving.access.gaps import GapList
+from deskwise.serving.access.oversight import Oversight
 from deskwise.serving.access.settings import ServerSettings
 from deskwise.serving.access.tokens import Tokens
 from deskwise.serving.retrieval.retriever import Retriever
@@ -73,6 +74,7 @@ class Service:
         """Each hears of every access. One may be called on the server's event loop, so it must not wait."""
         self.is_erased: Callable[[str], bool] = lambda text: False
         """Text that it is true of is never noted as a gap."""
+        self.oversight: Oversight | None = None
         self._settle = settle
         self._exits = ExitStack()
         self._exits.callback(retriever.close)
@@ -100,12 +102,17 @@ class Service:
         for record, message in zip(records, messages, strict=True):
             if not isinstance(record, BinaryRecord) and len(message.value or b"") > _MAX_RECORD_BYTES:
                 raise InputError(f"{what} holds over {_MAX_RECORD_BYTES // 1000} kB of text; shorten it")
+        if self.oversight and any(map(self.oversight.erased().covers, records)):
+            raise InputError(f"{what} holds something that was erased for good; take that out")
         self.log().append(messages)
         self._settle()
 
     def witness(self, access: Access) -> None:
         for witness in self.witnesses:
             witness(access)
+
+    def on_close(self, callback: Callable[[], None]) -> None:
+        self._exits.callback(callback)
 
     def close(self) -> None:
         self._exits.close()

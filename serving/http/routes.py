@@ -1,7 +1,7 @@
 """The routes under /v1. Each parses a request and hands it to the caller's desk."""
 
-import warnings
 from collections.abc import Awaitable, Callable, Coroutine
+from itertools import islice
 from typing import Annotated, Any
 
 import orjson
@@ -9,6 +9,7 @@ from fastapi import APIRouter, Depends, Header, HTTPException, Path, Query, Requ
 from fastapi.responses import JSONResponse, StreamingResponse
 from fastapi.routing import APIRoute
 from fastapi.security import HTTPBearer
+from pydantic import AwareDatetime, ConfigDict
 
 from deskwise.producers.importers.ufo_help import HelpDocument
 from deskwise.schemas.entry import Entry
@@ -17,6 +18,7 @@ from deskwise.schemas.wire import Value
 from deskwise.serving.access import shapes
 from deskwise.serving.access.callers import Role
 from deskwise.serving.access.desk import Desk
+from deskwise.serving.access.oversight import AuditPage, ErasureReceipt, ForgetRequest, Workstations
 from deskwise.serving.http.guard import bearer_of
 from deskwise.serving.http.subscriptions import Subscriptions
 from deskwise.serving.prompts.requests import Prompt
@@ -25,6 +27,26 @@ from deskwise.serving.retrieval.requests import SearchRequest
 
 class Problem(Value):
     detail: str
+
+
+# FastAPI warns on the first request if a body's validator is built only then.
+_BUILT_NOW = ConfigDict(defer_build=False)
+
+
+class SearchBody(SearchRequest):
+    model_config = _BUILT_NOW
+
+
+class PromptBody(shapes.PromptQuery):
+    model_config = _BUILT_NOW
+
+
+class FeedbackBody(shapes.RunReport):
+    model_config = _BUILT_NOW
+
+
+class ChangeBody(shapes.EntryChange):
+    model_config = _BUILT_NOW
 
 
 class _StrictRequest(Request):
@@ -72,9 +94,6 @@ _NOT_YET: dict[int | str, dict[str, Any]] = {
     202: {"model": shapes.Accepted, "description": "Durable, not yet applied."}
 }
 
-# FastAPI silences this about its own wrapper around a body, but not where the model's validator is built on first use.
-warnings.filterwarnings("ignore", "The 'alias' attribute with value", module="pydantic")
-
 router = APIRouter(
     prefix="/v1",
     route_class=_StrictRoute,
@@ -85,19 +104,19 @@ router = APIRouter(
 
 
 @router.post("/search")
-def search(desk: _Reader, request: SearchRequest) -> shapes.Results:
+def search(desk: _Reader, request: SearchBody) -> shapes.Results:
     """The entries for a task, best first; none if nothing fits."""
     return shapes.Results(results=tuple(desk.search(request)))
 
 
 @router.post("/prompt")
-def prompt(desk: _Reader, query: shapes.PromptQuery) -> Prompt:
+def prompt(desk: _Reader, query: PromptBody) -> Prompt:
     """The text to give an agent. With a screenshot, also the key elements that are not on it."""
     return desk.prompt(query)
 
 
 @router.post("/feedback", status_code=202)
-def report_run(desk: _Reporter, report: shapes.RunReport) -> shapes.Receipt:
+def report_run(desk: _Reporter, report: FeedbackBody) -> shapes.Receipt:
     """Reports how a run ended. Needs the report role."""
     return desk.report(report)
 
@@ -126,7 +145,7 @@ def get_entry(desk: _Reader, entry_id: _Id) -> Entry:
 
 
 @router.patch("/entries/{id}", response_model=Entry, responses=_NOT_YET)
-def edit_entry(desk: _Admin, entry_id: _Id, change: shapes.EntryChange) -> Entry | Response:
+def edit_entry(desk: _Admin, entry_id: _Id, change: ChangeBody) -> Entry | Response:
     """Edits, approves, retires or restores an entry. Needs the admin role."""
     return desk.edit(entry_id, change) or JSONResponse({"id": entry_id}, 202)
 
@@ -148,6 +167,31 @@ def get_image(desk: _Reader, entry_id: _Id, image_hash: Annotated[str, Path(alia
     """A step's `image` or an element's `crop`."""
     image = desk.stored_image(entry_id, image_hash)
     return Response(image.payload, media_type=image.media_type)
+
+
+@router.post("/erasures")
+def forget(desk: _Reader, request: ForgetRequest) -> ErasureReceipt:
+    """Erases for good. Needs the admin role, or a token that stands for the `contributor` named."""
+    return desk.forget(request)
+
+
+@router.get("/audit")
+def read_audit(
+    desk: _Admin,
+    since: AwareDatetime | None = None,
+    after: Annotated[int, Query(ge=-1, lt=2**53, description="Where an earlier page left off.")] = -1,
+    limit: Annotated[int, Query(ge=1, le=1000)] = 500,
+) -> AuditPage:
+    """A page of the audit log, oldest first. Needs the admin role."""
+    found = list(islice(desk.oversight().audit(since, after), limit + 1))
+    events = tuple(event for _, event in found[:limit])
+    return AuditPage(events=events, next=str(found[limit - 1][0]) if len(found) > limit else None)
+
+
+@router.get("/workstations")
+def list_workstations(desk: _Admin) -> Workstations:
+    """The team's recorders, with when each was last seen, its release and its consent. Needs the admin role."""
+    return Workstations(workstations=tuple(desk.oversight().workstations()))
 
 
 @router.get("/gaps")

@@ -9,7 +9,6 @@ from typing import TypeVar
 from filelock import FileLock
 
 from deskwise.schemas.entry import Entry, Status, decode_entry
-from deskwise.schemas.errors import UnavailableError
 from deskwise.schemas.evidence import Image, decode_image
 from deskwise.schemas.wire import Decoder, encode
 from deskwise.sinks.sqlite import index
@@ -75,12 +74,7 @@ class SqliteStore:
             db.execute(f"DELETE FROM images WHERE hash {ANY_OF}", (as_list(images),))
             db.executemany("DELETE FROM revisions WHERE id = ? AND revision = ?", revisions)
             index.rewrite_keywords(db)
-        with self._database.reading() as db:
-            # Overwriting on delete misses the copies that page splits leave, so the file is rewritten: by way of
-            # the disk, since a store may not fit in memory.
-            db.executescript("PRAGMA temp_store = FILE; VACUUM; PRAGMA temp_store = MEMORY;")
-            if db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]:
-                raise UnavailableError(f"{self._database.path}: a reader keeps its log from being emptied; try again")
+        self._database.compact()
 
     def _select(self, decode: Decoder[R], query: str, *values: object) -> list[R]:
         with self._database.reading() as db:

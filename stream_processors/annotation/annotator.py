@@ -1,7 +1,7 @@
 """Turns one segment into evidence. Free of transport, and a pure function of its input."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from datetime import UTC, datetime
 from typing import Any, NamedTuple
 
@@ -46,7 +46,9 @@ class Annotator:
     def warm_up(self) -> None:
         self._ocr.warm_up()
 
-    def annotate(self, segment: Segment, activity: Iterable[Activity]) -> Annotation:
+    def annotate(
+        self, segment: Segment, activity: Iterable[Activity], is_erased: Callable[[str], bool] | None = None
+    ) -> Annotation:
         """`activity` runs from the segment's base to its last record, in order and without duplicates."""
         fact: dict[str, Any] = {
             "id": segment.id,
@@ -66,7 +68,7 @@ class Annotator:
         if not moves:
             return Annotation(Withdrawal(**fact), [])
 
-        censor = Censor(self._ocr, withheld.values)
+        censor = Censor(self._ocr, withheld.values, is_erased)
         album = Album(named, sight, censor, placeholders=placeholders)
         message = _message(moves[-1], sight, censor)
         told, described, shots = self._illustrate(moves, message, sight, censor, album)

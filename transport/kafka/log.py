@@ -3,7 +3,7 @@
 import asyncio
 import time
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 
 from aiokafka import ConsumerRecord, errors
@@ -38,10 +38,13 @@ class KafkaLog:
         self._creating = asyncio.Lock()
         self._writer = Writer(self.cluster)
         self._readers: dict[tuple[Topic, int], Reader] = {}
+        self._hidden: set[Topic] = set()
+        self.admit: Callable[[Sequence[Message]], Sequence[Message]] = lambda messages: messages
+        """Chooses what of each append is written."""
 
     def append(self, messages: Sequence[Message]) -> None:
         """Raises `FormatError`, and sends nothing, if a record is too large."""
-        if messages:
+        if messages := self.admit(messages):
             self.cluster.run(self.send(messages))
 
     def read(self, topic: Topic, after: int = -1, limit: int = 500) -> list[Stored]:
@@ -66,6 +69,13 @@ class KafkaLog:
 
     def partitions(self, topic: Topic | str) -> int:
         return self.cluster.run(self._count(topic))
+
+    def sees(self, topic: Topic) -> bool:
+        """False for a topic that this user has no right to at all, as a workstation has none but to activity."""
+        if topic not in self._partitions and topic not in self._hidden:
+            self._partitions = self.cluster.run(create_topics(self.cluster, self._layouts))
+            self._hidden = {each for each in Topic if each not in self._partitions}
+        return topic in self._partitions
 
     def prepare(self) -> list[str]:
         """Creates and configures all topics. Returns those that differ from the settings and can't be changed."""

@@ -6,7 +6,8 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator, Field, SecretStr
 
-from deskwise.schemas.settings import Names, Section
+from deskwise.schemas.settings import Names
+from deskwise.transport.settings import RetentionSettings
 
 _SERVER = re.compile(r"(?:[\w.-]+|\[[0-9a-fA-F:.]+\])(?::([0-9]{1,5}))?")
 
@@ -18,7 +19,7 @@ def _check_servers(servers: tuple[str, ...]) -> tuple[str, ...]:
     return servers
 
 
-class KafkaSettings(Section):
+class KafkaSettings(RetentionSettings):
     kafka: Annotated[Names, AfterValidator(_check_servers)] = Field(
         (), description="Kafka's bootstrap servers, each as `host:port`. Unset, all stays on this machine."
     )

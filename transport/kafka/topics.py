@@ -16,8 +16,6 @@ STATES = "segmenter-states"
 """The changelog of the segmenter's table."""
 
 _HOUR = 3_600_000
-_FEEDBACK_HOURS = 30 * 24
-"""What a report teaches is kept as evidence, so the report need only outlast an outage of the calibrator."""
 _FOR_EVER = 100 * 365 * 24 * _HOUR
 _SET_ON_THE_TOPIC = 1
 
@@ -51,7 +49,10 @@ def layouts(settings: KafkaSettings, activity_hours: float) -> dict[Topic | str,
         Topic.IMAGES: (many, compacted),
         # A subscriber that comes back after any time must still hear what was deleted.
         Topic.KNOWLEDGE: (1, compacted | {"delete.retention.ms": _FOR_EVER}),
-        Topic.FEEDBACK: (1, _deleted_after(_FEEDBACK_HOURS)),
+        # What a report teaches is kept as evidence, so like activity it need only outlast an outage.
+        Topic.FEEDBACK: (1, _deleted_after(min(activity_hours, settings.feedback_days * 24))),
+        Topic.AUDIT: (1, _deleted_after(settings.audit_days * 24)),
+        Topic.WORKSTATIONS: (1, compacted | {"segment.bytes": 4 * 2**20, "max.message.bytes": 4 * 2**20}),
         Topic.ERASURES: (1, {"cleanup.policy": "delete", "retention.ms": -1}),
         Topic.DEAD_LETTERS: (1, _deleted_after(activity_hours)),
     }

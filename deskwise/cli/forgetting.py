@@ -1,0 +1,106 @@
+"""`forget`."""
+
+import sys
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from deskwise.cli.terminal import Json, Yes, note, say, say_json
+
+if TYPE_CHECKING:
+    from deskwise.serving.access.oversight import ErasureReceipt, ForgetRequest
+
+commands = typer.Typer()
+
+_ENTRIES_SHOWN = 20
+_IMAGES_PER_NOTE = 100
+_SERVER_SECONDS = 86_400
+"""For a text, the server reads every image first."""
+
+
+@commands.command()
+def forget(
+    last: Annotated[float | None, typer.Option(metavar="MINUTES", help="What was recorded here lately.")] = None,
+    entry: Annotated[str | None, typer.Option(metavar="ID", help="One entry, with all its evidence.")] = None,
+    app: Annotated[
+        str | None, typer.Option("--app", metavar="APP", help="All that is known of an application.")
+    ] = None,
+    contributor: Annotated[str | None, typer.Option(metavar="ID", help="All that one person gave.")] = None,
+    text: Annotated[
+        str | None, typer.Option("--text", metavar="TEXT", help="All that holds this text; - reads it from stdin.")
+    ] = None,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Only show what would go.")] = False,
+    yes: Yes = False,
+    json: Json = False,
+) -> None:
+    """Erase for good, and print a receipt."""
+    from deskwise.schemas.errors import InputError
+    from deskwise.settings import load_settings
+
+    given = {"last": last, "entry": entry, "app": app, "contributor": contributor, "text": text}
+    request, settings = _request({name: value for name, value in given.items() if value is not None}), load_settings()
+    if not (dry_run or yes or (sys.stdin and sys.stdin.isatty())):
+        raise InputError("erasing can't be undone; add --yes, or --dry-run to see what would go")
+    titles: dict[str, str] = {}
+    if settings.url and not last:
+        from deskwise.client.oversight import OversightClient
+
+        with OversightClient(timeout=_SERVER_SECONDS) as client:
+            if not (dry_run or yes):
+                _confirm(client.forget(request.model_copy(update={"dry_run": True})), {})
+            receipt = client.forget(request.model_copy(update={"dry_run": dry_run}))
+    else:
+        from deskwise.hosting.enrolment import require_not_a_workstation
+        from deskwise.hosting.forgetting import carry_out, plan
+
+        if not last:
+            require_not_a_workstation(settings, "erase anything but its last minutes")
+        planned = plan(settings, request, lambda n: note(f"read {n} images") if n % _IMAGES_PER_NOTE == 0 else None)
+        if not (dry_run or yes):
+            _confirm(planned.receipt, planned.titles)
+        receipt, titles = (planned.receipt, planned.titles) if dry_run else (carry_out(settings, planned), {})
+    if json:
+        say_json(receipt)
+    else:
+        say(_describe(receipt, titles))
+
+
+def _request(given: dict[str, object]) -> "ForgetRequest":
+    from pydantic import ValidationError
+
+    from deskwise.schemas.errors import InputError
+    from deskwise.schemas.wire import explain
+    from deskwise.serving.access.oversight import ForgetRequest
+
+    if len(given) != 1:
+        raise InputError("say what to forget with exactly one of --last, --entry, --app, --contributor and --text")
+    if given.get("text") == "-":
+        given["text"] = typer.prompt("Text", hide_input=True, err=True) if sys.stdin.isatty() else sys.stdin.read()
+    try:
+        return ForgetRequest.model_validate(given)
+    except ValidationError as error:
+        raise InputError(f"bad --{explain(error)}; correct it") from None
+
+
+def _confirm(receipt: "ErasureReceipt", titles: dict[str, str]) -> None:
+    from deskwise.schemas.errors import InputError
+
+    note(_describe(receipt, titles))
+    print("This can't be undone. Erase? [y/N] ", end="", file=sys.stderr, flush=True)
+    if sys.stdin.readline().strip().lower() not in ("y", "yes"):
+        raise InputError("nothing was erased; answer y, or add --yes")
+
+
+def _describe(receipt: "ErasureReceipt", titles: dict[str, str]) -> str:
+    state = "erased" if receipt.done else "on record, and the team's workers will carry it out"
+    head = f"receipt {receipt.id}, {receipt.at:%Y-%m-%d %H:%M:%S} UTC, by {receipt.ground}: {state}"
+    lines = ["would erase:" if receipt.dry_run else head]
+    for fate, ids in (("removed", receipt.entries_removed), ("rebuilt from other evidence", receipt.entries_rebuilt)):
+        lines.append(f"  entries {fate}: {len(ids)}")
+        lines += [f"    {key}  {titles.get(key, '')}".rstrip() for key in ids[:_ENTRIES_SHOWN]]
+        lines += ["    … (--json lists all)"] * (len(ids) > _ENTRIES_SHOWN)
+    lines.append(f"  evidence: {receipt.evidence}, revisions: {receipt.revisions}, images: {receipt.images}")
+    lines.append(f"  raw activity records: {receipt.activity}, dead letters: {receipt.dead_letters}")
+    if receipt.kafka_until:
+        lines.append(f"  Kafka's own copy goes by {receipt.kafka_until:%Y-%m-%d %H:%M} UTC")
+    return "\n".join(lines)

@@ -1,0 +1,25 @@
+"""The calls of the commands that run a team."""
+
+from collections.abc import Iterator
+from datetime import datetime
+
+from deskwise.client.blocking import Client
+from deskwise.client.calls import Call
+from deskwise.schemas.audit import AuditEvent
+from deskwise.serving.access.oversight import AuditPage, ErasureReceipt, ForgetRequest, Workstation, Workstations
+
+
+class OversightClient(Client):
+    def forget(self, request: ForgetRequest) -> ErasureReceipt:
+        return self._call(Call("POST", "erasures", ErasureReceipt, request))
+
+    def audit(self, since: datetime | None) -> Iterator[AuditEvent]:
+        after: str | None = "-1"
+        while after:
+            params = {"since": since.isoformat() if since else None, "after": after}
+            page = self._call(Call("GET", "audit", AuditPage, params=params))
+            yield from page.events
+            after = page.next
+
+    def workstations(self) -> list[Workstation]:
+        return list(self._call(Call("GET", "workstations", Workstations)).workstations)

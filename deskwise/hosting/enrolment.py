@@ -1,0 +1,172 @@
+"""Enrols workstations, lists them and revokes them."""
+
+import re
+import secrets
+from collections.abc import Sequence
+from contextlib import closing
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from deskwise.hosting import audit
+from deskwise.hosting.logs import open_guarded_kafka, open_journal, open_kafka
+from deskwise.hosting.register import IMPORTS, Register
+from deskwise.producers.enrolment import CompanyPolicy, Invitation, joined
+from deskwise.producers.private_files import write_private
+from deskwise.schemas.errors import InputError
+from deskwise.schemas.topics import Message, Topic, to_message
+from deskwise.schemas.workstation import Enrolment
+from deskwise.serving.access.callers import NotFoundError
+from deskwise.serving.access.oversight import Workstation
+from deskwise.settings import Settings
+from deskwise.transport.log import Log
+from deskwise.transport.signatures import Signer, public_key
+
+if TYPE_CHECKING:
+    from deskwise.transport.kafka.log import KafkaLog
+
+_NAME = re.compile(r"\w[\w.@-]{0,63}")
+_CERTIFICATE = re.compile(r"-----BEGIN CERTIFICATE-----.+?-----END CERTIFICATE-----", re.DOTALL)
+
+
+def require_not_a_workstation(settings: Settings, deed: str) -> None:
+    if settings.kafka_user and (invitation := joined(settings.home)) and invitation.kafka_user == settings.kafka_user:
+        raise InputError(f"a workstation's login can't {deed}; do it where the team's server runs")
+
+
+def _user(settings: Settings, workstation: str) -> str:
+    return f"{settings.kafka_prefix}-{workstation}"
+
+
+def _ends(log: "KafkaLog") -> tuple[int, ...]:
+    return tuple(log.bounds(Topic.ACTIVITY, partition).last for partition in range(log.partitions(Topic.ACTIVITY)))
+
+
+def _authority(settings: Settings) -> str | None:
+    """Only the certificates, in case the file also holds a key."""
+    text = settings.kafka_ca.read_text(encoding="utf-8", errors="replace") if settings.kafka_ca else ""
+    return "".join(f"{each}\n" for each in _CERTIFICATE.findall(text)) or None
+
+
+def enrol(settings: Settings, name: str, person: str | None, policy: CompanyPolicy | None, out: Path) -> Workstation:
+    """Writes the file to join with. Two workstations of one `person` share a pseudonym."""
+    from deskwise.transport.kafka.logins import add_login
+
+    require_not_a_workstation(settings, "enrol another")
+    for given in (name, person or name):
+        if not _NAME.fullmatch(given):
+            raise InputError(f"{given[:70]!r} is no name; use up to 64 letters, digits and . _ - @")
+    if out.exists():
+        raise InputError(f"{out} exists; name another file with --out")
+    with closing(open_kafka(settings)) as log:
+        register = Register(log).refresh()
+        known = [each for each in register.enrolments.values() if each.kind == "workstation"]
+        if any(each.name == name and not each.revoked_at for each in known):
+            raise InputError(f"a workstation is already named {name!r}; choose another name, or revoke that one")
+        same = (each.contributor for each in known if person and each.person == person)
+        workstation = f"desk-{secrets.token_hex(8)}"
+        invitation = Invitation(
+            format="deskwise-workstation",
+            id=workstation,
+            name=name,
+            contributor=next(same, None) or f"person-{secrets.token_hex(6)}",
+            signing_key=secrets.token_hex(32),
+            kafka=settings.kafka,
+            kafka_prefix=settings.kafka_prefix,
+            kafka_tls=settings.kafka_uses_tls,
+            kafka_mechanism=settings.kafka_mechanism,
+            kafka_user=_user(settings, workstation) if settings.kafka_user else None,
+            kafka_password=secrets.token_hex(24) if settings.kafka_user else None,
+            authority=_authority(settings),
+            policy=policy,
+        )
+        enrolment = Enrolment(
+            kind="workstation",
+            id=workstation,
+            name=name,
+            person=person,
+            contributor=invitation.contributor,
+            public_key=public_key(invitation.signing_key),
+            at=datetime.now(UTC),
+            after=_ends(log),
+        )
+        # The file first, so that a path that can't be written enrols nothing.
+        write_private(out, invitation.model_dump_json(indent=2).encode() + b"\n")
+        try:
+            if invitation.kafka_user and invitation.kafka_password:
+                add_login(log.cluster, invitation.kafka_user, invitation.kafka_password)
+            log.append([to_message(enrolment)])
+        except BaseException:
+            out.unlink()
+            raise
+        audit.note(settings, "enrolment", workstation=workstation, name=name)
+        audit.ship(settings, log)
+        return _listed(register.refresh(), workstation)
+
+
+def revoke(settings: Settings, name: str) -> None:
+    """By name or id. Safe to run again, which finishes one that Kafka had refused."""
+    from deskwise.transport.kafka.logins import remove_login
+
+    require_not_a_workstation(settings, "revoke one")
+    with closing(open_kafka(settings)) as log:
+        enrolled = Register(log).refresh().enrolments.values()
+        if not (named := [each for each in enrolled if each.kind == "workstation" and name in (each.name, each.id)]):
+            raise NotFoundError(f"no workstation is named {name[:70]!r}; `deskwise workstation list` shows them")
+        for each in named:
+            if not each.revoked_at:
+                log.append(
+                    [to_message(each.model_copy(update={"revoked_at": datetime.now(UTC), "through": _ends(log)}))]
+                )
+                audit.note(settings, "enrolment-revoked", workstation=each.id, name=each.name)
+            if settings.kafka_user:
+                remove_login(log.cluster, _user(settings, each.id))
+        audit.ship(settings, log)
+
+
+def workstations(log: Log) -> list[Workstation]:
+    """Those enrolled, oldest first, and then any other recorder that has said who it is."""
+    register = Register(log).refresh()
+    enrolled = sorted((each for each in register.enrolments.values() if each.kind == "workstation"), key=lambda e: e.at)
+    return [_listed(register, key) for key in dict.fromkeys([*(each.id for each in enrolled), *register.declarations])]
+
+
+def _listed(register: Register, key: str) -> Workstation:
+    facts: dict[str, object] = {"id": key}
+    if enrolment := register.enrolments.get(key):
+        facts |= enrolment.model_dump(include={"name", "person", "contributor", "revoked_at"})
+        facts["enrolled_at"] = enrolment.at
+    if sighting := register.sightings.get(key):
+        facts["last_seen"] = sighting.at
+    if declaration := register.declarations.get(key):
+        facts |= {"version": declaration.version, "consent": declaration.consent}
+    return Workstation.model_validate(facts)
+
+
+def open_log_for_imports(settings: Settings) -> Log:
+    if not settings.kafka:
+        return open_journal(settings)
+    require_not_a_workstation(settings, "import")
+    log = open_guarded_kafka(settings)
+    admit, signer = log.admit, _ImportSigner(log)
+    log.admit = lambda messages: signer.sign(admit(messages))
+    return log
+
+
+class _ImportSigner:
+    """Signs imported recordings where activity must be signed, with a key that it registers and never stores."""
+
+    def __init__(self, log: "KafkaLog") -> None:
+        self._log = log
+        self._register = Register(log)
+        self._signer: Signer | None = None
+
+    def sign(self, messages: Sequence[Message]) -> Sequence[Message]:
+        if not any(each.topic is Topic.ACTIVITY and each.key.startswith(IMPORTS) for each in messages):
+            return messages
+        if self._signer is None and self._log.sees(Topic.WORKSTATIONS) and self._register.refresh().is_enforced:
+            name, key = f"importer-{secrets.token_hex(8)}", secrets.token_hex(32)
+            enrolment = Enrolment(kind="importer", id=name, name=name, public_key=public_key(key), at=datetime.now(UTC))
+            self._log.append([to_message(enrolment)])
+            self._signer = Signer(name, key)
+        return self._signer.sign(messages) if self._signer else messages

@@ -1,0 +1,38 @@
+"""The stage that deletes from the store: what is erased, and what has had its time."""
+
+from deskwise.hosting.retention import enforce_retention
+from deskwise.hosting.stages import LazySink, Output, Stage
+from deskwise.schemas.erasure import Erasure, decode_erasure
+from deskwise.schemas.topics import Topic, to_message
+from deskwise.settings import Settings
+from deskwise.sinks.erasure.removal import remove_here, remove_through_sinks
+from deskwise.transport.log import Stored
+
+
+class Erasing(Stage):
+    name = "eraser"
+    topic = Topic.ERASURES
+    batch = 2
+    """Not 1, at which a worker gives a record up after a few crashes."""
+
+    def __init__(self, settings: Settings, sink: LazySink) -> None:
+        super().__init__(settings)
+        self._lazy = sink
+
+    def process(self, records: list[Stored]) -> Output:
+        finished = []
+        for erasure in (decode_erasure(record.value) for record in records):
+            if erasure.sequel:
+                continue
+            # With what an attempt that was cut short had found.
+            images = {key for each in self._lazy.erased().erasures if each.id == erasure.id for key in each.images}
+            erasure = erasure.model_copy(update={"images": tuple(images)})
+            if self._settings.kafka:
+                remove_through_sinks(self._lazy.sink.store, self._lazy.log, erasure)
+            else:
+                remove_here(self._lazy.sink, self._lazy.log, erasure)
+            finished.append(Erasure(id=erasure.id, at=erasure.at, sequel=True, finished=True))
+        return Output([to_message(each) for each in finished])
+
+    def sweep(self) -> None:
+        enforce_retention(self._settings, self._lazy)

@@ -1,0 +1,53 @@
+"""What a workstation tells its team. A notice waits in the spool like any activity, so an outage only delays it."""
+
+import secrets
+import time
+from contextlib import closing
+from importlib.metadata import version
+
+from deskwise.hosting.logs import open_kafka, open_spool
+from deskwise.producers.consent import read_consent
+from deskwise.producers.enrolment import identity
+from deskwise.producers.spool import Spool
+from deskwise.schemas.activity import Notice
+from deskwise.schemas.erasure import Erasure
+from deskwise.schemas.topics import to_message
+from deskwise.settings import Settings
+
+
+def spool_notice(settings: Settings, erasure: Erasure | None = None) -> None:
+    period = erasure.period if erasure else None
+    notice = Notice(
+        stream=identity(settings.home)[0],
+        session=erasure.id if erasure else secrets.token_hex(12),
+        seq=0,
+        at=time.time(),
+        version=version("deskwise"),
+        consent=read_consent(settings.home),
+        forget=(period.since, period.until) if period else None,
+    )
+    with closing(open_spool(settings)) as spool:
+        spool.append([to_message(notice)])
+
+
+def send_spool(settings: Settings) -> bool:
+    """Tries once. If that fails, it logs why, and the recorder sends the rest when it can."""
+    with closing(open_kafka(settings)) as log, closing(open_spool(settings)) as journal:
+        with Spool(journal, log.append, settings.spool_mb) as spool:
+            pass
+        return not spool.waiting()
+
+
+def ask_to_forget(settings: Settings, erasure: Erasure) -> int:
+    """Returns how many records never left this machine."""
+    from deskwise.hosting.scrubbing import restart_recorder, scrub_spool
+    from deskwise.sinks.erasure.erased import Erased
+
+    # First, so that the team knows of it before the task that is under way ends.
+    spool_notice(settings, erasure)
+    session = restart_recorder(settings)
+    # The frame with which the old session ended still shows that work.
+    period = erasure.period and erasure.period.model_copy(update={"until": time.time()})
+    removed = scrub_spool(settings, Erased([erasure.model_copy(update={"period": period})]), session)
+    send_spool(settings)
+    return removed

@@ -1,0 +1,98 @@
+"""Erasure, the audit log and the workstations, as callers see them."""
+
+from collections.abc import Iterator
+from datetime import datetime
+from typing import TYPE_CHECKING, Annotated, Protocol, Self
+
+from pydantic import AfterValidator, ConfigDict, Field, model_validator
+
+from deskwise.schemas.activity import Agreement
+from deskwise.schemas.audit import AuditEvent
+from deskwise.schemas.erasure import Ground
+from deskwise.schemas.wire import AppName, Moment, Record, Value
+
+if TYPE_CHECKING:
+    from deskwise.sinks.erasure.erased import Erased
+
+_Id = Annotated[str, Field(min_length=1, max_length=200, pattern=r"^[\w.@:-]+$")]
+
+
+def _distinctive(text: str) -> str:
+    """An erased text is refused for ever, so one that is in nearly every entry would end all learning."""
+    from deskwise.redaction.fingerprints import fold
+
+    if len(fold(text).encode(errors="replace")) < 4:
+        raise ValueError("it must have at least four letters, or two Chinese characters")
+    return text
+
+
+class ForgetRequest(Value):
+    """One of the five; `contributor` may also narrow `last`, `entry` or `app` to one person's part."""
+
+    model_config = ConfigDict(extra="forbid", defer_build=False)
+
+    last: float | None = Field(None, gt=0, le=525_600, description="Minutes of recorded work.")
+    entry: _Id | None = None
+    app: Annotated[AppName, Field(pattern=r"\S")] | None = None
+    contributor: _Id | None = None
+    text: Annotated[str, Field(max_length=2000), AfterValidator(_distinctive)] | None = None
+    dry_run: bool = Field(False, description="Only count.")
+
+    @model_validator(mode="after")
+    def _has_one_ground(self) -> Self:
+        given = sum(each is not None for each in (self.last, self.entry, self.app, self.text))
+        if given > 1 or not (given or self.contributor) or (self.text and self.contributor):
+            raise ValueError("name one of last, entry, app, contributor and text")
+        return self
+
+
+class ErasureReceipt(Record):
+    """What was erased, or in a dry run would be. It holds no content."""
+
+    id: str
+    at: Moment
+    ground: Ground
+    dry_run: bool = False
+    done: bool = Field(False, description="False while the team's workers have yet to carry it out.")
+    entries_removed: tuple[str, ...] = ()
+    entries_rebuilt: tuple[str, ...] = Field((), description="They stay, made of the evidence that remains.")
+    evidence: int = 0
+    revisions: int = 0
+    images: int = 0
+    activity: int = Field(0, description="Raw records on this machine.")
+    dead_letters: int = 0
+    kafka_until: Moment | None = Field(None, description="By when Kafka's own copy will have gone.")
+
+
+class Workstation(Value):
+    id: str
+    name: str | None = Field(None, description="None for a recorder that isn't enrolled.")
+    person: str | None = None
+    contributor: str | None = None
+    enrolled_at: Moment | None = None
+    revoked_at: Moment | None = None
+    last_seen: Moment | None = None
+    version: str | None = None
+    consent: Agreement | None = None
+
+
+class Workstations(Value):
+    workstations: tuple[Workstation, ...]
+
+
+class AuditPage(Value):
+    events: tuple[AuditEvent, ...]
+    next: str | None = Field(None, description="Pass it as `after` for the next page.")
+
+
+class Oversight(Protocol):
+    """It trusts its caller, so go through a `Desk`."""
+
+    def erased(self) -> "Erased": ...
+
+    def forget(self, request: ForgetRequest, actor: str) -> ErasureReceipt: ...
+
+    def audit(self, since: datetime | None, after: int) -> Iterator[tuple[int, AuditEvent]]:
+        """In the order of the log, each with its offset."""
+
+    def workstations(self) -> list[Workstation]: ...

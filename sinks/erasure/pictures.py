@@ -1,0 +1,47 @@
+"""Finds the stored images that show a text. Unlike the rest of an erasure, this needs the text itself."""
+
+from collections.abc import Callable, Iterator
+from difflib import SequenceMatcher
+
+import cv2
+import numpy as np
+
+from deskwise.sinks.store import Store
+from deskwise.vision.labels import fold
+from deskwise.vision.layout import Layout
+from deskwise.vision.ocr import Ocr
+
+_LOOKALIKES = str.maketrans("01i5", "olls")
+_MISREAD_SHARE = 0.15
+"""Of a text's characters. A picture that is erased by mistake costs less than one that is missed."""
+
+
+def _spelled(text: str) -> str:
+    return fold(text).translate(_LOOKALIKES)
+
+
+def _shows(reading: str, wanted: str) -> bool:
+    if wanted in reading:
+        return True
+    slack = int(len(wanted) * _MISREAD_SHARE)
+    matcher = SequenceMatcher(None, b=wanted, autojunk=False)
+    for start in range(max(1, len(reading) - len(wanted) + 1)) if slack else ():
+        matcher.set_seq1(reading[start : start + len(wanted)])
+        if matcher.quick_ratio() >= 1 - _MISREAD_SHARE and matcher.ratio() >= 1 - _MISREAD_SHARE:
+            return True
+    return False
+
+
+def images_showing(store: Store, text: str, progress: Callable[[int], None]) -> Iterator[str]:
+    """Their hashes. Lines are read as one run, so that a text is also found where it wraps."""
+    ocr, wanted = Ocr(), _spelled(text)
+    for number, image in enumerate(store.scan_images(), 1):
+        progress(number)
+        decoded = cv2.imdecode(np.frombuffer(image.payload, np.uint8), cv2.IMREAD_COLOR) if image.payload else None
+        if decoded is None:
+            continue
+        # A crop's text touches its edges, where lines aren't looked for.
+        pixels = np.pad(np.asarray(decoded, np.uint8), ((8, 8), (8, 8), (0, 0)), mode="edge")
+        lines = (ocr.read(pixels, box).text for box in Layout(pixels).parts.lines)
+        if _shows(_spelled("".join(lines)), wanted):
+            yield image.hash

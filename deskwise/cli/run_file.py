@@ -33,7 +33,7 @@ def _items(path: Path, text: str) -> list[tuple[str, object]]:
         whole = orjson.loads(text)
     except orjson.JSONDecodeError as error:
         lines = [(number, line) for number, line in enumerate(text.encode().splitlines(), 1) if line.strip()]
-        if lines and not lines[0][1].rstrip().endswith(b"}"):
+        if lines and not all(line.strip()[:1] == b"{" for _, line in lines):
             raise InputError(f"{path} is not valid JSON: {error}; correct it") from None
         return [(f"{path}, line {number}", _line(f"{path}, line {number}", line)) for number, line in lines]
     if isinstance(whole, list):

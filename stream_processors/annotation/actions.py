@@ -46,7 +46,7 @@ class Scene:
 
 @dataclass(slots=True)
 class Action:
-    """`before`, `done`, `after` and `until` are pictures of the film."""
+    """`before`, `done`, `after`, `until` and `moved_on` are pictures of the film."""
 
     kind: Kind
     began: float
@@ -61,6 +61,8 @@ class Action:
     """When the application had answered."""
     until: int = -1
     """When the next action began."""
+    moved_on: int | None = None
+    """When the pointer next came to rest somewhere else."""
     point: Point | None = None
     end: Point | None = None
     text: str | None = None
@@ -197,7 +199,7 @@ class _Reducer:
         return self.actions[-1] if self.actions and self.actions[-1].kind in kinds else None
 
     def _extend(self, action: Action, at: float) -> None:
-        action.ended, action.done = at, self.film.latest
+        action.ended, action.done, action.moved_on = at, self.film.latest, None
 
     def _point(self, event: Pointer) -> None:
         point = (event.x, event.y)
@@ -205,6 +207,8 @@ class _Reducer:
             if self._rests and math.dist(self._rests[-1], point) > 16 and not self._scene.tooltips:
                 self._tooltip = None
             self._rests = [*self._rests[-8:], point]
+            if self.actions and self.actions[-1].moved_on is None and not self._pressed:
+                self.actions[-1].moved_on = self.film.latest
         elif event.action == "scroll":
             self._scroll(event)
         elif event.action == "down":

@@ -24,16 +24,28 @@ def pick_keyframes(actions: list[Action], film: Film) -> None:
         if action.kind == "type" and action.before > 0 and _holds_first_key(film.cels[action.before], action):
             action.before -= 1
         for index in range(action.done + 1, action.until + 1):
-            cel = film.cels[index]
-            soon = cel.at - action.ended <= _ANSWER_SECONDS
-            # The first change is the answer however late it is, as is the end of what began to be drawn just now.
-            first = not film.change(action.before, action.after).amount if not soon and cel.change.amount else False
-            # A busy application may draw the last characters late.
-            if action.kind == "type" and not soon:
-                typed = film.change(action.before, action.after).parts
-                soon = any(boxes.overlaps(boxes.grown(one, 16, 0), part) for one in typed for part in cel.change.parts)
-            if cel.change.amount and (soon or first or cel.foreground >= _LATE_PIXELS):
+            if film.cels[index].change.amount and _answers(index, action, film):
                 action.after = index
+
+
+def _answers(index: int, action: Action, film: Film) -> bool:
+    cel = film.cels[index]
+    hovering = action.moved_on is not None and index > action.moved_on
+    if cel.at - action.ended <= _ANSWER_SECONDS and not hovering:
+        return True
+    so_far = film.change(action.before, action.after)
+    if not so_far.amount:
+        # The first change is the answer however late it is, unless it lies where the pointer has gone.
+        return not hovering or cel.foreground >= _LATE_PIXELS or cel.at - action.ended <= _ANSWER_SECONDS or _is_here(cel, action)
+    goes_on = (boxes.overlaps(boxes.grown(one, 16, 0), part) for one in so_far.parts for part in cel.change.parts)
+    if action.kind == "type" and any(goes_on):
+        return True  # A busy application draws the last characters late.
+    # In an open menu, what changes is the pointer's doing.
+    return cel.foreground >= _LATE_PIXELS and not (action.outcome.menus and so_far.amount >= _LATE_PIXELS // 10)
+
+
+def _is_here(cel: Cel, action: Action) -> bool:
+    return action.point is None or any(boxes.distance(part, action.point) < 40 for part in cel.change.parts)
 
 
 def _holds_first_key(cel: Cel, typing: Action) -> bool:

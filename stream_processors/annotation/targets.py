@@ -178,10 +178,12 @@ def _plain_control(action: Action, control: Control, screen: Screen, sight: Sigh
 
 def _tick_before(label: Box, action: Action, sight: Sight) -> Box | None:
     """A check box whose square is too faint to find shows itself when its tick comes or goes."""
-    square = Box(label.left - 24, boxes.centre(label)[1] - 7, 19, 14)
+    square = Box(label.left - 24, boxes.centre(label)[1] - 9, 19, 18)
     parts = compare(sight.film.picture(action.before), sight.film.picture(action.after), square).parts
-    mark = boxes.around(boxes.centre(parts[0]), 13, 13) if parts and 5 <= parts[0].width < 17 else None
-    return mark if mark and _was_ticked(action, mark, sight) is not None else None
+    if not parts or not 5 <= parts[0].width < 17 or parts[0].height == square.height:
+        return None  # Something larger has changed, such as the whole button.
+    mark = boxes.around(boxes.centre(parts[0]), 13, 13)
+    return mark if _was_ticked(action, mark, sight) is not None else None
 
 
 def _is_row(part: Box, point: Point, control: Control) -> bool:

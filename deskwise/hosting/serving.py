@@ -12,9 +12,12 @@ from typing import TYPE_CHECKING, NamedTuple
 import uvicorn
 
 from deskwise.hosting.access import open_service
+from deskwise.hosting.console import operations
+from deskwise.hosting.oversight import upkeep
 from deskwise.schemas.errors import DeskwiseError, InputError
 from deskwise.serving.access.service import Service
 from deskwise.serving.access.settings import is_loopback
+from deskwise.serving.console.site import add_console
 from deskwise.serving.http.app import create_app
 from deskwise.settings import Settings
 
@@ -92,11 +95,15 @@ def _check_tls(settings: Settings) -> None:
 def serving(settings: Settings, listener: socket.socket, recorder: "Recorder | None" = None) -> Iterator[Server]:
     """Entered once requests are answered. Something else must host the stages."""
     _check_tls(settings)
-    with closing(open_service(settings)) as service, ThreadPoolExecutor(1, "server") as pool:
+    with (
+        closing(open_service(settings)) as service,
+        upkeep(settings, service.log()),
+        ThreadPoolExecutor(1, "server") as pool,
+    ):
         service.tokens().ensure_admin()
-        service.log()
         service.retriever.warm_up()
         app = create_app(service, recorder)
+        add_console(app, operations(settings, service))
         config = uvicorn.Config(
             app,
             log_config=None,

@@ -10,25 +10,22 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4
 
-from deskwise.schemas.errors import DeskwiseError, FormatError, InputError
+from deskwise.schemas.errors import DeskwiseError
 from deskwise.schemas.topics import Topic
-from deskwise.serving.access.callers import NotFoundError, RefusedError
 from deskwise.serving.access.service import Service
 from deskwise.serving.http.guard import Guard
 from deskwise.serving.http.mcp_endpoint import McpEndpoint
 from deskwise.serving.http.metrics import Metrics, Timing
 from deskwise.serving.http.routes import router
+from deskwise.serving.http.statuses import status_of
 from deskwise.serving.http.subscriptions import Subscriptions
 
 if TYPE_CHECKING:
     from deskwise.producers.recorder import Recorder
 
-# The first that fits. A `FormatError` here is about what is stored, so it is not the caller's fault.
-_STATUSES = ((RefusedError, 403), (NotFoundError, 404), (FormatError, 503), (InputError, 422), (DeskwiseError, 503))
-
 
 async def _answer_error(request: Request, error: Exception) -> Response:
-    return JSONResponse({"detail": str(error)}, next(status for kind, status in _STATUSES if isinstance(error, kind)))
+    return JSONResponse({"detail": str(error)}, status_of(error))
 
 
 async def _answer_invalid(request: Request, error: Exception) -> Response:

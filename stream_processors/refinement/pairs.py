@@ -6,27 +6,19 @@ import numpy as np
 from deskwise.schemas.activity import Box
 from deskwise.schemas.evidence import Image
 from deskwise.schemas.frames import Pixels
+from deskwise.vision.pictures import as_jpeg, marked, pixels_of
 
 _HALF = (632, 512)
 """With the gap, 1280 x 512: under 850 tokens at one for each 28 x 28 pixels, and labels can still be read."""
 _GAP = 16
-_RED = (0, 0, 255)
-
-
-def pixels_of(image: Image) -> Pixels:
-    return np.asarray(cv2.imdecode(np.frombuffer(image.payload, np.uint8), cv2.IMREAD_COLOR))
 
 
 def side_by_side(before: Image, after: Image, target: Box | None) -> Image:
-    first, second = pixels_of(before), pixels_of(after)
-    if target is not None:
-        corner = (target.left + target.width + 2, target.top + target.height + 2)
-        cv2.rectangle(first, (target.left - 3, target.top - 3), corner, _RED, 3)
-    left, right = _fitted(first), _fitted(second)
+    left, right = _fitted(marked(before.payload, target)), _fitted(pixels_of(after.payload))
     sheet = np.full((max(len(left), len(right)), left.shape[1] + _GAP + right.shape[1], 3), 128, np.uint8)
     sheet[: len(left), : left.shape[1]] = left
     sheet[: len(right), -right.shape[1] :] = right
-    return Image.of(cv2.imencode(".jpg", sheet, [cv2.IMWRITE_JPEG_QUALITY, 85])[1].tobytes(), "image/jpeg")
+    return as_jpeg(sheet)
 
 
 def _fitted(pixels: Pixels) -> Pixels:

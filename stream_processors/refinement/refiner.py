@@ -10,7 +10,8 @@ from deskwise.schemas.entry import Element, Plan, Step
 from deskwise.schemas.evidence import Demonstration, Image, Shot
 from deskwise.stream_processors.refinement.answers import Distilled, Intent, Narration, instructions
 from deskwise.stream_processors.refinement.checks import Facts
-from deskwise.stream_processors.refinement.pairs import pixels_of, side_by_side
+from deskwise.stream_processors.refinement.pairs import side_by_side
+from deskwise.vision.pictures import pixels_of
 
 _log = logging.getLogger(__name__)
 
@@ -119,7 +120,7 @@ class Refiner:
         """The detected elements, from the nearest to the target on."""
         if self._detect is None or (target := shot.target) is None:
             return []
-        height, width = pixels_of(before).shape[:2]
+        height, width = pixels_of(before.payload).shape[:2]
         x, y = (target.left + target.width / 2) / width, (target.top + target.height / 2) / height
         found = [each for each in self._detect(before) if each.content]
         if covering:

@@ -1,0 +1,91 @@
+"""Pages that change an entry. Each change is evidence, and takes the pipeline to the store and to subscribers."""
+
+from typing import get_args
+
+from fastapi import Request, Response
+from pydantic import ValidationError
+
+from deskwise.schemas.entry import Action, Entry
+from deskwise.schemas.errors import DeskwiseError, InputError
+from deskwise.serving.access.desk import Desk
+from deskwise.serving.access.shapes import EntryChange, PlanChange
+from deskwise.serving.console.entry_form import change_of, fields_of
+from deskwise.serving.console.pages import go_to, new_router, page, sentence
+from deskwise.serving.console.visits import Posted, SignedIn
+
+router = new_router()
+
+_ON_ITS_WAY = "The change is saved, and will show once the pipeline has caught up."
+_STATUS_NOTICES = {"active": "Agents now get this entry.", "retired": "Agents no longer get this entry."}
+
+
+def _form_page(
+    request: Request, base: Entry, fields: dict[str, str], seen: int, fault: str = "", status: int = 200
+) -> Response:
+    return page(request, "edit", status, entry=base, fields=fields, seen=seen, fault=fault, actions=get_args(Action))
+
+
+@router.get("/entries/{entry_id}/edit")
+def open_form(request: Request, desk: SignedIn, entry_id: str) -> Response:
+    desk.caller.require("admin")
+    entry = desk.entry(entry_id)
+    return _form_page(request, entry, fields_of(entry), entry.revision)
+
+
+def _revision(desk: Desk, current: Entry, number: object) -> Entry:
+    if number == str(current.revision):
+        return current
+    for revision in desk.revisions(current.id):
+        if number == str(revision.revision):
+            return revision
+    raise InputError("the revision that this page showed has been erased; open the entry again")
+
+
+@router.post("/entries/{entry_id}/edit")
+def save(request: Request, desk: SignedIn, form: Posted, entry_id: str) -> Response:
+    """A fault shows the form again as it was filled in."""
+    desk.caller.require("admin")
+    current = desk.entry(entry_id)
+    base, seen = _revision(desk, current, form.get("base")), _revision(desk, current, form.get("seen"))
+    fields = fields_of(base) | {name: str(text) for name, text in form.items()}
+    try:
+        change = change_of(base, fields)
+        if change == EntryChange():
+            return go_to(request, f"/entries/{entry_id}", "Nothing was changed.")
+        if any(getattr(change, part) and getattr(seen, part) != getattr(current, part) for part in ("title", "plan")):
+            fault = "This entry changed while you were editing it. Look at its history, or save again to overwrite."
+            return _form_page(request, base, fields, current.revision, fault, 409)
+        saved = desk.edit(entry_id, change)
+    except (DeskwiseError, ValidationError) as error:
+        return _form_page(request, base, fields, seen.revision, sentence(error), 422)
+    return go_to(request, f"/entries/{entry_id}", "Saved." if saved else _ON_ITS_WAY)
+
+
+@router.post("/entries/{entry_id}/status")
+def set_status(request: Request, desk: SignedIn, form: Posted, entry_id: str) -> Response:
+    change, current = EntryChange.model_validate({"status": form.get("status")}), desk.entry(entry_id)
+    if change.status == "active" and _revision(desk, current, form.get("seen")).plan != current.plan:
+        return go_to(request, f"/entries/{entry_id}", "This entry has changed since you saw it. Read it again first.")
+    saved = desk.edit(entry_id, change)
+    back = "/review" if form.get("back") == "/review" else f"/entries/{entry_id}"
+    return go_to(request, back, _STATUS_NOTICES.get(str(change.status), "Saved.") if saved else _ON_ITS_WAY)
+
+
+@router.post("/entries/{entry_id}/cautions")
+def judge_cautions(request: Request, desk: SignedIn, form: Posted, entry_id: str) -> Response:
+    """Any edit clears the cautions that agents have proposed, so those that were ticked go into the plan."""
+    entry, kept = desk.entry(entry_id), tuple(map(str, form.getlist("caution")))
+    change = EntryChange(plan=PlanChange(cautions=entry.plan.cautions + kept)) if kept else None
+    saved = desk.edit(entry_id, change or EntryChange(status=entry.status))
+    return go_to(request, "/review", "Saved." if saved else _ON_ITS_WAY)
+
+
+@router.get("/entries/{entry_id}/delete")
+def ask_to_delete(request: Request, desk: SignedIn, entry_id: str) -> Response:
+    desk.caller.require("admin")
+    return page(request, "delete", entry=desk.entry(entry_id))
+
+
+@router.post("/entries/{entry_id}/delete")
+def delete(request: Request, desk: SignedIn, _: Posted, entry_id: str) -> Response:
+    return go_to(request, "/", "The entry is deleted." if desk.delete(entry_id) else _ON_ITS_WAY)

@@ -1,0 +1,100 @@
+"""Turns templates into responses, and a fault into a page."""
+
+from collections.abc import Awaitable, Callable, Coroutine
+from datetime import UTC, datetime
+from typing import Any
+from urllib.parse import urlencode
+
+import jinja2
+from fastapi import APIRouter, Request, Response
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import HTMLResponse, RedirectResponse
+from fastapi.routing import APIRoute
+from pydantic import ValidationError
+
+from deskwise.schemas.errors import DeskwiseError
+from deskwise.schemas.wire import explain
+from deskwise.serving.console.visits import SignedOutError
+from deskwise.serving.http.statuses import status_of
+from deskwise.serving.prompts.actions import action_of
+
+_HEADERS = {
+    # Templates escape all text. Should some markup slip through, it still could run and load nothing.
+    "content-security-policy": "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
+    "connect-src 'self'; form-action 'self'; frame-ancestors 'none'; base-uri 'none'",
+    "referrer-policy": "same-origin",
+}
+
+
+def _ago(moment: datetime) -> str:
+    seconds = (datetime.now(UTC) - moment).total_seconds()
+    for unit, size in (("d", 86400), ("h", 3600), ("min", 60)):
+        if seconds >= size:
+            return f"{seconds // size:.0f} {unit} ago" if seconds < 30 * 86400 else f"{moment:%Y-%m-%d}"
+    return "just now"
+
+
+def _count(number: int, one: str, many: str = "") -> str:
+    return f"{number:,} {one if number == 1 else many or one + 's'}"
+
+
+def link(path: str, /, **query: object) -> str:
+    given = urlencode({name: value for name, value in query.items() if value})
+    return f"{path}?{given}" if given else path
+
+
+_templates = jinja2.Environment(
+    loader=jinja2.PackageLoader(__package__),
+    autoescape=True,
+    undefined=jinja2.StrictUndefined,
+    finalize=lambda value: "" if value is None else value,
+    trim_blocks=True,
+    lstrip_blocks=True,
+    auto_reload=False,
+)
+_templates.filters |= {"ago": _ago, "counted": _count, "action": action_of}
+_templates.globals["link"] = link
+
+
+def page(request: Request, template: str, status: int = 200, /, **values: object) -> Response:
+    visit, caller = getattr(request.state, "visit", None), getattr(request.state, "caller", None)
+    notice = ""
+    if visit and not template.startswith("_"):
+        notice, visit.notice = visit.notice, ""
+    frame = {"caller": caller, "proof": visit.proof if visit else "", "notice": notice, "path": request.url.path}
+    return HTMLResponse(_templates.get_template(f"{template}.html").render(frame | values), status, _HEADERS)
+
+
+def go_to(request: Request, path: str, notice: str = "") -> Response:
+    if notice:
+        request.state.visit.notice = notice
+    return RedirectResponse(path, 303)
+
+
+def sentence(fault: DeskwiseError | ValidationError) -> str:
+    text = f"{explain(fault)}; correct it" if isinstance(fault, ValidationError) else str(fault)
+    return f"{text[:1].upper()}{text[1:]}."
+
+
+class _PageRoute(APIRoute):
+    def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
+        handle: Callable[[Request], Awaitable[Response]] = super().get_route_handler()
+
+        async def handle_for_a_person(request: Request) -> Response:
+            try:
+                return await handle(request)
+            except SignedOutError:
+                wanted = link(request.url.path, **request.query_params) if request.method == "GET" else "/"
+                return page(request, "sign_in", 200 if request.url.path == "/" else 401, wanted=wanted, fault="")
+            except DeskwiseError as error:
+                return page(request, "fault", status_of(error), fault=sentence(error))
+            except ValidationError as error:
+                return page(request, "fault", 422, fault=sentence(error))
+            except RequestValidationError:
+                return page(request, "fault", 422, fault="This address has a value that the page can't use.")
+
+        return handle_for_a_person
+
+
+def new_router() -> APIRouter:
+    return APIRouter(route_class=_PageRoute, include_in_schema=False)

@@ -1,0 +1,83 @@
+"""Who is signed in. The cookie holds a random name for the visit, never the token."""
+
+import hmac
+import secrets
+import time
+from collections import OrderedDict
+from dataclasses import dataclass, field
+from typing import Annotated
+
+from fastapi import Depends, Request
+from starlette.datastructures import FormData
+
+from deskwise.serving.access.callers import RefusedError
+from deskwise.serving.access.desk import Desk
+
+LIFETIME_SECONDS = 12 * 3600
+_MAX_VISITS = 10_000
+_MAX_FIELDS = 10_000
+"""The form of an entry with the most steps that one may have."""
+
+
+class SignedOutError(Exception):
+    pass
+
+
+@dataclass
+class Visit:
+    token: str = field(repr=False)
+    proof: str = field(default_factory=secrets.token_urlsafe)
+    """Every form sends it back. Another site can make a browser send the cookie, but can't read this."""
+    ends_at: float = field(default_factory=lambda: time.time() + LIFETIME_SECONDS)
+    notice: str = ""
+    """Shown once, on the next page."""
+    shown: set[tuple[str, int]] = field(default_factory=set)
+    """The revisions in the live list, so that a refresh with no news is not audited."""
+
+
+class Visits:
+    """In memory, so a restart signs everyone out."""
+
+    def __init__(self) -> None:
+        self._by_name: OrderedDict[str, Visit] = OrderedDict()
+
+    def begin(self, token: str) -> str:
+        if len(self._by_name) >= _MAX_VISITS:
+            self._by_name.popitem(last=False)
+        name = secrets.token_urlsafe()
+        self._by_name[name] = Visit(token)
+        return name
+
+    def find(self, request: Request) -> Visit | None:
+        visit = self._by_name.get(request.cookies.get(cookie_name(request), ""))
+        return visit if visit and visit.ends_at > time.time() else None
+
+    def end(self, request: Request) -> None:
+        self._by_name.pop(request.cookies.get(cookie_name(request), ""), None)
+
+
+def cookie_name(request: Request) -> str:
+    """Browsers share cookies between the ports of a host, and two servers may run on one."""
+    return f"deskwise-{request.url.port or 0}"
+
+
+def _desk(request: Request) -> Desk:
+    """Asks about the token every time, so revoking it ends the visit at once."""
+    service, visit = request.app.state.service, request.app.state.visits.find(request)
+    if visit is None or (caller := service.tokens().authenticate(visit.token)) is None:
+        raise SignedOutError
+    request.state.visit, request.state.caller = visit, caller
+    return Desk(service, caller)
+
+
+SignedIn = Annotated[Desk, Depends(_desk)]
+
+
+async def _form(request: Request, _: SignedIn) -> FormData:
+    form = await request.form(max_files=0, max_fields=_MAX_FIELDS)
+    if not hmac.compare_digest(str(form.get("proof", "")).encode(), request.state.visit.proof.encode()):
+        raise RefusedError("this form is not from your present visit; reload the page and try again")
+    return form
+
+
+Posted = Annotated[FormData, Depends(_form)]

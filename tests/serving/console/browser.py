@@ -1,0 +1,24 @@
+"""The system's Chromium, headless, under Playwright."""
+
+import shutil
+from contextlib import contextmanager
+
+from playwright.sync_api import expect, sync_playwright
+
+expect.set_options(timeout=60_000)
+
+
+@contextmanager
+def chromium():
+    program = shutil.which("chromium")
+    assert program, "the console's tests need chromium on PATH"
+    with sync_playwright() as playwright:
+        quiet = ["--disable-quic", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
+        yield playwright.chromium.launch(executable_path=program, args=quiet)
+
+
+def sign_in(page, url, token):
+    page.goto(url)
+    page.get_by_label("Token").fill(token)
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("button", name="Sign out")).to_be_visible()

@@ -1,0 +1,145 @@
+"""The console as a person uses it, in real Chromium."""
+
+import httpx
+import pytest
+from playwright.sync_api import expect
+
+from deskwise.schemas.entry import Element, Plan, Step
+from tests.commands import deskwise_json, free_port, running
+from tests.desktop import TASKS, Desktop, Scene, play
+from tests.serving.console.browser import chromium, sign_in
+from tests.serving.site import ADMIN, bearer, run
+from tests.sinks.evidence import shown
+
+MARKUP = "\"'></textarea><img src=x onerror=alert(1)><script>alert(2)</script>{{7*7}}"
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with chromium() as browser:
+        yield browser
+
+
+@pytest.fixture
+def page(browser):
+    """Fails its test on a script's error or dialog, and on a request to anywhere else."""
+    faults = []
+    with browser.new_context() as context:
+        page = context.new_page()
+        page.set_default_timeout(60_000)
+        page.on("pageerror", faults.append)
+        page.on("dialog", lambda dialog: (faults.append(dialog.message), dialog.dismiss()))
+        page.on("request", lambda sent: sent.url.startswith("http://127.0.0.1:") or faults.append(sent.url))
+        yield page
+    assert faults == []
+
+
+def press(page, name):
+    page.get_by_role("button", name=name, exact=True).click()
+
+
+def test_a_task_arrives_live_and_is_edited_and_deleted(page, home):
+    port = free_port()
+    url = f"http://127.0.0.1:{port}"
+    with (
+        Desktop() as desktop,
+        Scene(desktop, TASKS["mousepad-uppercase"]) as scene,
+        running(
+            *("up", "--allow", "galculator", "--yes", "--port", port),
+            env=desktop.env | {"DESKWISE_HOME": str(home), "DESKWISE_TOKEN": ADMIN},
+        ),
+        httpx.Client(base_url=url, headers=bearer(ADMIN), timeout=60) as api,
+    ):
+        sign_in(page, url, ADMIN)
+        expect(page.get_by_text("Nothing has been learned yet")).to_be_visible()
+        page.get_by_role("link", name="Activity").click()
+        press(page, "Pause")
+        expect(page.get_by_text("by you")).to_be_visible()
+        assert deskwise_json("status")["state"] == "paused"
+        press(page, "Resume")
+        page.get_by_label("Applications to record").fill("galculator\nmousepad")
+        press(page, "Save the allow-list")
+        page.get_by_label("Name the task").fill("Shout the <b>note</b>")
+        press(page, "Start")
+        expect(page.get_by_text("Task under way")).to_be_visible()
+        play(scene, pace=0.5)
+        press(page, "End the task")
+
+        page.get_by_role("link", name="Shout the <b>note</b>").click()
+        expect(page.get_by_alt_text("The screen before step 2")).not_to_have_js_property("naturalWidth", 0)
+        entry_id = page.url.rpartition("/")[2]
+        page.get_by_role("link", name="Edit").click()
+        page.get_by_label("Title").fill("Write a note in capitals")
+        page.get_by_label("Cautions").fill("It changes the whole file")
+        page.get_by_role("group", name="Step 5").get_by_label("Remove").check()
+        press(page, "Save")
+        expect(page.get_by_role("heading", name="Write a note in capitals")).to_be_visible()
+        entry = api.get(f"/v1/entries/{entry_id}").json()
+        assert (entry["title"], entry["plan"]["cautions"]) == (
+            "Write a note in capitals",
+            ["It changes the whole file"],
+        )
+        assert len(entry["plan"]["steps"]) == 4
+
+        page.get_by_role("link", name="History").click()
+        expect(page.locator("del").first).to_have_text("Title: Shout the <b>note</b>")
+        page.go_back()
+        page.get_by_role("link", name="Delete").click()
+        press(page, "Delete it")
+        expect(page.get_by_text("The entry is deleted")).to_be_visible()
+        assert api.get(f"/v1/entries/{entry_id}").status_code == 404
+
+
+def test_markup_shows_as_text_on_every_page_and_nothing_overflows_a_phone(page, site, app):
+    step = Step(action="click", target=MARKUP, description=MARKUP, effect=MARKUP, window=MARKUP)
+    task = shown(app, MARKUP, app=app, app_version=MARKUP, elements=[Element(label=MARKUP, role=MARKUP)])
+    task = task.model_copy(update={"plan": Plan(workflow=MARKUP, steps=[step], cautions=[MARKUP]), "ref": MARKUP})
+    entry = f"/entries/{site.teach(task)}"
+    site.report(run(app, used=[entry.rpartition("/")[2]], verified_by="self", reason=MARKUP + "!", task=MARKUP))
+    page.set_viewport_size({"width": 360, "height": 700})
+    sign_in(page, site.url, site.token("admin", app))
+    searches = [str(httpx.URL(path, params={name: MARKUP})) for path, name in (("/", "q"), ("/try", "task"))]
+    for path in ("/", entry, f"{entry}/edit", f"{entry}/history", f"{entry}/delete", "/review", "/activity", *searches):
+        page.goto(site.url + path)
+        expect(page.locator("main")).to_contain_text(MARKUP)
+        assert page.locator("main script, main img").count() == 0
+        assert page.evaluate("document.documentElement.scrollWidth") <= 360, path
+
+
+def test_a_pending_entry_is_approved_retired_and_restored(page, site, app):
+    site.report(run(app, steps=["Search", "Find"], verified_by="self"))
+    sign_in(page, site.url + "/review", site.token("admin", app))
+    press(page, "Approve")
+    expect(page.get_by_text("No entry is waiting")).to_be_visible()
+    (entry,) = site.entries(app, "active")
+    page.goto(f"{site.url}/entries/{entry['id']}")
+    press(page, "Retire")
+    expect(page.get_by_text("no longer get")).to_be_visible()
+    assert site.search("Find a word", app=app) == []
+    press(page, "Restore")
+    expect(page.get_by_text("now get")).to_be_visible()
+    assert [hit["id"] for hit in site.search("Find a word", app=app)] == [entry["id"]]
+
+
+def test_trying_a_task_by_keyboard_shows_exactly_what_an_agent_gets(page, site, app):
+    site.teach(shown(app, "Find text in the document", app=app))
+    token = site.token("read", app)
+    sign_in(page, site.url + "/try", token)
+    page.get_by_role("heading").first.click()
+    page.keyboard.press("/")
+    page.keyboard.type("search the document for text\n")
+    given = site.http.post("/v1/prompt", json={"task": "search the document for text"}, headers=bearer(token)).json()
+    assert page.locator("#prompt").text_content() == given["text"] != ""
+    expect(page.get_by_text("given", exact=True)).to_be_visible()
+
+
+def test_the_theme_follows_the_system_until_one_is_chosen(page, site):
+    def brightness():
+        return page.evaluate("+getComputedStyle(document.body).backgroundColor.match(/\\d+/)[0]")
+
+    page.emulate_media(color_scheme="dark")
+    page.goto(site.url)
+    assert brightness() < 50
+    press(page, "Light theme")
+    page.reload()
+    assert brightness() > 200

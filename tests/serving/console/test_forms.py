@@ -1,0 +1,115 @@
+"""What the console refuses, and what it keeps when it does."""
+
+import re
+
+import httpx
+import pytest
+
+from deskwise.schemas.entry import Entry
+from deskwise.serving.access.shapes import EntryChange
+from deskwise.serving.console.entry_form import change_of, fields_of
+from tests.serving.site import ADMIN, fresh_app, run
+from tests.sinks.evidence import shown
+
+
+class Visitor(httpx.Client):
+    def __init__(self, site, token=ADMIN):
+        super().__init__(base_url=site.url, follow_redirects=True, timeout=60)
+        self.proof = re.search('name="proof" value="(.+?)"', self.post("/sign-in", data={"token": token}).text)[1]
+
+    def submit(self, path, **fields):
+        return self.post(path, data={"proof": self.proof, **fields})
+
+
+@pytest.fixture
+def entry(site, app):
+    return f"/entries/{site.teach(shown(app, app=app))}"
+
+
+def title(site, entry):
+    return site.get(entry[1:])["title"]
+
+
+def test_no_page_shows_anything_before_signing_in(site, entry):
+    with httpx.Client(base_url=site.url) as stranger:
+        for path in (entry, f"{entry}/history", f"{entry}/images/a", "/review", "/activity/tasks", "/try?task=find"):
+            answer = stranger.get(path)
+            assert (answer.status_code, "Find text" in answer.text) == (401, False)
+        assert stranger.post("/sign-in", data={"token": "wrong"}).status_code == 401
+        assert stranger.post(f"{entry}/delete").status_code == 401
+
+
+def test_the_cookie_is_not_the_token_and_opens_no_api(site):
+    visitor = Visitor(site)
+    assert ADMIN not in str(dict(visitor.cookies))
+    assert visitor.get("/v1/entries").status_code == 401
+
+
+def test_signing_in_leads_to_no_other_site(site):
+    answer = httpx.post(site.url + "/sign-in", data={"token": ADMIN, "wanted": "//elsewhere.example/"})
+    assert answer.headers["location"] == "/"
+
+
+def test_another_sites_request_and_a_foreign_host_are_refused(site, entry):
+    visitor = Visitor(site)
+    assert visitor.post(f"{entry}/delete").status_code == 403
+    foreign = {"Origin": "https://elsewhere.example"}
+    assert visitor.post(f"{entry}/delete", data={"proof": visitor.proof}, headers=foreign).status_code == 403
+    assert visitor.get(entry, headers={"Host": "elsewhere.example"}).status_code == 400
+    assert title(site, entry) == "Find text"
+
+
+def test_a_visit_is_held_to_its_tokens_role_and_applications_and_ends_with_it(site, app, entry):
+    reader = Visitor(site, site.token("read", name=app))
+    assert reader.submit(f"{entry}/status", status="retired").status_code == 403
+    assert reader.submit("/activity/recorder", command="pause").status_code == 403
+    outsider = Visitor(site, site.token("admin", fresh_app()))
+    assert outsider.get(entry).status_code == 404
+    assert all(app not in outsider.get(path).text for path in ("/", "/activity", "/?q=find+text"))
+    assert outsider.get("/activity/pipeline").status_code == 403
+    site.service.tokens().revoke(app)
+    assert reader.get(entry).status_code == 401
+
+
+def test_a_bad_edit_comes_back_as_it_was_typed(site, entry):
+    answer = Visitor(site).submit(f"{entry}/edit", base=1, seen=1, title="My title", **{"step3.action": "key"})
+    assert (answer.status_code, "presses no key" in answer.text, 'value="My title"' in answer.text) == (422, True, True)
+    assert title(site, entry) == "Find text"
+
+
+def test_an_edit_does_not_silently_overwrite_another(site, entry):
+    visitor = Visitor(site)
+    visitor.submit(f"{entry}/edit", base=1, seen=1, title="First")
+    assert visitor.submit(f"{entry}/edit", base=1, seen=1, title="Second").status_code == 409
+    visitor.submit(f"{entry}/edit", base=1, seen=2, title="Second")
+    assert title(site, entry) == "Second"
+
+
+def test_an_edit_survives_a_later_demonstration(site, app, entry):
+    Visitor(site).submit(f"{entry}/edit", base=1, seen=1, title="Mine")
+    site.teach(shown(f"{app}-again", "Theirs", app=app, at=5))
+    assert (title(site, entry), len(site.get(entry[1:])["sources"])) == ("Mine", 2)
+
+
+def test_only_a_ticked_caution_reaches_agents(site, app, entry):
+    for reason in ("The bar is hidden", "Nonsense"):
+        site.report(run(app, reason, used=[entry.rpartition("/")[2]], verified_by="self", reason=reason))
+    visitor = Visitor(site, site.token("admin", app))
+    proposed = re.findall('name="caution" value="(.+?)"', visitor.get("/review").text)
+    after = visitor.submit(f"{entry}/cautions", caution=next(each for each in proposed if "hidden" in each))
+    (caution,) = site.get(entry[1:])["plan"]["cautions"]
+    assert (len(proposed), "hidden" in caution, "Nonsense" in after.text) == (2, True, False)
+
+
+def test_the_form_changes_only_what_was_touched_and_moves_and_adds_steps(site, entry):
+    opened = Entry.model_validate(site.get(entry[1:]))
+    assert change_of(opened, fields_of(opened)) == EntryChange()
+    moved = {"step2.place": "1", "step3.action": "key", "step3.text": "enter", "step3.place": "3"}
+    change = change_of(opened, fields_of(opened) | moved)
+    assert [step.target or step.text for step in change.plan.steps] == ["Search for", "Search", "Find", "enter"]
+    assert (change.title, change.elements) == (None, None)
+
+
+def test_the_pipeline_shows_lag_and_dead_letters(site):
+    shown_now = Visitor(site).get("/activity/pipeline").text
+    assert all(word in shown_now for word in ("segmenter", "sink", "Dead letters"))

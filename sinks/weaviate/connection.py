@@ -1,17 +1,38 @@
 """Reaches Weaviate's collections, and says in one line why when it can't."""
 
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from typing import Any
 
+import httpx
 import weaviate
 from pydantic import AnyHttpUrl
-from weaviate.classes.init import AdditionalConfig, Auth, Timeout
+from weaviate.classes.init import AdditionalConfig, Auth, GrpcConfig, Timeout
+from weaviate.connect import v4
 from weaviate.exceptions import WeaviateBaseError
 
 from deskwise.schemas.errors import DeskwiseError, UnavailableError
 from deskwise.sinks.weaviate.collections import FORMAT, SHAPES, Name, create
 from deskwise.sinks.weaviate.settings import WeaviateSettings
+
+
+class _Once:
+    """Stands in for the client's retries, which no option turns off.
+
+    They hide an outage for a minute: a search hangs, and a sink writes late, when its partition may be another's.
+    """
+
+    def __init__(self, *_: object) -> None:
+        pass
+
+    def with_exponential_backoff(
+        self, count: int, error: str, call: Callable[..., Any], *args: Any, **more: Any
+    ) -> Any:
+        return call(*args, **more)
+
+
+v4._Retry = _Once  # type: ignore[attr-defined, assignment, misc]
 
 
 class Connection:
@@ -36,7 +57,7 @@ class Connection:
                     self._check(client)
                     self._checked = True
             yield client
-        except WeaviateBaseError as error:
+        except (WeaviateBaseError, httpx.HTTPError) as error:
             self._checked = False  # It may come back empty.
             if getattr(error, "status_code", None) in (401, 403):
                 raise DeskwiseError(f"Weaviate at {self._url} refused the key; set DESKWISE_WEAVIATE_KEY") from error
@@ -56,7 +77,10 @@ class Connection:
             grpc_port=self._settings.weaviate_grpc_port,
             grpc_secure=secure,
             auth_credentials=Auth.api_key(key.get_secret_value()) if key else None,
-            additional_config=AdditionalConfig(timeout=Timeout(init=10, query=30, insert=60)),
+            additional_config=AdditionalConfig(
+                timeout=Timeout(init=10, query=30, insert=60),
+                grpc_config=GrpcConfig(channel_options=[("grpc.max_reconnect_backoff_ms", 1000)]),
+            ),
             skip_init_checks=True,  # They look up the client's latest version on the internet.
         )
 

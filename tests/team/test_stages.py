@@ -1,0 +1,166 @@
+"""Each stage on real Kafka, in this process."""
+
+import threading
+import time
+from contextlib import closing, contextmanager
+
+import httpx
+import pytest
+
+from deskwise.hosting.group_host import GroupHost
+from deskwise.hosting.kafka_stages import true_end
+from deskwise.hosting.logs import open_log
+from deskwise.hosting.stages import Output, Stage
+from deskwise.hosting.worker import Worker
+from deskwise.schemas.activity import Key, Pause
+from deskwise.schemas.errors import FormatError, UnavailableError
+from deskwise.schemas.topics import Message, Topic, to_message
+from deskwise.settings import load_settings
+from deskwise.stream_processors.segmenter import cut
+from deskwise.transport.dead_letters import dead_letter
+from deskwise.transport.kafka.activity import Arrival
+from deskwise.transport.kafka.groups import Member
+from deskwise.transport.kafka.metrics import Metrics
+from deskwise.transport.log import Stored
+from tests.commands import deskwise, deskwise_json, free_port, wait_for
+from tests.sinks.evidence import written
+from tests.team.replay import hosted, raw, records, send, settle, short_task
+
+DAY = 86_400
+
+
+def test_a_vanished_workstation_has_its_task_closed_and_the_next_worker_goes_on_with_it(kafka_log):
+    now = time.time()
+    send(kafka_log, short_task("gone", now, stopped=False))
+    with hosted("segmenter", silence=0.5):
+        (provisional,) = wait_for(lambda: records(kafka_log, Topic.SEGMENTS))
+    assert (provisional.provisional, provisional.keys) == (True, 1)
+
+    where = {"stream": "gone", "session": "gone-1", "at": now + 1}
+    send(kafka_log, [Key(**where, seq=2, chord="enter"), Pause(**where, seq=3, reason="stop")])
+    with hosted("segmenter"):
+        settle(kafka_log, "segmenter")
+    first, final = records(kafka_log, Topic.SEGMENTS)
+    assert (first, final.id, final.provisional, final.keys) == (provisional, provisional.id, False, 2)
+
+
+def test_bad_records_and_wrong_clocks_harm_no_one_and_show_in_the_metrics(kafka_log):
+    now, port = time.time(), free_port()
+    impostor = to_message(short_task("right", now)[2].model_copy(update={"seq": 99}))._replace(key="other")
+    (poison, _), *_ = cut(short_task("right", now), load_settings())
+    kafka_log.append([impostor, Message(Topic.ACTIVITY, "right", b"\xff"), Message(Topic.SEGMENTS, "right", b"{}")])
+    send(kafka_log, [poison.model_copy(update={"last": poison.last._replace(offset=10**9)})])
+    for name, at in {"right": now, "ahead": now + 4000 * DAY, "behind": 1000.0}.items():
+        send(kafka_log, short_task(name, at))
+
+    with hosted("segmenter", "annotator", metrics_port=port):
+        settle(kafka_log, "segmenter", "annotator")
+        shown = httpx.get(f"http://127.0.0.1:{port}/metrics", timeout=60).text.splitlines()
+        assert httpx.get(f"http://127.0.0.1:{port}/healthz").json()["status"] == "ok"
+
+    times = [evidence.at.timestamp() for evidence in records(kafka_log, Topic.EVIDENCE)]
+    assert times == pytest.approx([now] * 3, abs=100)
+    letters = deskwise_json("dead-letters", "list")
+    assert sorted(letter["stage"] for letter in letters) == ["annotator", "annotator", "segmenter", "segmenter"]
+    assert any("not its key" in letter["reason"] for letter in letters)
+    assert 'deskwise_dead_letters_total{stage="segmenter"} 2.0' in shown
+    assert 'deskwise_lag_records{partition="0",stage="annotator"} 0.0' in shown
+    assert 'deskwise_stage_seconds_count{stage="annotator"} 5.0' in shown
+
+
+@pytest.mark.parametrize(
+    ("stream", "ended", "sent", "believed"),
+    [
+        ("w", -5, 0, -5),
+        ("w", -20 * DAY, 1, -20 * DAY),  # It was offline.
+        ("w", -3605, -3600, -5),  # Its clock is an hour slow.
+        ("w", 300 * DAY - 60, 300 * DAY, -60),
+        ("w", 300 * DAY, 0, 0),  # Its clock was put right before it sent.
+        ("w", -9000 * DAY, 0, 0),
+        ("import-1", -900 * DAY, 5 * DAY, -900 * DAY),
+        ("import-1", 900 * DAY, 0, 0),
+    ],
+)
+def test_a_task_is_dated_by_the_broker_only_where_its_own_clock_is_wrong(stream, ended, sent, believed):
+    now = 1.8e9
+    (segment, _), *_ = cut(short_task(stream, now + ended), load_settings())
+    assert true_end(segment, Arrival(Stored(0, stream, b""), now, now + sent)) == now + believed
+
+
+class Echo(Stage):
+    name, topic, batch = "echo", Topic.SEGMENTS, 1
+
+    def __init__(self, before=lambda record: None):
+        self.before = before
+
+    def process(self, records):
+        self.before(records[0])
+        return Output([Message(Topic.FEEDBACK, records[0].key, records[0].value)])
+
+
+@contextmanager
+def hosting(stage, log):
+    log.prepare()
+    with closing(Worker({"echo": GroupHost(stage, log, Metrics())})) as worker:
+        worker.wait_until_ready(threading.Event())
+        yield worker
+
+
+def echoed(log):
+    return [record.value for record in raw(log, Topic.FEEDBACK)]
+
+
+def test_a_slow_record_stalls_neither_the_group_nor_the_other_partitions(kafka_log):
+    begun, release = threading.Event(), threading.Event()
+    values = {b"%d" % number for number in range(12)}
+    with hosting(Echo(lambda record: (begun.set(), release.wait())), kafka_log):
+        try:
+            kafka_log.append([Message(Topic.SEGMENTS, value.decode(), value) for value in values])
+            assert begun.wait(60)
+            with hosting(Echo(), kafka_log):
+                wait_for(lambda: echoed(kafka_log), "the second worker to get on while the first is stuck")
+                release.set()
+                wait_for(lambda: set(echoed(kafka_log)) == values)
+        finally:
+            release.set()
+
+
+def test_an_outage_sets_nothing_aside_and_keeps_the_order(kafka_log):
+    faults = [UnavailableError("the store is down")]
+
+    def fail_once(record):
+        if record.value == b"b" and faults:
+            raise faults.pop()
+
+    kafka_log.append([Message(Topic.SEGMENTS, "w", value) for value in (b"a", b"b", b"c")])
+    with hosting(Echo(fail_once), kafka_log):
+        wait_for(lambda: b"c" in echoed(kafka_log))
+    assert (echoed(kafka_log), faults, raw(kafka_log, Topic.DEAD_LETTERS)) == ([b"a", b"b", b"c"], [], [])
+
+
+def test_a_record_that_keeps_killing_workers_is_set_aside(kafka_log):
+    kafka_log.append([Message(Topic.SEGMENTS, "w", value) for value in (b"fatal", b"next")])
+    for _ in range(4):
+        with closing(Member(kafka_log.cluster, "echo", Topic.SEGMENTS, 0)) as doomed:
+            doomed.count_start(wait_for(lambda doomed=doomed: doomed.poll(1))[0][0])
+    with hosting(Echo(), kafka_log):
+        assert wait_for(lambda: echoed(kafka_log)) == [b"next"]
+    assert [letter.payload for letter in records(kafka_log, Topic.DEAD_LETTERS)] == [b"fatal"]
+
+
+@pytest.mark.parametrize("mode", ["journal", "kafka"])
+def test_a_dead_letter_is_listed_once_and_becomes_an_entry_when_retried(mode, request):
+    if mode == "kafka":
+        request.getfixturevalue("on_kafka")
+    message = to_message(written("help-1"))
+    letter = dead_letter("sink", Topic.EVIDENCE, Stored(7, message.key, message.value), FormatError("too new; upgrade"))
+    with closing(open_log(load_settings())) as log:
+        log.append([letter, letter])
+        (line,) = deskwise("dead-letters", "list").stdout.splitlines()
+        assert line.endswith("too new; upgrade")
+        deskwise("dead-letters", "retry", line.split()[0])
+        if mode == "kafka":
+            with hosted("sink"):
+                settle(log, "sink")
+    assert [entry["title"] for entry in deskwise_json("list")] == ["Print a page"]
+    assert deskwise_json("dead-letters", "list") == []

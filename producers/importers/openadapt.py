@@ -130,6 +130,9 @@ def _read(db: sqlite3.Connection, folder: Path, app: str | None) -> InputLog:
     fronts = _fronts(windows, inputs, start, process or app)
     # With one window recorded, points are already in the video's pixels.
     scoped = bool(recording.config.get("capture_window"))
+    # On X11 the tool gives a window's place within its own frame, not on the screen.
+    if scoped or recording.platform == "linux":
+        fronts = [front._replace(box=None) for front in fronts]
     width, height = recording.monitor_width, recording.monitor_height
     return InputLog(
         video=find_video(folder),
@@ -137,9 +140,7 @@ def _read(db: sqlite3.Connection, folder: Path, app: str | None) -> InputLog:
         started_at=start,
         platform=recording.platform,
         task=recording.task_description.strip() or None,
-        inputs=sorted(
-            [*(front._replace(box=None) if scoped else front for front in fronts), *inputs], key=lambda each: each.at
-        ),
+        inputs=sorted([*fronts, *inputs], key=lambda each: each.at),
     )
 
 
@@ -177,6 +178,8 @@ def _fronts(windows: list[_Window], inputs: list[Input], start: float, app: str 
             each.title,
             Box(each.left, each.top, each.width, each.height),
             ids.setdefault(each.window_id, len(ids) + 1),
+            dialog=each.window_id != used[0].window_id
+            and 2 * each.width * each.height < used[0].width * used[0].height,
         )
         for place, each in enumerate(used)
     ]

@@ -1,6 +1,7 @@
 """Plays an input log against its video, and writes down what Deskwise's own recorder would have."""
 
 import math
+from bisect import bisect_left
 from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import closing
@@ -36,8 +37,9 @@ _ANSWER_SECONDS = 0.5
 """A picture is taken this long after input, even if the screen is still moving."""
 _WATCH_SECONDS = 5
 """After this long without input, the screen is next looked at just before the next input."""
-_LEAD_SECONDS = 0.04
-"""The picture before an input is taken this early, since the two clocks agree only to a frame."""
+_LEAD_SECONDS = (0.04, 0.2)
+"""The picture before an input is taken this early, since the two clocks agree only roughly. No one reacts sooner than
+the longer time, which holds unless the screen may still be answering the input before."""
 _MOVING = 0.004
 """While this share of the screen changes between two looks, it is amid an animation that isn't worth keeping."""
 _REST_SECONDS = 0.3
@@ -91,8 +93,10 @@ class _Playback:
     def run(self, progress: Callable[[float], None]) -> Iterator[Activity]:
         self._put(Start, 0, platform=self._log.platform.lower(), idle=self._limits.idle)
         self._name_task()
+        presses = [each.at for each in self._log.inputs if isinstance(each, Button | Stroke) and each.down]
         for each in self._log.inputs:
-            self._watch(each.at)
+            coming = bisect_left(presses, each.at)
+            self._watch(min([each.at, *map(self._lead, presses[coming : coming + 1])]))
             if self._video.ended and each.at > max(self._video.reached, self._video.seconds) + _WATCH_SECONDS:
                 self._gap(self._now)
                 break
@@ -196,10 +200,13 @@ class _Playback:
         if starts and (self._log.task or self._switched or at - self._worked_at >= self._limits.idle):
             self._part_at, self._spent = at, 0
         if look or starts:
-            self._look(at - _LEAD_SECONDS, needed=True, full=starts)
+            self._look(self._lead(at), needed=True, full=starts)
         self._worked_at = self._stirred_at = at
         self._switched = self._typing = False
         self._rest = None
+
+    def _lead(self, at: float) -> float:
+        return max(at - _LEAD_SECONDS[1], min(self._worked_at + _ANSWER_SECONDS, at - _LEAD_SECONDS[0]))
 
     def _watch(self, until: float) -> None:
         """Follows the screen for as long as it may be answering input."""
@@ -211,7 +218,7 @@ class _Playback:
             answer = self._worked_at + _ANSWER_SECONDS
             needed = self._looked_at < answer <= at + _LOOK_SECONDS / 2
             at = answer if needed else max(at, self._stirred_at)
-            if at >= until - _LEAD_SECONDS or at > self._stirred_at + _WATCH_SECONDS:
+            if at >= until or at > self._stirred_at + _WATCH_SECONDS:
                 return None
             if (rest := self._rest) and at - rest.at >= _REST_SECONDS:
                 x, y = self._point(rest.x, rest.y)

@@ -33,7 +33,7 @@ class Reviser:
         Those without an id that the file no longer has are withdrawn, unless a part of the file was unreadable.
         """
         former = {item.content: item for item in self._ledger.of(source) if item.kind == "unnamed"}
-        edited: list[tuple[Written, Item]] = []
+        changed: dict[str, tuple[Written, Item]] = {}
         faulty = False
         for each in found:
             if isinstance(each, Fault):
@@ -46,9 +46,10 @@ class Reviser:
             elif same := former.get(item.content):
                 yield self._judge(each, same)
             elif former:
-                edited.append((each, item))
+                changed.setdefault(item.content, (each, item))
             else:
                 yield self._judge(each, self._unclaimed(item))
+        edited = list(changed.values())
         gone = {item.id: item for item in former.values() if item.id not in self._met}
         for likeness in (attrgetter("app", "title"), attrgetter("app", "steps"), attrgetter("title"), None):
             if likeness is None and (faulty or (len(former), len(gone), len(edited)) != (1, 1, 1)):

@@ -33,7 +33,7 @@ _TOKEN = re.compile(r"[A-Za-z]{1,6}|\n|\S")
 
 
 def count_tokens(text: str) -> int:
-    """An estimate that errs high, since each agent's model has a tokenizer of its own."""
+    """An estimate, a little high for English, since each agent's model has a tokenizer of its own."""
     return len(_TOKEN.findall(text)) + (len(text.encode()) - len(text)) // 2
 
 

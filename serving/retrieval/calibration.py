@@ -21,7 +21,7 @@ _DEFAULT_CONFIDENCE = 0.115
 # Measured with benchmarks/retrieval.py.
 _MEASURED = {
     BASE_MODEL: Calibration(0, False, _DEFAULT_CONFIDENCE),
-    MULTILINGUAL_MODEL: Calibration(0, True, _DEFAULT_CONFIDENCE),
+    MULTILINGUAL_MODEL: Calibration(0, True, 0.13),
 }
 
 _UNRELATED = {

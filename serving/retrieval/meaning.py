@@ -29,13 +29,12 @@ def _cosines(queries: Vectors, vectors: Vectors) -> Numbers:
 
 
 def embed_queries(texts: Sequence[str], embed: Callable[[Sequence[str]], Vectors]) -> Vectors:
-    """The first text is the whole task. The others are its parts, for which the form without values is enough."""
+    """The first text is the whole task. For a compound one, the forms without values are enough, and half the work."""
     plain = [without_values(text) for text in texts]
-    if plain[0] == texts[0]:
+    if len(texts) > 1 or plain[0] == texts[0]:
         return embed(plain)
-    vectors = embed([*plain, with_short_quotes(texts[0])])
-    vectors[0] += _LITERAL_WEIGHT * vectors[-1]
-    return _unit(vectors[:-1])
+    vectors = embed([plain[0], with_short_quotes(texts[0])])
+    return _unit(vectors[:1] + _LITERAL_WEIGHT * vectors[1:])
 
 
 def similarity(queries: Vectors, candidates: Sequence[Indexed], floor: float) -> Numbers:

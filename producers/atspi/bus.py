@@ -4,30 +4,20 @@ import os
 import select
 import time
 from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
-from jeepney import DBusAddress, HeaderFields, MessageType, Parser, new_method_call
+from jeepney import DBusAddress, message_bus, new_method_call
 from jeepney.io.blocking import open_dbus_connection
 from jeepney.wrappers import DBusErrorResponse, unwrap_msg
 
+from deskwise.producers.atspi.messages import RETURN, SIGNAL, Call, Ref, parse, serialise
 from deskwise.schemas.errors import UnavailableError
-
-Ref = tuple[str, str]
-"""An accessible object: its application's name on the bus, and its path."""
 
 _TIMEOUT = 0.4
 """Seconds for an answer. One takes a millisecond or two unless the application is busy."""
 _GIVE_UP = 30
 """Seconds after which an answer is no longer expected, and the application is asked again."""
 _START_TIMEOUT = 10
-
-
-class Call(NamedTuple):
-    ref: Ref
-    interface: str
-    method: str
-    signature: str = ""
-    body: tuple[Any, ...] = ()
 
 
 class BusyError(Exception):
@@ -53,10 +43,12 @@ class Bus:
                 "there is no accessibility bus; install at-spi2-core, and run this within the desktop's D-Bus session"
             ) from None
         self._on_signal = on_signal
-        self._parser = Parser()
+        self._unread = b""
         self._answers: dict[int, Any] = {}
         self._overdue: dict[str, tuple[int, float]] = {}
         self._open = True
+        # The bus greets a new connection with a signal. Once it has answered again, none of that is left half read.
+        self._connection.send_and_get_reply(message_bus.GetId(), timeout=_START_TIMEOUT)
 
     def ask(self, calls: Sequence[Call], timeout: float = _TIMEOUT) -> list[Any]:
         """The first value of each answer, or None for an error. Raises `BusyError`, at once if one is overdue."""
@@ -67,13 +59,13 @@ class Bus:
         serials = [next(self._connection.outgoing_serial) for _ in calls]
         self._answers = {}
         try:
-            self._connection.sock.sendall(b"".join(map(self._serialise, calls, serials)))
+            self._connection.sock.sendall(b"".join(map(serialise, calls, serials)))
         except OSError:
             self._open = False
         while late := [at for at, serial in enumerate(serials) if serial not in self._answers]:
             # What has arrived is read once more after the time is up, since it may be this process that was slow.
             remaining = deadline - time.monotonic()
-            if not self.listen(max(0, remaining)) and (remaining <= 0 or not self._open):
+            if not self._open or (not self.listen(max(0, remaining)) and remaining <= 0):
                 self._overdue |= {calls[at].ref[0]: (serials[at], deadline) for at in late}
                 raise BusyError
             if remaining < -timeout:
@@ -82,6 +74,8 @@ class Bus:
 
     def listen(self, seconds: float = 0) -> bool:
         """Whether anything came."""
+        if not self._open:
+            time.sleep(seconds)
         if not self._open or not select.select([self._connection.sock], [], [], seconds)[0]:
             return False
         try:
@@ -89,22 +83,15 @@ class Bus:
         except OSError:
             data = b""
         self._open = bool(data)
-        for message in self._parser.feed(data):
-            fields = message.header.fields
-            if message.header.message_type is MessageType.signal:
-                ref = fields.get(HeaderFields.sender, ""), fields[HeaderFields.path]
-                self._on_signal(ref, fields[HeaderFields.member], message.body)
-            elif serial := fields.get(HeaderFields.reply_serial):
-                answered = message.header.message_type is MessageType.method_return and message.body
-                self._answers[serial] = message.body[0] if answered else None
+        messages, self._unread = parse(self._unread + data)
+        for message in messages:
+            if message.kind == SIGNAL:
+                self._on_signal(message.ref, message.member, message.body)
+            elif serial := message.reply_to:
+                self._answers[serial] = message.body[0] if message.kind == RETURN and message.body else None
                 if self._overdue:
                     self._overdue = {name: late for name, late in self._overdue.items() if late[0] != serial}
         return self._open
-
-    @staticmethod
-    def _serialise(call: Call, serial: int) -> bytes:
-        address = DBusAddress(call.ref[1], call.ref[0], call.interface)
-        return bytes(new_method_call(address, call.method, call.signature or None, call.body).serialise(serial))
 
     def close(self) -> None:
         self._connection.close()

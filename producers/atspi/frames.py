@@ -4,7 +4,7 @@ import time
 from dataclasses import dataclass, field
 
 from deskwise.producers.atspi import nodes
-from deskwise.producers.atspi.bus import Ref
+from deskwise.producers.atspi.messages import Ref
 from deskwise.producers.atspi.news import News, ask_daemon
 from deskwise.producers.capture.desktop import Surface
 from deskwise.schemas.activity import Box
@@ -24,8 +24,7 @@ class Frame:
     """Screen pixels to one of the toolkit's."""
     fields: list[Ref] = field(default_factory=list)
     secret_places: set[Box] = field(default_factory=set)
-    document: Ref | None = None
-    focus_sought: int = -1
+    focus_sought: bool = False
 
     def to_screen(self, box: Box | None) -> Box | None:
         return Box(*(round(side * self.scale) for side in box)) if box else None

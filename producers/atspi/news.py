@@ -4,7 +4,8 @@ import time
 from collections import deque
 from typing import Any, NamedTuple
 
-from deskwise.producers.atspi.bus import Bus, Call, Ref
+from deskwise.producers.atspi.bus import Bus
+from deskwise.producers.atspi.messages import Call, Ref
 
 _DAEMON = ("org.freedesktop.DBus", "/org/freedesktop/DBus")
 _REGISTRY = ("org.a11y.atspi.Registry", "/org/a11y/atspi/registry")
@@ -34,7 +35,7 @@ class News:
         self.edits: deque[Edit] = deque(maxlen=_MOST_EDITS)
         self.departed: set[str] = set()
         self.arrivals = 0
-        self._focused: deque[Ref] = deque(maxlen=8)
+        self.lately_focused: deque[Ref] = deque(maxlen=8)
         self._followed: set[str] = set()
         rules = [
             f"{_OBJECT_EVENTS},member='StateChanged',arg0='focused'",
@@ -57,9 +58,9 @@ class News:
 
     def had_focus(self, ref: Ref) -> None:
         self.focus[ref[0]] = ref
-        if ref in self._focused:
-            self._focused.remove(ref)
-        self._focused.append(ref)
+        if ref in self.lately_focused:
+            self.lately_focused.remove(ref)
+        self.lately_focused.append(ref)
 
     @staticmethod
     def _rules(application: str) -> list[str]:
@@ -74,7 +75,7 @@ class News:
         elif len(body) < 4:
             return
         elif member == "TextChanged":
-            if ref in self._focused and isinstance(text := body[3][1], str):
+            if isinstance(text := body[3][1], str):
                 self.edits.append(Edit(time.monotonic(), ref, body[0].startswith("insert"), text[:2000]))
         elif member == "StateChanged":
             if body[1]:

@@ -3,7 +3,8 @@
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
-from deskwise.producers.atspi.bus import Bus, Call, Ref
+from deskwise.producers.atspi.bus import Bus
+from deskwise.producers.atspi.messages import Call, Ref
 from deskwise.schemas.activity import Box
 
 # Numbers from AtspiRole and AtspiStateType. Toolkits disagree on the names of roles: Qt calls a password field "text".
@@ -52,6 +53,11 @@ def extents(ref: Ref) -> Call:
     return call(ref, "Component.GetExtents", "u", 0)
 
 
+def addresses(document: Ref) -> list[Call]:
+    """As Chromium and as Firefox give it."""
+    return [call(document, "Document.GetAttributeValue", "s", name) for name in ("URI", "DocURL")]
+
+
 def to_box(answer: Any) -> Box | None:
     return Box(*answer) if answer and answer[2] > 1 and answer[3] > 1 and min(answer[:2]) > -100_000 else None
 
@@ -93,20 +99,29 @@ def captions(bus: Bus, node: Node) -> tuple[str, dict[str, str]]:
 
 def label_beside(bus: Bus, node: Node) -> str:
     """The text of the nearest label to the left of a field or above it, for a form that doesn't tie the two."""
-    (parent,) = bus.ask([get(node.ref, "Accessible.Parent")])
-    if not node.box or not parent or not exists(parent[1]):
-        return ""
-    siblings = children(bus, parent[1])[:60]
-    left, top, _, height = node.box
-    near = []
-    for ref, box in zip(siblings, map(to_box, bus.ask([extents(ref) for ref in siblings])), strict=True):
-        if box and ref != node.ref:
-            if top <= box.top + box.height // 2 < top + height and box.left < left:
-                near.append((0, left - box.left, ref))
-            elif 0 < top - box.top < 2 * height and abs(box.left - left) < height:
-                near.append((1, top - box.top, ref))
-    label = describe(bus, min(near)[2]) if near else None
-    return label.name if label and ROLES.get(label.role) in ("label", "static") else ""
+    ref = node.ref
+    # A field may be wrapped, as in a combo box.
+    for _ in range(3):
+        if not node.box or not (above := parent(bus, ref)):
+            break
+        siblings = [sibling for sibling in children(bus, above)[:60] if sibling != ref]
+        left, top, _, height = node.box
+        near = []
+        for sibling, box in zip(siblings, map(to_box, bus.ask([extents(it) for it in siblings])), strict=True):
+            if box and top <= box.top + box.height // 2 < top + height and box.left < left:
+                near.append((0, left - box.left, sibling))
+            elif box and 0 < top - box.top < 2 * height and abs(box.left - left) < height:
+                near.append((1, top - box.top, sibling))
+        if near:
+            label = describe(bus, min(near)[2])
+            return label.name if label and ROLES.get(label.role) in ("label", "static") else ""
+        ref = above
+    return ""
+
+
+def parent(bus: Bus, ref: Ref) -> Ref | None:
+    (answer,) = bus.ask([get(ref, "Accessible.Parent")])
+    return (answer[1][0], answer[1][1]) if answer and exists(answer[1]) else None
 
 
 def children(bus: Bus, ref: Ref) -> list[Ref]:
@@ -144,8 +159,20 @@ def walk(bus: Bus, root: Ref, states: int) -> list[Ref]:
 
 
 def parent_name(bus: Bus, node: Node) -> str:
-    (parent,) = bus.ask([get(node.ref, "Accessible.Parent")])
-    return to_text(bus.ask([get(parent[1], "Accessible.Name")])[0]) if parent and exists(parent[1]) else ""
+    above = parent(bus, node.ref)
+    return to_text(bus.ask([get(above, "Accessible.Name")])[0]) if above else ""
+
+
+def open_tab(bus: Bus, tabs: Ref) -> Ref | None:
+    """The content of a notebook's selected tab, which GTK's hit test doesn't enter."""
+    (tab,) = bus.ask([call(tabs, "Selection.GetSelectedChild", "i", 0)])
+    return next(iter(children(bus, tab)), None) if exists(tab) else None
+
+
+def sibling_at(bus: Bus, ref: Ref, x: int, y: int) -> Ref | None:
+    options = children(bus, menu) if (menu := parent(bus, ref)) else []
+    boxes = map(to_box, bus.ask([extents(option) for option in options]))
+    return next((option for option, box in zip(options, boxes, strict=True) if box and box.contains(x, y)), None)
 
 
 def path_to(bus: Bus, root: Ref, x: int, y: int) -> list[Ref]:

@@ -5,12 +5,14 @@ from collections.abc import Callable
 from typing import Concatenate, ParamSpec, TypeVar, cast
 
 from deskwise.producers.atspi import nodes
-from deskwise.producers.atspi.bus import BusyError, Ref
+from deskwise.producers.atspi.bus import BusyError
 from deskwise.producers.atspi.frames import Frame, Frames
+from deskwise.producers.atspi.messages import Ref
 from deskwise.producers.atspi.news import News
 from deskwise.producers.atspi.nodes import Node
 from deskwise.producers.capture.desktop import Echo, Field, Page, Surface, Tree
 from deskwise.producers.capture.elements import accessible
+from deskwise.producers.capture.regions import overlap
 from deskwise.redaction.text import is_sensitive_caption
 from deskwise.schemas.activity import Accessible, Box
 from deskwise.schemas.errors import UnavailableError
@@ -23,6 +25,7 @@ _PARTS = {"label", "static", "image", "icon", "section", "panel", "filler"}
 _REPLACEABLE = {"push button", "link"}
 """A click on one of these may put another in its place, and give that the focus."""
 _FORM_NAMES = ("placeholder-text", "placeholder", "id", "html-input-name", "autocomplete", "text-input-type")
+_MOST_ANCESTORS = 200
 _MOST_FIELDS = 512
 _AROUND_CARET = 2000
 
@@ -75,6 +78,11 @@ class AtspiTree(Tree):
         if not (node := nodes.describe(self._bus, path[-1])):
             self._frames.drop(window)
             return None
+        while nodes.ROLES.get(node.role) == "page tab list" and (content := nodes.open_tab(self._bus, node.ref)):
+            if content in path:
+                break
+            path += nodes.path_to(self._bus, content, across, down - lift)
+            node = nodes.describe(self._bus, path[-1]) or node
         if nodes.ROLES.get(node.role) in _PARTS:
             node = self._control_around(node) or node
         node = node._replace(box=node.box and node.box._replace(top=node.box.top + lift))
@@ -100,6 +108,12 @@ class AtspiTree(Tree):
                 # An item that a click has closed has no place any more.
                 if box.contains(x, y) if box else place == 0 and at >= since:
                     return self._field(frame, node._replace(box=box and node.box)).element
+        # Chromium announces no option while the pointer passes over it.
+        for _, ref in list(self._news.highlights)[-1:]:
+            option = nodes.sibling_at(self._bus, ref, *frame.from_screen(x, y)) if ref[0] == frame.ref[0] else None
+            node = nodes.describe(self._bus, option) if option else None
+            if node and node.states & nodes.SHOWING and nodes.ROLES.get(node.role) in _MENU_ITEMS:
+                return self._field(frame, node).element
         return None
 
     @_unless_busy
@@ -108,11 +122,11 @@ class AtspiTree(Tree):
         if not (frame := self._frames.find(window)):
             return None
         changes = self._news.focus_changes
-        if frame.ref[0] not in self._news.focus and frame.focus_sought < 0:
+        if frame.ref[0] not in self._news.focus and not frame.focus_sought:
             # The focus came here before anyone listened.
             for found in self._search(window, frame, nodes.FOCUSED)[-1:]:
                 self._news.had_focus(found)
-            frame.focus_sought = changes
+            frame.focus_sought = True
         if not (ref := self._news.focus.get(frame.ref[0])):
             return None
         if not self._focus or self._focus[0] != changes or self._focus[1].key != ref:
@@ -128,7 +142,7 @@ class AtspiTree(Tree):
         texts: dict[Ref, tuple[str, str]] = {}
         while self._news.edits and self._news.edits[0].at < since:
             self._news.edits.popleft()
-        for edit in self._news.edits:
+        for edit in [edit for edit in self._news.edits if edit.ref in self._news.lately_focused]:
             inserted, kept = texts.get(edit.ref, ("", ""))
             if edit.inserted:
                 texts[edit.ref] = inserted + edit.text, kept + edit.text
@@ -170,12 +184,21 @@ class AtspiTree(Tree):
     def page(self, window: Surface) -> Page | None:
         if not (frame := self._frames.find(window)):
             return None
-        if frame.document and (page := self._read_page(window, frame, frame.document)):
-            return page
-        # The first that shows is the page itself; any others are framed within it.
+        # Sought from the top each time: a tab in the background and a page that was left both still claim to show.
+        # The first that is found is the page itself; any others are framed within it.
         found = nodes.matches(self._bus, frame.ref, nodes.SHOWING, [nodes.WEB_DOCUMENT], most=1)
-        frame.document = found[0] if found else None
-        return self._read_page(window, frame, frame.document) if frame.document else None
+        return self._read_page(window, frame, found[0]) if found else None
+
+    @_unless_busy
+    def address(self, window: Surface, field: Field) -> str | None:
+        ref, document = cast(Ref | None, field.key), None
+        for _ in range(_MOST_ANCESTORS):
+            if not ref:
+                return next(filter(None, self._bus.ask(nodes.addresses(document))), None) if document else None
+            role, above = self._bus.ask([nodes.call(ref, "Accessible.GetRole"), nodes.get(ref, "Accessible.Parent")])
+            document = ref if role == nodes.WEB_DOCUMENT else document
+            ref = above[1] if above and nodes.exists(above[1]) and nodes.ROLES.get(role) != "frame" else None
+        return None
 
     def title(self, window: Surface) -> str | None:
         try:
@@ -188,7 +211,7 @@ class AtspiTree(Tree):
         self._bus.close()
 
     def _read_page(self, window: Surface, frame: Frame, ref: Ref) -> Page | None:
-        questions = [nodes.call(ref, "Document.GetAttributeValue", "s", name) for name in ("URI", "DocURL")]
+        questions = nodes.addresses(ref)
         questions += [nodes.call(ref, "Accessible.GetState"), nodes.extents(ref), nodes.get(ref, "Accessible.Name")]
         chromium, firefox, states, place, name = self._bus.ask(questions)
         address, box = chromium or firefox, frame.to_screen(nodes.to_box(place))
@@ -210,13 +233,14 @@ class AtspiTree(Tree):
 
     def _control_around(self, part: Node) -> Node | None:
         """A button's text or icon may be an object of its own."""
-        ref = part.ref
+        inner = part.ref
         for _ in range(2):
-            (parent,) = self._bus.ask([nodes.get(ref, "Accessible.Parent")])
-            if not parent or not nodes.exists(ref := parent[1]):
+            if not (ref := nodes.parent(self._bus, inner)):
                 return None
+            inner = ref
             if nodes.ROLES.get(self._bus.ask([nodes.call(ref, "Accessible.GetRole")])[0]) in _CONTROLS:
-                return nodes.describe(self._bus, ref)
+                control = nodes.describe(self._bus, ref)
+                return control if control and control.box and part.box and overlap(control.box, part.box) else None
         return None
 
     @_unless_busy

@@ -9,8 +9,9 @@ import time
 from dataclasses import dataclass, field
 from os.path import commonprefix
 
-from deskwise.producers.capture.desktop import Field, Stroke, Surface, Tree
+from deskwise.producers.capture.desktop import Echo, Field, Stroke, Surface, Tree
 from deskwise.producers.capture.outbox import Outbox
+from deskwise.producers.capture.scene import Seen
 from deskwise.redaction.text import find_secrets
 from deskwise.schemas.activity import Typing
 
@@ -37,10 +38,13 @@ _UNFINISHED = re.compile(
 class _Burst:
     number: int
     window: Surface
+    address: str | None
+    """Of the page, if only that is recorded."""
     began: float
     last: float
     marked: float
     characters: list[str] = field(default_factory=list)
+    addresses: dict[object, str | None] = field(default_factory=dict)
     focus: Field | None = None
     opening: str = ""
     """What `focus` held when it took the focus amid the burst. A sheet's cell opens with its first keys in it."""
@@ -58,6 +62,25 @@ def _is_within(text: str, received: str) -> bool:
     return all(character in rest for character in text.casefold() if not character.isspace())
 
 
+def _receiver(burst: _Burst, echoes: list[Echo], previous: object) -> tuple[Field, str | None] | None:
+    """After quick typing, the echoes of neighbouring fields are among these too, such as the `previous` burst's."""
+    typed = "".join(burst.characters)
+    secrets = [echo for echo in echoes if echo.field.secret]
+    for echo in secrets:
+        if len(echo.kept) == len(typed) and echo.field.key != previous:
+            return echo.field, None
+    for echo in echoes:
+        kept = echo.kept.rstrip("\n\t")
+        if not echo.field.plain or (secrets and kept != typed):
+            continue
+        composed = any(not c.isascii() and c.isalpha() and c not in typed for c in kept)
+        if composed and len(kept) <= len(typed) + 1 and not _is_within(typed, kept):
+            return echo.field, kept
+        if _is_within(typed[burst.shown(echo.field) :], echo.inserted):
+            return echo.field, typed
+    return None
+
+
 class Bursts:
     def __init__(self, tree: Tree, outbox: Outbox, idle: float) -> None:
         self._tree, self._outbox = tree, outbox
@@ -66,7 +89,7 @@ class Bursts:
         self._open: _Burst | None = None
         self._count = 0
         self._context = ""
-        self._context_field: object = None
+        self._previous_field: object = None
 
     @property
     def window(self) -> int | None:
@@ -93,10 +116,11 @@ class Bursts:
             stroke.key == "backspace" and not stroke.modifiers and bool(burst.characters)
         )
 
-    def add(self, stroke: Stroke, window: Surface) -> None:
+    def add(self, stroke: Stroke, seen: Seen) -> None:
         if not (burst := self._open):
             self._count += 1
-            burst = self._open = _Burst(self._count, window, stroke.at, stroke.at, stroke.at - 2 * _MARK_EVERY)
+            address = seen.page.address if seen.page else None
+            burst = self._open = _Burst(self._count, seen.surface, address, stroke.at, stroke.at, float("-inf"))
         if stroke.text is None:
             burst.characters.pop()
         else:
@@ -113,50 +137,56 @@ class Bursts:
             if focus.plain and (not burst.focus or burst.focus.key != focus.key):
                 burst.opening = self._tree.content(focus) if burst.focus or len(burst.characters) > 1 else ""
             burst.focus = focus
+            self._is_in_page(burst, focus)
 
     def end(self, *, cut_short: bool, separator: str = "") -> None:
         """Writes the open burst's last record. `separator` stands for the input that ended it."""
         burst, self._open = self._open, None
         if burst:
             receiver, text = self._confirm(burst)
+            if receiver and not self._is_in_page(burst, receiver):
+                receiver, text = None, None
             if text is not None:
                 text = self._scrub(text, receiver, cut_short)
+            self._previous_field = receiver and receiver.key
             element, secret = (receiver.element, receiver.secret) if receiver else (None, False)
             self._outbox.put(Typing, burst.last, burst=burst.number, text=text, secret=secret, element=element)
         self._context = (self._context + separator)[-_CONTEXT:]
+
+    def _is_in_page(self, burst: _Burst, receiver: Field) -> bool:
+        """Keys may have gone to the address bar, or to a tab that came to the front unannounced."""
+        if burst.address and receiver.key not in burst.addresses:
+            burst.addresses[receiver.key] = self._tree.address(burst.window, receiver)
+        return not burst.address or burst.addresses[receiver.key] == burst.address
 
     def _confirm(self, burst: _Burst) -> tuple[Field | None, str | None]:
         """The field that took the burst, and its text if that may be kept."""
         typed = "".join(burst.characters)
         while True:
             echoes = self._tree.echoes(burst.window, burst.began)
-            for echo in echoes:
-                if not echo.field.plain:
-                    continue
-                composed = any(not c.isascii() and c.isalpha() and c not in typed for c in echo.kept)
-                if composed and len(echo.kept) <= len(typed) + 1 and not _is_within(typed, echo.kept):
-                    return echo.field, echo.kept
-                if _is_within(typed[burst.shown(echo.field) :], echo.inserted):
-                    return echo.field, typed
-            if secret := next((echo.field for echo in echoes if echo.field.secret), None):
-                return secret, None
+            if found := _receiver(burst, echoes, self._previous_field):
+                return found
             focus = burst.focus
-            if not focus or not focus.plain:
+            if not focus or not (focus.plain or focus.secret):
                 return focus, None
-            if typed and burst.shown(focus) == len(typed):
-                return focus, typed
-            for candidate in {focus, *(echo.field for echo in echoes if echo.field.plain)}:
-                if typed.casefold() in self._tree.content(candidate).casefold():
-                    return candidate, typed
+            secret = focus if focus.secret else next((echo.field for echo in echoes if echo.field.secret), None)
+            if not typed:
+                return focus, None if secret else ""
+            if not secret:
+                if burst.shown(focus) == len(typed):
+                    return focus, typed
+                for candidate in {focus, *(echo.field for echo in echoes if echo.field.plain)}:
+                    if typed.casefold() in self._tree.content(candidate).casefold():
+                        return candidate, typed
             if (remaining := burst.last + _ECHO_WAIT - time.monotonic()) <= 0:
-                # The keys went somewhere else, for all that is known, so the field isn't named either.
-                return None, None
+                # The keys may have gone anywhere, so no plain field is named either.
+                return secret, None
             self._tree.listen(min(remaining, 0.1))
 
     def _scrub(self, text: str, receiver: Field | None, cut_short: bool) -> str:
-        key = receiver and receiver.key
-        before = self._context + ("" if key == self._context_field else " ")
-        self._context, self._context_field = before + text, key
+        same_field = receiver is not None and receiver.key == self._previous_field
+        before = self._context + ("" if same_field else " ")
+        self._context = before + text
         spans = [(start - len(before), end - len(before), kind) for start, end, kind in find_secrets(before + text)]
         # What stands before may also hide a secret, by running into its start.
         spans += find_secrets(text)

@@ -10,7 +10,7 @@ import numpy as np
 
 from deskwise.producers.capture.desktop import Screen, Tree
 from deskwise.producers.capture.regions import area, bounds, intersect, subtract, unite
-from deskwise.producers.capture.scene import Scene, Seen
+from deskwise.producers.capture.scene import TREE_LAG, Scene, Seen
 from deskwise.schemas.activity import Box
 from deskwise.schemas.frames import Pixels
 
@@ -24,6 +24,8 @@ _BUSY = 2.0
 """Seconds to wait for an application to say where its fields are, before its last answer is used."""
 _VIDEO_AREA, _VIDEO_LOOKS = 30_000, 3
 """A region this large that is drawn at so many looks in a row is taken for a video."""
+_VIDEO_STOPS = 0.5
+"""Seconds without drawing after which a video has stopped."""
 MASK, _VIDEO = 0x808080, 0x404040
 
 
@@ -40,6 +42,8 @@ class _View:
     busy_since: float | None = None
     moving: list[Box] = field(default_factory=list)
     moving_looks: int = 0
+    moved_at: float = 0
+    greyed: bool = False
 
 
 def _slice(box: Box, origin: Box | None = None) -> tuple[slice, slice]:
@@ -71,7 +75,8 @@ class Camera:
             self.picture = np.zeros((layout.height, layout.width, 4), np.uint8)
             self._views, self._lit, self.changed = {}, [], [Box(0, 0, layout.width, layout.height)]
         self._suspect = [entry for entry in self._suspect if entry[0] > now]
-        left = [box for key, box in self._screen.vacated() if key not in self._views]
+        recorded = self._views.keys() | {key for key, seen in scene.seen.items() if seen.app}
+        left = [box for key, box in self._screen.vacated() if key not in recorded]
         self._suspect += [(now + _REPAINT, box) for box in ([bounds(left)] if len(left) > 8 else left)]
         whole = Box(0, 0, layout.width, layout.height)
         above: list[Box] = []
@@ -91,6 +96,10 @@ class Camera:
         self._lit = lit
         self._screen.watch(set(views))
 
+    def doubt(self, box: Box, now: float) -> None:
+        """Leaves a page as it is for a while, since another tab's pixels may be passing through it."""
+        self._suspect.append((now + _NEW_PAGE, box))
+
     def look(self, now: float) -> bool:
         """Brings the picture up to date, as far as is safe. False if the scene must be refreshed first."""
         suspect = [box for until, box in self._suspect if until > now]
@@ -99,7 +108,7 @@ class Camera:
         for key, view in self._views.items():
             fresh = intersect(self._screen.damage(view.seen.surface), view.visible) if key in drawn else []
             view.owed = unite(view.owed, fresh)
-            wanted = subtract(view.owed, suspect + self._videos(view, fresh))
+            wanted = subtract(view.owed, suspect + self._videos(view, fresh, now))
             if wanted and (pixels := self._screen.grab(view.seen.surface, bounds(wanted))) is not None:
                 shots.append((view, wanted, pixels))
         if shots and self._screen.rearranged():
@@ -124,7 +133,12 @@ class Camera:
     def _view(self, seen: Seen, now: float) -> _View:
         key = seen.surface.id
         if (view := self._views.get(key)) and view.seen.box == seen.box:
-            view.searched &= view.seen.surface.title == seen.surface.title
+            if view.seen.surface != seen.surface:
+                view.searched = False
+                if seen.page:
+                    # The tree may still give the address of the page before.
+                    same = view.seen.surface.title == seen.surface.title
+                    self._suspect.append((now + (TREE_LAG if same else _REPAINT), seen.box))
             view.seen = seen
             return view
         if key in self._unlisted:
@@ -137,16 +151,18 @@ class Camera:
             return _View(seen, owed=view.owed)
         return _View(seen, owed=[seen.box])
 
-    def _videos(self, view: _View, fresh: list[Box]) -> list[Box]:
-        moving = intersect(view.moving, fresh)
-        if area(moving) < _VIDEO_AREA:
-            view.moving, view.moving_looks = fresh, 1
+    def _videos(self, view: _View, fresh: list[Box], now: float) -> list[Box]:
+        """What is left out for now. Once a video is greyed out, it stays so until it stops."""
+        if area(moving := intersect(view.moving, fresh)) >= _VIDEO_AREA:
+            view.moving, view.moving_looks, view.moved_at = moving, view.moving_looks + 1, now
+            if self.thrifty and view.moving_looks >= _VIDEO_LOOKS:
+                view.greyed = True
+        elif now - view.moved_at > _VIDEO_STOPS or (view.moving_looks < 2 and area(fresh) >= _VIDEO_AREA):
+            view.moving, view.moving_looks, view.moved_at, view.greyed = fresh, 1, now, False
+        if not view.greyed:
             return []
-        view.moving, view.moving_looks = moving, view.moving_looks + 1
-        if not self.thrifty or view.moving_looks < _VIDEO_LOOKS:
-            return []
-        self._fill(intersect(moving, view.visible), _VIDEO)
-        return moving
+        self._fill(intersect(view.moving, view.visible), _VIDEO)
+        return view.moving
 
     def _masks(self, view: _View, wanted: list[Box], now: float) -> list[Box] | None:
         if view.seen.surface.kind != "window":

@@ -3,9 +3,11 @@
 Times are `time.monotonic()`. Points and boxes are physical pixels from the top left corner of all monitors together.
 """
 
+import time
 from collections.abc import Hashable, Sequence
 from typing import Literal, NamedTuple, Protocol
 
+from deskwise.producers.capture.regions import overlap
 from deskwise.schemas.activity import Accessible, Box
 from deskwise.schemas.frames import Pixels
 
@@ -26,6 +28,8 @@ class Surface(NamedTuple):
     """The window of the same application that this dialog or popup belongs to."""
     retained: bool = True
     """False if what covered it stays on the screen until its application paints again."""
+    retitled: int = 0
+    """Counts the times that its title was set, even to the same words, as a browser does for each page."""
 
 
 class Layout(NamedTuple):
@@ -151,6 +155,8 @@ class Tree:
 
     def listen(self, seconds: float = 0) -> None:
         """Takes in what applications have announced, waiting at most `seconds` for something."""
+        if seconds:
+            time.sleep(seconds)
 
     def element_at(self, window: Surface, x: int, y: int, *, clicked: bool = False) -> Accessible | None:
         """With `clicked`, a click there may have changed the window; the answer must have been there before it."""
@@ -177,6 +183,11 @@ class Tree:
     def page(self, window: Surface) -> Page | None:
         """The web page that a browser's window shows."""
         return None
+
+    def address(self, window: Surface, field: Field) -> str | None:
+        """Of the page that holds a field. None for the browser's own fields."""
+        page, box = self.page(window), field.element.box
+        return page.address if page and box and overlap(page.box, box) else None
 
     def title(self, window: Surface) -> str | None:
         """A browser may tell only here that a window is private. None if it is too busy to say."""

@@ -31,8 +31,8 @@ class Film:
         """Makes the next frame a full one."""
         self._full_at = None
 
-    def expose(self, at: float) -> None:
-        """Writes a frame, if the picture has changed or a full one is due."""
+    def expose(self, at: float) -> bool:
+        """Writes a frame, if the picture has changed or a full one is due. Returns whether it was a full one."""
         most = self._rate * _SAVINGS
         self._credit = min(most, self._credit + self._rate * max(0, at - (self._credit_at or at)))
         self._credit_at = max(at, self._credit_at or at)
@@ -41,11 +41,11 @@ class Film:
         full = self._dark or self._full_at is None or at - self._full_at > _FULL_EVERY
         if self._credit < 0:
             if self._dark and self.started:
-                return
+                return False
             # A black frame says that nothing is known, where an old one would name the wrong controls.
             picture, full = np.zeros(picture.shape, np.uint8), True
         elif not full and not self._camera.changed:
-            return
+            return False
         self._dark = self._credit < 0
         height, width = picture.shape[:2]
         for piece in self._encoder.encode(picture, full=full, within=self._camera.changed):
@@ -53,3 +53,4 @@ class Film:
             self._credit -= len(piece.payload)
             self._full_at = at if piece.full else self._full_at
         self._camera.changed = []
+        return full

@@ -69,6 +69,11 @@ class Gate:
             self._popups = popups
             self._outbox.put(Popups, at, **popups)
 
+    def repeat_popups(self, at: float) -> None:
+        """For a reader that starts at the full frame just written."""
+        if any(self._popups.values()):
+            self._outbox.put(Popups, at, **self._popups)
+
     def rest(self, *, moved: bool) -> bool:
         """Learns what is under the pointer while it rests, which a click may change. False if unknown."""
         self._hover = None
@@ -112,13 +117,13 @@ class Gate:
 
     def stroke(self, stroke: Stroke) -> None:
         self._hover = None
-        if not (seen := self._scene.find(stroke.window)):
+        if not (seen := self._scene.find(stroke.window)) or not self._scene.vouches_for(seen, stroke.at):
             return
         if stroke.grabbed and any(not s.app and s.surface.kind == "menu" for s in self._scene.seen.values()):
             seen = Seen(seen.surface)
         seen = self._scene.window_of(seen)
         if seen.app and self._bursts.window == seen.surface.id and self._bursts.takes(stroke):
-            self._bursts.add(stroke, seen.surface)
+            self._bursts.add(stroke, seen)
             return
         # Asked before the burst ends, which may take long enough for this key to move the focus.
         focus = self._tree.focus(seen.surface) if seen.app else None
@@ -127,7 +132,7 @@ class Gate:
         operates = focus is not None and stroke.key == "space" and focus.element.role in _OPERATED_BY_SPACE
         mnemonic = self._in_menu_by_key and stroke.grabbed and self._popups["menus"] and focus and not focus.secret
         if stroke.text is not None and not operates and not mnemonic:
-            self._bursts.add(stroke, seen.surface)
+            self._bursts.add(stroke, seen)
             return
         shortcut = bool(set(stroke.modifiers) - {"shift"})
         if focus and focus.secret and not shortcut and stroke.key not in _KEPT_IN_SECRET_FIELDS:
@@ -138,6 +143,8 @@ class Gate:
 
     def _admit(self, seen: Seen | None, at: float, separator: str = "") -> Seen | None:
         """Writes all that precedes an input, and returns the surface that takes it if that is recorded."""
+        if seen and not self._scene.vouches_for(seen, at):
+            return None
         if seen and seen.app:
             self._announce(self._describe(self._scene.window_of(seen)), at)
             self._prepare(at, seen.app, separator)

@@ -137,7 +137,7 @@ class Policy:
         for cap in self._caps:
             if verdict is None or (capped := cap.judge(subject)) is None:
                 return None
-            verdict = Verdict(verdict.app, verdict.page_only or capped.page_only)
+            verdict = Verdict(verdict.app, verdict.page_only or capped.page_only, verdict.fickle or capped.fickle)
         return verdict
 
     def check_cap(self) -> None:

@@ -1,5 +1,6 @@
 """The surfaces on the screen, each with the allow-list's verdict."""
 
+import time
 from typing import NamedTuple
 
 from deskwise.producers.capture.desktop import Layout, Page, Screen, Surface, Tree
@@ -9,6 +10,10 @@ from deskwise.schemas.activity import Box
 
 _DEPARTED = 16
 """Closed windows to remember, since the key that closed one may be read after it has gone."""
+TREE_LAG = 0.8
+"""Seconds for which a browser's tree may still describe the page before. Only a change of title shows this."""
+_LAG = 0.15
+"""Seconds before the reading of a new title within which no other title can have come and gone."""
 
 
 class Seen(NamedTuple):
@@ -17,10 +22,15 @@ class Seen(NamedTuple):
     """None if it isn't recorded."""
     page: Page | None = None
     """If set, nothing outside it is recorded."""
+    fickle: bool = False
 
     @property
     def box(self) -> Box:
         return self.page.box if self.page else self.surface.box
+
+
+def _titles(seen: Seen) -> tuple[str, int]:
+    return seen.surface.title, seen.surface.retitled
 
 
 class Scene:
@@ -32,8 +42,15 @@ class Scene:
         """From bottom to top."""
         self.browsing = False
         """Whether the active window's verdict rests on an address, which can change with no word from the screen."""
+        self.doubted: set[int] = set()
+        """Windows whose input may have changed their tab since the last refresh."""
+        self.unsure_until = 0.0
+        """Until then, the page in front may be another with the same title."""
+        self._page: tuple[str, str] | None = None
+        self._page_since = 0.0
         self._departed: dict[int, Seen] = {}
         self._verdicts: dict[int, tuple[Policy, Seen]] = {}
+        self._trusted_from: dict[int, float] = {}
         self._ordinary: set[int] = set()
         """Browser windows that are known not to be private."""
 
@@ -44,6 +61,15 @@ class Scene:
         judged: dict[int, Seen] = {}
         for surface in self.layout.surfaces:
             self.seen[surface.id] = self._judge(surface, surfaces, judged)
+        self._trusted_from = {key: at for key, at in self._trusted_from.items() if key in surfaces}
+        for key, seen in self.seen.items():
+            if (earlier := before.get(key)) and seen.fickle and earlier.surface.kind == "window":
+                if not earlier.app:
+                    self._trusted_from[key] = time.monotonic()
+                elif key in self.doubted or _titles(earlier) != _titles(seen):
+                    self._trusted_from[key] = max(self._trusted_from.get(key, 0), time.monotonic() - _LAG)
+        self._note_unsure_page(before)
+        self.doubted = set()
         self._departed |= {key: seen for key, seen in before.items() if key not in surfaces}
         self._departed = dict(list(self._departed.items())[-_DEPARTED:])
         self._verdicts = {key: verdict for key, verdict in self._verdicts.items() if key in surfaces}
@@ -53,6 +79,10 @@ class Scene:
 
     def find(self, key: int | None) -> Seen | None:
         return self.seen.get(key or 0) or self._departed.get(key or 0)
+
+    def vouches_for(self, seen: Seen, at: float) -> bool:
+        """False for input that is read so late that it may have gone to another tab or document of the window."""
+        return at >= self._trusted_from.get(self.window_of(seen).surface.id, 0)
 
     def under(self, x: int, y: int) -> Seen | None:
         for seen in reversed(self.seen.values()):
@@ -74,6 +104,15 @@ class Scene:
     def still_shows(self, seen: Seen) -> bool:
         """Reads a recorded page's address again."""
         return seen.page is None or self._judge_window(seen.surface) == seen
+
+    def _note_unsure_page(self, before: dict[int, Seen]) -> None:
+        if not (front := self.seen.get(self.layout.active or 0)) or not front.page:
+            return
+        now, earlier = time.monotonic(), before.get(front.surface.id)
+        if self._page != (page := (front.surface.title, front.page.address)):
+            self._page, self._page_since, self.unsure_until = page, now, 0
+        elif earlier and _titles(earlier) != _titles(front) and now - self._page_since > TREE_LAG:
+            self.unsure_until = now + TREE_LAG
 
     def _reads_address(self, surface: Surface) -> bool:
         return self.policy.reads_addresses and is_browser(surface.names)
@@ -117,10 +156,10 @@ class Scene:
         if is_browser(surface.names) and self._may_be_private(surface):
             return Seen(surface)
         if not verdict.page_only:
-            return Seen(surface, verdict.app)
+            return Seen(surface, verdict.app, None, verdict.fickle)
         focus = self._tree.focus(surface) if surface.id == self.layout.active else None
         box = page and overlap(page.box, surface.inner)
         in_address_bar = box and focus and focus.plain and focus.element.box and not overlap(focus.element.box, box)
         if not page or not box or in_address_bar:
             return Seen(surface)
-        return Seen(surface, verdict.app, Page(page.address, box))
+        return Seen(surface, verdict.app, Page(page.address, box), verdict.fickle)

@@ -11,7 +11,7 @@ from deskwise.producers.capture.film import Film
 from deskwise.producers.capture.gate import Gate
 from deskwise.producers.capture.outbox import Outbox
 from deskwise.producers.capture.policy import Policy
-from deskwise.producers.capture.scene import Scene
+from deskwise.producers.capture.scene import Scene, Seen
 from deskwise.producers.settings import RecorderSettings
 from deskwise.redaction.text import scrub
 from deskwise.schemas.activity import Label, Pause, Resume, Start, Tick
@@ -51,6 +51,15 @@ class Origin(NamedTuple):
     contributor: str | None = None
 
 
+def _may_change_tab(event: Press | Wheel | Stroke, front: Seen) -> bool:
+    """A browser says nothing when it changes between two tabs that have one title."""
+    if not front.page:
+        return False
+    if isinstance(event, Stroke):
+        return bool(set(event.modifiers) - {"shift"})
+    return front.surface.box.contains(event.x, event.y) and not front.page.box.contains(event.x, event.y)
+
+
 class Session:
     """Not safe to share between threads. `advance` does one thing at a time, so that input is never kept waiting."""
 
@@ -80,8 +89,18 @@ class Session:
         self._begin_afresh(now)
 
     def stop(self) -> None:
-        self._wind_up()
-        self._outbox.put(Pause, time.monotonic(), reason="stop")
+        try:
+            self._wind_up()
+        finally:  # The display may have gone.
+            self._bursts.end(cut_short=True)
+            self._outbox.put(Pause, time.monotonic(), reason="stop")
+
+    def restart(self) -> None:
+        """Ends the task under way, and goes on in a new session that owes nothing to this one."""
+        self.stop()
+        self.label = None
+        self._outbox.new_session()
+        self.start()
 
     def set_paused(self, reason: Reason, paused: bool) -> None:
         """Capture goes on once no reason is left, so an agent's end can't undo its user's pause."""
@@ -142,8 +161,16 @@ class Session:
 
     def _take_input(self, event: Press | Wheel | Stroke) -> None:
         releases = isinstance(event, Press) and not event.down
-        stale_page = self.scene.browsing and not releases and event.at - self._refreshed_at > _REREAD
+        # A late reading would show where this input led, and not where it was given.
+        prompt = time.monotonic() - event.at < _PROMPT
+        stale_page = self.scene.browsing and prompt and not releases and event.at - self._refreshed_at > _REREAD
         if self._refresh_due != _NEVER or stale_page:
+            self._refresh(event.at)
+        # Typed text needn't wait, since it is tied to its page in the end.
+        goes_on = releases or (isinstance(event, Stroke) and self._bursts.takes(event))
+        if not goes_on and (sure_at := self.scene.unsure_until) > time.monotonic():
+            while (left := sure_at - time.monotonic()) > 0:
+                self._tree.listen(left)
             self._refresh(event.at)
         if self.paused:
             return
@@ -158,6 +185,10 @@ class Session:
             # What is under the pointer may change, and the next click may come with no motion.
             self._rest_due = event.at + 3 * _SETTLE
         self._input_at = event.at
+        if (front := self.scene.seen.get(self.scene.layout.active or 0)) and _may_change_tab(event, front):
+            self.scene.doubted.add(front.surface.id)
+            self._camera.doubt(front.box, time.monotonic())
+            self._refresh_due = min(self._refresh_due, time.monotonic() + _SETTLE)
         if self._bursts.window is not None:
             self._worked_at = event.at
 
@@ -167,7 +198,8 @@ class Session:
         if self._behind_since < at and time.monotonic() - at < _PROMPT:
             self._camera.look(time.monotonic())
         self._bursts.end(cut_short=False, separator=separator)
-        self._film.expose(at)
+        if self._film.expose(at):
+            self._gate.repeat_popups(at)
         self._worked_at = self._filmed_at = at
         self._app = app
 
@@ -202,7 +234,8 @@ class Session:
         attended = now - max(self._input_at, self._moved_at, self._rearranged_at) < _WATCHFUL
         active = self.scene.seen.get(self.scene.layout.active or 0)
         if self.scene.browsing and attended and not self.paused and active and not active.page:
-            return min(self._refresh_due, self._refreshed_at + _REREAD)
+            loading = now - self._rearranged_at < _LIVELY
+            return min(self._refresh_due, self._refreshed_at + (_REREAD / 4 if loading else _REREAD))
         return self._refresh_due
 
     def _refresh(self, at: float) -> None:

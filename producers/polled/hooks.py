@@ -41,9 +41,8 @@ class Translator:
         # AltGr comes as ctrl+alt on Windows, and Option types on a Mac. Taking either for a shortcut would store
         # a password's characters as key names.
         option = self._platform == "darwin" and not {"ctrl", "super"} & set(modifiers)
-        alt_gr = (
-            {"ctrl", "alt"} <= set(modifiers) and character.isprintable() and character and "alt_l" not in self._held
-        )
+        held = set(self._held)
+        alt_gr = "alt_gr" in held or ({"ctrl", "alt"} <= set(modifiers) and not {"alt", "alt_l"} & held)
         if (character or not name) and (option or alt_gr or not set(modifiers) - {"shift"}):
             text = "" if getattr(key, "is_dead", False) or not character.isprintable() else character
             self._deliver(Stroke(time.monotonic(), None, name or text.lower(), text, ()))

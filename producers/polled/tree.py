@@ -1,6 +1,5 @@
 """A `Tree` over a system's accessibility interface, which is asked each time."""
 
-import time
 from collections.abc import Callable, Hashable
 from typing import Any, NamedTuple, Protocol
 
@@ -54,10 +53,6 @@ class PolledTree(Tree):
         self._secrets: dict[Hashable, tuple[int, Any]] = {}
         """Fields that have been secret, which they stay when revealed: their window, and their handle."""
         self._last: tuple[Hashable, Any, str] = (None, None, "")
-
-    def listen(self, seconds: float = 0) -> None:
-        if seconds:
-            time.sleep(seconds)
 
     def element_at(self, window: Surface, x: int, y: int, *, clicked: bool = False) -> Accessible | None:
         left, top = self._origin()

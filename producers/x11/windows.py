@@ -30,6 +30,7 @@ class _Identity:
     transient_for: int
     retained: bool
     title: str | None = None
+    retitled: int = 0
     margins: tuple[int, int, int, int] | None = None
 
 
@@ -78,6 +79,7 @@ class Windows:
             top = self._tops.get(self._top_of.get(event.window.id, 0))
             if event.atom in self.title_atoms and top and top.identity:
                 top.identity.title, self.changed = None, True
+                top.identity.retitled += 1
                 if event.atom == Xatom.WM_CLASS:
                     top.identity = None
         elif event.type == X.ConfigureNotify and event.window == self._root:
@@ -140,7 +142,8 @@ class Windows:
         left, upper, wider, taller = it.margins
         inner = Box(top.box.left + left, top.box.top + upper, top.box.width - wider, top.box.height - taller)
         owner = self._owner(key, it)
-        return Surface(key, top.box, inner, it.kind, it.names, it.title, it.pid, owner, composited or it.retained)
+        retained = composited or it.retained
+        return Surface(key, top.box, inner, it.kind, it.names, it.title, it.pid, owner, retained, it.retitled)
 
     def _owner(self, key: int, it: _Identity) -> int | None:
         """Only a window of the same program: a password prompt may well be transient for a recorded one."""

@@ -103,7 +103,9 @@ class Stage(ExitStack):
 
     def tk(self, name, colour, box, *extras):
         """A window of one colour, with `name` as its class and in its title."""
-        return self.launch([TK_PYTHON, CANARY_APP, name, "#{2:02x}{1:02x}{0:02x}".format(*colour), *extras], name, box=box)
+        return self.launch(
+            [TK_PYTHON, CANARY_APP, name, "#{2:02x}{1:02x}{0:02x}".format(*colour), *extras], name, box=box
+        )
 
     def spawn(self, command):
         process = self.desktop.spawn(command, stdout=subprocess.PIPE)

@@ -1,0 +1,262 @@
+"""Races and faults that a real desktop can't be made to show on demand, on a scripted one with its own clock."""
+
+import errno
+
+import numpy as np
+import pytest
+
+from deskwise.producers.capture.desktop import Echo, Field, Layout, Press, Rearranged, Stroke, Surface, Tree
+from deskwise.producers.capture.outbox import Outbox
+from deskwise.producers.capture.session import Origin, Session
+from deskwise.producers.settings import RecorderSettings
+from deskwise.schemas.activity import Accessible, Box
+from tests.commands import wait_for
+from tests.producers.rig import FORBIDDEN, WANTED, Tape, count
+
+WHOLE = Box(0, 0, 640, 384)
+LEDGER = Surface(1, WHOLE, WHOLE, names=("ledger",), title="Ledger")
+OTHER = Surface(2, Box(100, 100, 200, 100), Box(100, 100, 200, 100), names=("other",))
+
+
+def field(name, secret=False):
+    return Field(name, Accessible(role="text", name=name), secret, not secret)
+
+
+class Desk(Tree):
+    """The screen, the tree and the clock."""
+
+    def __init__(self):
+        self.now, self.wall = 1000.0, 1.8e9
+        self.surfaces, self.active = [LEDGER], 1
+        self.pixels = np.full((384, 640, 4), (*WANTED, 0), np.uint8)
+        self.dirty, self.moved, self.left = [WHOLE], False, []
+        self.before_grab = lambda: None
+        self.focused, self.receiver, self.received = None, None, []
+        self.tape, self.disk_full = Tape(), False
+
+    def monotonic(self):
+        return self.now
+
+    def time(self):
+        return self.wall + self.now
+
+    def layout(self):
+        self.moved = False
+        return Layout(640, 384, list(self.surfaces), self.active)
+
+    def rearranged(self):
+        return self.moved
+
+    def vacated(self):
+        left, self.left = self.left, []
+        return left
+
+    def watch(self, ids):
+        pass
+
+    def drawn(self):
+        return {1} if self.dirty else set()
+
+    def damage(self, surface):
+        dirty, self.dirty = self.dirty, []
+        return dirty
+
+    def grab(self, surface, box):
+        self.before_grab()
+        return self.pixels[box.top : box.top + box.height, box.left : box.left + box.width].copy()
+
+    def version(self, surface):
+        return None
+
+    def listen(self, seconds=0):
+        self.now += seconds
+
+    def focus(self, window):
+        return self.focused
+
+    def echoes(self, window, since):
+        text = "".join(character for at, character in self.received if at >= since)
+        return [Echo(self.receiver, text, text)] if self.receiver else []
+
+    def write(self, records):
+        if self.disk_full:
+            raise OSError(errno.ENOSPC, "No space left on device")
+        self.tape.records += records
+
+    def begin(self, allow=("ledger",), **settings):
+        self.outbox = Outbox("desk", self.write)
+        self.session = Session(self, self, self.outbox, RecorderSettings(allow=allow, **settings), Origin("desk", 10))
+        self.session.start()
+
+    def wait(self, seconds):
+        end = self.now + seconds
+        while self.now < end:
+            self.now = min(end, self.now + self.session.advance() + 1e-4)
+
+    def key(self, name="f5", ago=0):
+        self.session.take(Stroke(self.now - ago, self.active, name, None))
+
+    def type(self, text):
+        for character in text:
+            self.received.append((self.now, character))
+            self.session.take(Stroke(self.now, self.active, character, character))
+            self.wait(0.1)
+
+    def end(self):
+        self.session.stop()
+        assert self.outbox.close()
+        return self.tape
+
+
+@pytest.fixture
+def desk(monkeypatch):
+    desk = Desk()
+    for module in ("session", "outbox", "bursts", "gate", "scene"):
+        monkeypatch.setattr(f"deskwise.producers.capture.{module}.time", desk)
+    return desk
+
+
+def test_a_window_that_appears_between_the_layout_and_the_grab_is_not_filmed(desk):
+    def appear():
+        desk.surfaces, desk.moved, desk.before_grab = [LEDGER, OTHER], True, lambda: None
+        desk.pixels[100:200, 100:300, :3] = FORBIDDEN
+
+    desk.begin()
+    desk.key()
+    desk.dirty, desk.before_grab = [WHOLE], appear
+    desk.wait(2)
+    tape = desk.end()
+    assert tape.most(FORBIDDEN) == 0
+    assert count(tape.latest(), WANTED) == 640 * 384 - 200 * 100
+
+
+def test_keys_that_are_read_late_do_not_go_by_a_later_title(desk):
+    desk.surfaces = [LEDGER._replace(title="Payroll")]
+    desk.begin(["title:Ledger"])
+    desk.surfaces = [LEDGER]
+    desk.now += 1
+    desk.session.take(Rearranged(desk.now - 0.9))
+    desk.key("f4", ago=0.8)
+    desk.key("f5")
+    assert desk.end().chords == ["f5"]
+
+
+def test_keys_under_another_programs_grab_are_not_recorded(desk):
+    desk.surfaces = [LEDGER, OTHER._replace(kind="menu")]
+    desk.begin()
+    desk.session.take(Stroke(desk.now, 1, "enter", None, grabbed=True))
+    assert desk.end().chords == []
+
+
+@pytest.mark.parametrize("receiver", [None, field("Password", secret=True)], ids=["silent prompt", "late focus"])
+def test_text_is_dropped_unless_the_plain_field_with_the_focus_received_it(desk, receiver):
+    desk.focused, desk.receiver = field("User"), receiver
+    desk.begin()
+    desk.type("hunter")
+    desk.key("enter")
+    tape = desk.end()
+    assert tape.typed == []
+    assert tape.of("typing")[-1].secret == bool(receiver)
+
+
+@pytest.mark.parametrize(
+    ("first", "pause", "second", "typed"),
+    [
+        ("4111 1111", 5, " 1111 1111", ["[card]"]),
+        ("4111 1111", 60, " 1111 1111", ["[card]", "[card]"]),
+        ("password: ", 60, "hunter", ["password: ", "[secret]"]),
+        ("pay 4111 1111 1111 1", 0, "", ["pay [card]"]),
+        ("ann.lee@exam", 0, "", ["[email]"]),
+        ("order 2041", 0, "", ["order 2041"]),
+    ],
+)
+def test_a_secret_typed_in_parts_or_cut_short_by_the_stop_is_scrubbed(desk, first, pause, second, typed):
+    desk.focused = desk.receiver = field("Note")
+    desk.begin()
+    desk.type(first)
+    desk.wait(pause)
+    desk.type(second)
+    assert desk.end().typed == typed
+
+
+def test_ticks_close_a_task_and_then_only_show_a_sign_of_life(desk):
+    desk.begin()
+    desk.key()
+    for _ in range(140):  # A caret blinks.
+        desk.pixels[0, 0, 0] ^= 1
+        desk.dirty = [Box(0, 0, 1, 1)]
+        desk.wait(0.5)
+    desk.key()
+    tape = desk.end()
+    first, second = tape.of("key")
+    gaps = np.diff([tick.at for tick in tape.of("tick")]).round(2).tolist()
+    assert gaps == [0.25] * 43 + [20, 20]
+    assert not [frame for frame in tape.of("frame") if first.at + 11 < frame.at < second.at]
+    assert tape.records[second.seq - 1].full
+
+
+def test_a_dialog_that_opens_late_is_filmed(desk):
+    desk.begin()
+    desk.session.take(Press(desk.now, 5, 5, "left", True))
+    desk.wait(20)
+    desk.surfaces = [LEDGER, OTHER._replace(owner=1)]
+    desk.pixels[100:200, 100:300, :3] = (9, 9, 9)
+    desk.session.take(Rearranged(desk.now))
+    desk.wait(2)
+    assert desk.end().most((9, 9, 9)) == 200 * 100
+
+
+def test_sleep_and_a_clock_set_back(desk):
+    desk.begin()
+    desk.session.set_label("Book an order")
+    for jump in (0, 3600, -7200):
+        desk.wall += jump
+        desk.wait(0.1)
+        desk.key()
+    tape = desk.end()
+    first, woken, set_back = tape.of("key")
+    assert (round(woken.at - first.at), round(set_back.at - first.at)) == (3600, -3600)
+    assert first.session == woken.session != set_back.session
+    assert [label.session for label in tape.of("label")] == [first.session, set_back.session]
+    assert len([frame for frame in tape.of("frame") if frame.full]) == 3
+
+
+def test_a_full_disk_pauses_capture_and_loses_nothing_that_was_captured(desk):
+    desk.begin()
+    desk.outbox.flush(60)
+    desk.disk_full, written = True, desk.outbox.records
+    desk.key("f1")
+    assert not desk.outbox.flush(60)
+    desk.wait(1)
+    desk.key("f2")
+    assert (desk.session.paused, desk.outbox.records) == (["fault"], written)
+    desk.disk_full = False
+    wait_for(lambda: desk.outbox.fault is None)
+    desk.wait(1)
+    desk.key("f3")
+    tape = desk.end()
+    assert tape.chords == ["f1", "f3"]
+    assert [record.seq for record in tape.records] == list(range(len(tape.records)))
+
+
+def test_a_video_is_greyed_out_and_the_work_beside_it_is_still_filmed(desk):
+    noise = np.random.default_rng(0).integers(0, 256, (2, 256, 384, 4), np.uint8)
+    desk.begin(frame_mb_per_hour=100)
+    for turn in range(600):
+        desk.pixels[:256, :384] = noise[turn % 2]
+        desk.dirty = [Box(0, 0, 384, 256)]
+        if turn % 5 == 0:
+            desk.key()
+        desk.wait(0.2)
+    tape = desk.end()
+    assert sum(len(frame.payload) for frame in tape.of("frame")) < 100e6 * 120 / 3600
+    assert count(tape.latest(), WANTED) == 640 * 384 - 384 * 256
+
+
+def test_an_agents_end_does_not_undo_its_users_pause(desk):
+    desk.begin()
+    for reason, paused in [("agent", True), ("user", True), ("agent", False)]:
+        desk.session.set_paused(reason, paused)
+        desk.key()
+    tape = desk.end()
+    assert not tape.of("key") + tape.of("resume")

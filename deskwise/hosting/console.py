@@ -1,4 +1,4 @@
-"""Tells the console about the pipeline and the recorders, on one machine or in a team."""
+"""Tells the console about the pipeline, on one machine or in a team."""
 
 from deskwise.serving.access.service import Service
 from deskwise.serving.console.operations import Operations
@@ -12,7 +12,7 @@ def operations(settings: Settings, service: Service) -> Operations:
         from deskwise.hosting.local_stages import local_stages
 
         stages = local_stages(settings, log)
-        return Operations(True, lambda: {each.name: log.lag(each.name, each.topic) for each in stages}, list)
+        return Operations(True, lambda: {each.name: log.lag(each.name, each.topic) for each in stages})
 
     from deskwise.hosting.worker import topics_of
     from deskwise.transport.kafka.groups import lags
@@ -20,4 +20,4 @@ def operations(settings: Settings, service: Service) -> Operations:
 
     assert isinstance(log, KafkaLog)
     topics = topics_of(settings, log)
-    return Operations(False, lambda: {name: sum(lags(log, name, topic)) for name, topic in topics.items()}, list)
+    return Operations(False, lambda: {name: sum(lags(log, name, topic)) for name, topic in topics.items()})

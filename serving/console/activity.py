@@ -1,5 +1,6 @@
 """Live activity, and on one machine the recorder's controls."""
 
+from datetime import UTC, datetime, timedelta
 from typing import Any
 
 from fastapi import Request, Response
@@ -9,6 +10,7 @@ from deskwise.schemas.entry import Entry
 from deskwise.schemas.errors import InputError, UnavailableError
 from deskwise.serving.access.callers import RefusedError, apps_of
 from deskwise.serving.access.desk import Desk
+from deskwise.serving.access.oversight import Workstation
 from deskwise.serving.console.browsing import newest
 from deskwise.serving.console.operations import Operations
 from deskwise.serving.console.pages import go_to, new_router, page, sentence
@@ -18,6 +20,8 @@ from deskwise.transport.retries import standing_letters
 
 router = new_router()
 
+_SILENT = timedelta(minutes=2)
+"""Several of a recorder's heartbeats."""
 _TASKS = 10
 _LETTERS = 10
 _GAPS = 5
@@ -52,11 +56,20 @@ def _tasks(request: Request, desk: Desk) -> list[Entry]:
     return entries
 
 
+def _state(workstation: Workstation) -> str:
+    if workstation.revoked_at:
+        return "revoked"
+    if workstation.last_seen is None:
+        return "not joined yet"
+    return "online" if datetime.now(UTC) - workstation.last_seen < _SILENT else "offline"
+
+
 def _pipeline(request: Request, desk: Desk) -> dict[str, object]:
     operations: Operations = request.app.state.operations
     try:
+        workstations = [] if operations.one_machine else desk.oversight().workstations()
         letters = standing_letters(desk.service.log())
-        found = {"lags": operations.lags(), "workstations": operations.workstations(), "fault": ""}
+        found = {"lags": operations.lags(), "workstations": workstations, "state": _state, "fault": ""}
     except UnavailableError as error:
         return {"fault": sentence(error)}
     return found | {"letters": letters[: -_LETTERS - 1 : -1], "letter_count": len(letters)}

@@ -5,7 +5,8 @@ import pytest
 from playwright.sync_api import expect
 
 from deskwise.schemas.entry import Element, Plan, Step
-from tests.commands import deskwise_json, free_port, running
+from deskwise.schemas.topics import to_message
+from tests.commands import deskwise, deskwise_json, free_port, running, wait_for
 from tests.desktop import TASKS, Desktop, Scene, play
 from tests.serving.console.browser import chromium, sign_in
 from tests.serving.site import ADMIN, bearer, run
@@ -88,6 +89,33 @@ def test_a_task_arrives_live_and_is_edited_and_deleted(page, home):
         press(page, "Delete it")
         expect(page.get_by_text("The entry is deleted")).to_be_visible()
         assert api.get(f"/v1/entries/{entry_id}").status_code == 404
+
+        page.get_by_role("link", name="Activity").click()
+        page.get_by_role("link", name="Forget the last 15 minutes").click()
+        press(page, "Erase for good")
+        expect(page.get_by_role("heading", name="Erased")).to_be_visible()
+        assert not any(b"Shout the" in path.read_bytes() for path in home.iterdir() if path.is_file())
+
+
+def test_in_a_team_a_person_sees_and_erases_only_their_own_part(page, on_kafka, kafka_log):
+    ann, both = shown("ann-1", "Wrap lines", ("Document", "Wrap"), contributor="ann"), shown("ann-2", contributor="ann")
+    bob = [shown("bob-1", contributor="bob"), shown("bob-2", "Print", ("File", "Print"), contributor="bob")]
+    kafka_log.append([to_message(evidence) for evidence in (ann, both, *bob)])
+    token = deskwise("token", "add", "ann", "--role", "read", "--contributor", "ann").stdout.strip()
+    url = f"http://127.0.0.1:{(port := free_port())}"
+    with running("worker", "sink"), running("serve", "--port", port, env={"DESKWISE_TOKEN": ADMIN}):
+        wait_for(lambda: len(deskwise_json("list")) == 3, every=1)
+        sign_in(page, url, token)
+        page.get_by_role("link", name="Mine").click()
+        expect(page.get_by_role("link", name="Erase my part")).to_have_count(2)
+        page.get_by_role("link", name="Erase all that I gave").click()
+        press(page, "Erase for good")
+        expect(page.get_by_text("Your receipt")).to_be_visible()
+        wait_for(lambda: [[s["contributor"] for s in e["sources"]] for e in deskwise_json("list")] == [["bob"]] * 2)
+
+        press(page, "Sign out")
+        sign_in(page, url + "/activity", ADMIN)
+        expect(page.get_by_role("cell", name="segmenter")).to_be_visible()
 
 
 def test_markup_shows_as_text_on_every_page_and_nothing_overflows_a_phone(page, site, app):

@@ -11,6 +11,7 @@ import unicodedata
 from collections.abc import Collection
 
 import numpy as np
+from numpy.typing import NDArray
 
 from deskwise.schemas.erasure import Fingerprint
 
@@ -37,9 +38,11 @@ class _Windows:
         np.cumsum(codes * np.full(len(codes), _BASE, np.uint64).cumprod(), out=self._sums[1:])
         self._shifts = np.full(len(codes), _INVERSE, np.uint64).cumprod()
 
-    def sieves(self, length: int, salt: str) -> "np.ndarray[tuple[int, ...], np.dtype[np.uint64]]":
+    def sieves(self, length: int, salt: str) -> NDArray[np.uint64]:
         """For each place at which `length` characters start."""
-        hashes = (self._sums[length:] - self._sums[:-length]) * self._shifts[: len(self._sums) - length]
+        hashes: NDArray[np.uint64] = (self._sums[length:] - self._sums[:-length]) * self._shifts[
+            : len(self._sums) - length
+        ]
         return (hashes * np.uint64(int(salt[:16], 16) | 1)) >> _SIEVE_SHIFT
 
 

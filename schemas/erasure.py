@@ -43,6 +43,7 @@ class Erasure(Record):
     text: Fingerprint | None = None
     sequel: bool = False
     finished: bool = Field(False, description="The store no longer has any of it.")
+    compacted: bool = Field(False, description="Kafka has been made to compact the files that held it.")
     evidence: tuple[str, ...] = Field((), description="The ids of erased evidence.")
     documents: tuple[str, ...] = Field((), description="Hashes of erased documents, salted with `id`.")
     images: tuple[str, ...] = ()

@@ -42,6 +42,10 @@ DECODERS: dict[Topic, Decoder[Any]] = {
 }
 
 
+NO_KEY = "-"
+"""The key of a tombstone that is only there to make Kafka close a file."""
+
+
 class Message(NamedTuple):
     """A record on its way to a topic. A `value` of None is a tombstone."""
 

@@ -1,5 +1,7 @@
 """The stage that deletes from the store: what is erased, and what has had its time."""
 
+from datetime import UTC, datetime, timedelta
+
 from deskwise.hosting.retention import enforce_retention
 from deskwise.hosting.stages import LazySink, Output, Stage
 from deskwise.schemas.erasure import Erasure, decode_erasure
@@ -31,8 +33,22 @@ class Erasing(Stage):
                 remove_through_sinks(self._lazy.sink.store, self._lazy.log, erasure)
             else:
                 remove_here(self._lazy.sink, self._lazy.log, erasure)
-            finished.append(Erasure(id=erasure.id, at=erasure.at, sequel=True, finished=True))
+            finished.append(Erasure(id=erasure.id, at=datetime.now(UTC), sequel=True, finished=True))
         return Output([to_message(each) for each in finished])
 
-    def sweep(self) -> None:
+    def sweep(self) -> Output | None:
         enforce_retention(self._settings, self._lazy)
+        return self._have_kafka_compact() if self._settings.kafka else None
+
+    def _have_kafka_compact(self) -> Output | None:
+        """Kafka never compacts the file that it is writing, and closes an old one only when a record comes."""
+        from deskwise.transport.kafka.log import KafkaLog
+
+        now, erasures = datetime.now(UTC), self._lazy.erased().erasures
+        due = now - timedelta(hours=self._settings.activity_hours + self._settings.kafka_compaction_hours)
+        ids = {each.id for each in erasures if each.finished and each.at < due}
+        ids -= {each.id for each in erasures if each.compacted}
+        if not ids or not isinstance(self._lazy.log, KafkaLog):
+            return None
+        self._lazy.log.roll()
+        return Output([to_message(Erasure(id=key, at=now, sequel=True, compacted=True)) for key in sorted(ids)])

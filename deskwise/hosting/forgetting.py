@@ -101,7 +101,7 @@ def carry_out(settings: Settings, planned: Plan, actor: str = audit.LOCAL) -> Er
     erasure = erasure.model_copy(update={"at": now, "period": period})
     if settings.kafka:
         share, more = _KAFKA_SLACK
-        hours = max(settings.activity_hours, settings.kafka_compaction_hours)
+        hours = settings.activity_hours + settings.kafka_compaction_hours
         receipt = receipt.model_copy(update={"kafka_until": now + timedelta(hours=hours * share) + more})
     if _is_for_workstation(settings, erasure):
         from deskwise.hosting.notices import ask_to_forget

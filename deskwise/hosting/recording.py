@@ -20,6 +20,8 @@ from deskwise.settings import Settings
 
 
 class _ConsentedRecorder(Recorder):
+    _settings: Settings
+
     def set_allow(self, allow: Sequence[str]) -> None:
         """The user's own choice, so it is recorded as consent."""
         self.check()

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from deskwise.schemas.entry import decode_entry
 from deskwise.schemas.errors import FormatError
-from deskwise.schemas.topics import Topic
+from deskwise.schemas.topics import NO_KEY, Topic
 from deskwise.serving.access.callers import Caller, apps_of
 from deskwise.serving.access.shapes import Update
 from deskwise.sinks.store import Store
@@ -53,7 +53,7 @@ def read_news(log: Log, store: Store, after: int, limit: int) -> Batch:
         records = log.read(Topic.KNOWLEDGE, after, limit)
         bounds = log.bounds(Topic.KNOWLEDGE)  # Records may have expired just before they were read.
         if bounds.floor <= after:
-            news = [_news(record, store) for record in records]
+            news = [_news(record, store) for record in records if record.key != NO_KEY]
             return Batch(after, records[-1].offset if records else after, news)
     return Batch(after, bounds.last, [News(Update(op="reset", cursor=str(bounds.last)))])
 

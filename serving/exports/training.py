@@ -88,9 +88,9 @@ def _trajectory(entry: Entry, task: str, steps: Sequence[Step], shown: HowTo | N
 
 
 def _failures(store: Store) -> Iterator[_Trajectory]:
-    """Once each, without outages, and without those of deleted entries."""
+    """Once each, without outages, those of deleted entries, and those that retention has cut down to a verdict."""
     results = (filed.evidence for filed in store.scan_evidence() if isinstance(filed.evidence, RunResult))
-    failed = [run for run in runs.counted(results) if run.outcome == "failure"]
+    failed = [run for run in runs.counted(results) if run.outcome == "failure" and run.task]
     for run in failed:
         if run.entry_id is None or any(row.entry for row in store.rows([run.entry_id]).values()):
             steps = [Step.model_validate(step.model_dump()) for step in run.steps]

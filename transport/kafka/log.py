@@ -10,7 +10,7 @@ from aiokafka import ConsumerRecord, errors
 from aiokafka.partitioner import murmur2
 
 from deskwise.schemas.errors import DeskwiseError, FormatError, UnavailableError
-from deskwise.schemas.topics import Message, Topic
+from deskwise.schemas.topics import NO_KEY, Message, Topic
 from deskwise.transport.kafka.cluster import Cluster
 from deskwise.transport.kafka.reader import Reader, stored
 from deskwise.transport.kafka.settings import KafkaSettings
@@ -76,6 +76,12 @@ class KafkaLog:
             self._partitions = self.cluster.run(create_topics(self.cluster, self._layouts))
             self._hidden = {each for each in Topic if each not in self._partitions}
         return topic in self._partitions
+
+    def roll(self) -> None:
+        """Writes a tombstone for no key to each partition that may hold erased content, so that old files close."""
+        for topic in (Topic.EVIDENCE, Topic.IMAGES, Topic.KNOWLEDGE, STATES):
+            for partition in range(self.partitions(topic)):
+                self.cluster.run(self._write(topic, partition, [(NO_KEY, None)]))
 
     def prepare(self) -> list[str]:
         """Creates and configures all topics. Returns those that differ from the settings and can't be changed."""

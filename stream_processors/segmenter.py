@@ -9,14 +9,6 @@ from dataclasses import dataclass, field
 
 from deskwise.schemas.activity import (
     Activity,
-    Elsewhere,
-    Frame,
-    Key,
-    Label,
-    Pause,
-    Pointer,
-    Start,
-    Typing,
     Window,
 )
 from deskwise.schemas.names import derive_id
@@ -153,26 +145,26 @@ def cut(activity: Iterable[Activity], settings: SegmentSettings) -> Iterator[tup
 
 def _is_input(session: _Session, event: Activity) -> bool:
     """Whether `event` is something that a person did, and so can start a task or end one in another application."""
-    if isinstance(event, Pointer):
+    if event.kind == "pointer":
         return event.action in ("down", "scroll")
-    if isinstance(event, Typing):
+    if event.kind == "typing":
         # A burst's text follows its keys, and is no new input.
         return event.text is None or event.burst != session.burst
-    return isinstance(event, Key)
+    return event.kind == "key"
 
 
 def _ending(session: _Session, task: _Task, event: Activity, settings: SegmentSettings) -> Ending | None:
     """Why the task ends just before `event`, if it does."""
     if session.label is None:
         if task.left_at is not None and (
-            event.at - task.left_at >= settings.glance or isinstance(event, Elsewhere) or _is_input(session, event)
+            event.at - task.left_at >= settings.glance or event.kind == "elsewhere" or _is_input(session, event)
         ):
             return "switch"
         if event.at - task.ended_at >= (session.idle or settings.idle):
             return "idle"
-    if isinstance(event, Label):
+    if event.kind == "label":
         return "label"
-    if isinstance(event, Pause) and event.reason in _PAUSE_ENDINGS:
+    if event.kind == "pause" and event.reason in _PAUSE_ENDINGS:
         return _PAUSE_ENDINGS[event.reason]
     if event.at - task.started_at >= settings.max_task_seconds or task.frame_bytes >= settings.max_task_mb * 1e6:
         return "limit"
@@ -181,27 +173,27 @@ def _ending(session: _Session, task: _Task, event: Activity, settings: SegmentSe
 
 def _follow(session: _Session, event: Activity, position: Position, settings: SegmentSettings) -> None:
     task = session.task
-    if isinstance(event, Frame):
+    if event.kind == "frame":
         if event.full:
             session.base = position
         if task is not None:
             task.frame_bytes += len(event.payload)
-    elif isinstance(event, Window):
+    elif event.kind == "window":
         session.window = event
         if task is not None:
             if event.app is not None and (session.label is not None or _together(task.app, event.app, settings)):
                 task.left_at = None
             elif task.left_at is None:
                 task.left_at = event.at
-    elif isinstance(event, Start):
+    elif event.kind == "start":
         session.contributor, session.idle = event.contributor, event.idle
-    elif isinstance(event, Label):
+    elif event.kind == "label":
         session.label, session.labelled_at = (event.text or "").strip() or None, event.at
     elif _is_input(session, event):
         task = task or _open(session, event, position, settings)
         if task is not None:
             _count(session, task, event)
-    elif task is not None and task.left_at is None and isinstance(event, Pointer) and event.action == "up":
+    elif task is not None and task.left_at is None and event.kind == "pointer" and event.action == "up":
         task.ended_at = max(task.ended_at, event.at)
 
     if task is not None and task.left_at is None:
@@ -220,10 +212,10 @@ def _open(session: _Session, event: Activity, position: Position, settings: Segm
 
 def _count(session: _Session, task: _Task, event: Activity) -> None:
     task.ended_at = max(task.ended_at, event.at)
-    if isinstance(event, Pointer):
+    if event.kind == "pointer":
         task.clicks += event.action == "down"
         task.scrolls += event.action == "scroll"
-    elif isinstance(event, Typing):
+    elif event.kind == "typing":
         task.keys += event.burst != session.burst
         session.burst = event.burst
     else:

@@ -76,7 +76,7 @@ def outputs(stage: Stage, records: list[Stored]) -> Iterator[tuple[int, Output]]
 
 def activity_in(record: Stored) -> Activity:
     """The one way in for activity. The key chose the partition, so a record may speak for no other stream."""
-    event = decode_activity(record.value)
+    event = decode_activity.quickly(record.value)
     if event.stream != record.key:
         raise FormatError("activity record: its stream is not its key; send it with its stream as the key")
     return event

@@ -1,5 +1,6 @@
 """Hosts stages on Kafka, each in a thread of its own."""
 
+import gc
 import logging
 import threading
 import time
@@ -127,4 +128,7 @@ def working(settings: Settings, names: Sequence[str] = ()) -> Iterator[Worker]:
                 serving_metrics(address, log, metrics, chosen, lambda: all(host.ready for host in hosts.values()))
             )
         exits.enter_context(upkeep(settings, log))
+        # Each fetch makes thousands of objects, and the collector would go through all that is loaded again and again.
+        gc.freeze()
+        exits.callback(gc.unfreeze)
         yield exits.enter_context(closing(Worker(hosts)))

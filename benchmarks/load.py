@@ -1,0 +1,215 @@
+"""The team pipeline under load, on a real Kafka and Weaviate that it starts itself.
+
+transport  people work at once, and a worker hosts only the segmenter
+full       people work at once, and a worker hosts every stage
+backlog    the segmenter's rate beside a bare aiokafka consumer's, and its memory
+memory     the annotator's memory on a backlog, and on one ten times as long
+"""
+
+import argparse
+import asyncio
+import os
+import re
+import subprocess
+import tempfile
+import time
+from contextlib import ExitStack, closing, contextmanager
+from pathlib import Path
+
+import numpy as np
+import orjson
+import psutil
+from aiokafka import AIOKafkaConsumer
+
+from benchmarks.workload import CYCLE, people, session
+from deploy.local_stack.kafka import Kafka
+from deploy.local_stack.weaviate import Weaviate
+from deskwise.hosting.logs import open_kafka
+from deskwise.schemas.topics import Topic
+from deskwise.settings import load_settings
+from deskwise.transport.kafka.groups import lags
+from deskwise.transport.kafka.topics import STATES
+from tests.commands import running, wait_for
+
+_PEOPLE_A_CONNECTION = 10
+
+
+def say(text):
+    print(text, flush=True)
+
+
+@contextmanager
+def topics(prefix):
+    os.environ["DESKWISE_KAFKA_PREFIX"] = prefix
+    with closing(open_kafka(load_settings())) as log:
+        log.prepare()
+        yield log
+
+
+def arrivals(log, topic):
+    found = []
+    for partition in range(log.partitions(topic)):
+        at = 0
+        while records := log.fetch(topic, partition, at):
+            found += records
+            at = records[-1].offset + 1
+    return found
+
+
+def cpu_seconds(processes):
+    return {name: sum(process.cpu_times()[:2]) for name, process in processes.items()}
+
+
+def peak_mb(pid):
+    return int(re.search(r"VmHWM:\s+(\d+)", Path(f"/proc/{pid}/status").read_text())[1]) / 1000
+
+
+def wire_bytes(pid, direction):
+    """On the process's open connections to the broker, as the kernel counts them."""
+    listing = ["ss", "-tinpOH", "dst", os.environ["DESKWISE_KAFKA"]]
+    lines = subprocess.run(listing, capture_output=True, text=True, check=True).stdout.splitlines()
+    return sum(
+        int(found[1])
+        for line in lines
+        if f"pid={pid}," in line and (found := re.search(rf"bytes_{direction}:(\d+)", line))
+    )
+
+
+def disk_mb(folder, prefix):
+    return sum(path.stat().st_size for path in folder.glob(f"kafka/data/{prefix}-*/*.log")) / 1e6
+
+
+async def work(log, writes, late):
+    for due, messages in writes:
+        await asyncio.sleep(due - time.time())
+        await log.send(messages)
+        late.append(time.time() - due)
+
+
+def live(arguments, folder, servers, stages, topic):
+    count = arguments.people or (200 if stages else 20)
+    staff = people(arguments.corpus, count, arguments.rounds)
+    with topics("live") as log, running("worker", *stages) as worker, ExitStack() as exits:
+        lines = [
+            exits.enter_context(closing(open_kafka(load_settings()))) for _ in range(0, count, _PEOPLE_A_CONNECTION)
+        ]
+        start = time.time() + 2 + count * arguments.rounds / 40  # By then every session has been encoded.
+        sessions = [session(person, start) for person in staff]
+        time.sleep(max(0, start - time.time()))
+        processes = servers | {"worker": psutil.Process(worker.pid)}
+        before, read_before, late = cpu_seconds(processes), wire_bytes(worker.pid, "received"), []
+        sending = [
+            (line := lines[number // _PEOPLE_A_CONNECTION]).cluster.submit(work(line, writes, late))
+            for number, (writes, _) in enumerate(sessions)
+        ]
+        for each in sending:
+            each.result()
+        ends = {app: at for _, own in sessions for app, at in own.items()}
+        wait_for(lambda: len(arrivals(log, topic)) >= len(ends), "every task", timeout=300, every=1)
+        used = {name: seconds - before[name] for name, seconds in cpu_seconds(processes).items()}
+        sent, read = wire_bytes(os.getpid(), "sent"), wire_bytes(worker.pid, "received") - read_before
+        # The sink publishes an entry only once the store has it.
+        found = {orjson.loads(record.value)["app"]: record.timestamp / 1000 for record in arrivals(log, topic)}
+        delays = [found[app] - at for app, at in ends.items()]
+        minutes = len(ends) * CYCLE / 60
+        records = sum(len(messages) for writes, _ in sessions for _, messages in writes)
+        say(f"{count} people, {len(ends)} tasks, {records / minutes:.0f} records a person a minute")
+        say(
+            "task end to {}: median {:.2f} s, p95 {:.2f} s, worst {:.2f} s".format(
+                "segment" if stages else "searchable", *np.percentile(delays, [50, 95, 100])
+            )
+        )
+        say(f"sending was late by {np.percentile(late, 95):.2f} s at p95")
+        say(
+            "CPU seconds a person a minute: " + ", ".join(f"{name} {each / minutes:.3f}" for name, each in used.items())
+        )
+        say("peak memory, MB: " + ", ".join(f"{name} {peak_mb(each.pid):.0f}" for name, each in processes.items()))
+        say(f"bytes read by the worker for each byte sent by workstations: {read / sent:.2f}")
+        kept = {name: disk_mb(folder, log.cluster.name(name)) / minutes for name in (*Topic, STATES)}
+        say("MB in Kafka a person a minute: " + ", ".join(f"{name} {each:.3f}" for name, each in kept.items() if each))
+
+
+def fill(log, staff, repeats, *, spooled):
+    """As spools send it when they catch up, or write by write, as when the workers were away."""
+    start, count = time.time() - 86_400, 0
+    if spooled:
+        sessions = [
+            [each for _, messages in session(person, start, repeats)[0] for each in messages] for person in staff
+        ]
+        writes = [messages[at : at + 500] for at in range(0, max(map(len, sessions)), 500) for messages in sessions]
+    else:
+        timed = sorted((write for person in staff for write in session(person, start, repeats)[0]), key=lambda w: w[0])
+        writes = [messages for _, messages in timed]
+    for messages in writes:
+        log.append(messages)
+        count += len(messages)
+    return count
+
+
+async def bare_rate(topic, count):
+    """Records a second for a consumer that takes each record and does nothing with it."""
+    servers = os.environ["DESKWISE_KAFKA"]
+    async with AIOKafkaConsumer(topic, bootstrap_servers=servers, auto_offset_reset="earliest") as consumer:
+        await consumer.getone()
+        began = time.perf_counter()
+        for _ in range(count - 1):
+            await consumer.getone()
+        return count / (time.perf_counter() - began)
+
+
+def backlog(arguments):
+    staff = people(arguments.corpus, arguments.people or 200, 1)
+    for repeats, spooled in ((1, False), (1, True), (10, True)):
+        with topics(f"backlog-{repeats}-{spooled}") as log:
+            count = fill(log, staff, repeats, spooled=spooled)
+            bare = max(asyncio.run(bare_rate(log.cluster.name(Topic.ACTIVITY), count)) for _ in range(2))
+            with running("worker", "segmenter") as worker:
+                wait_for(lambda: not any(lags(log, "segmenter", Topic.ACTIVITY)), timeout=600, every=2)
+                peak = peak_mb(worker.pid)
+            saved = [record.timestamp / 1000 for record in arrivals(log, STATES)]
+            rate = count / (max(saved) - min(saved))
+            assert len(arrivals(log, Topic.SEGMENTS)) == len(staff) * repeats
+            shape = "from spools" if spooled else "write by write"
+            say(
+                f"{count} records, {shape}: segmenter {rate:.0f}/s, bare {bare:.0f}/s ({rate / bare:.0%}); {peak:.0f} MB"
+            )
+
+
+def memory(arguments):
+    count = arguments.people or 10
+    for rounds in (1, 10):
+        with topics(f"memory-{rounds}") as log:
+            fill(log, people(arguments.corpus, count, rounds), 1, spooled=True)
+            with running("worker", "segmenter", "annotator") as worker:
+                began = time.monotonic()
+                wait_for(lambda n=count * rounds: len(arrivals(log, Topic.EVIDENCE)) >= n, timeout=900, every=3)
+                say(f"{count * rounds} tasks in {time.monotonic() - began:.0f} s: peak {peak_mb(worker.pid):.0f} MB")
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("part", choices=["transport", "full", "backlog", "memory"])
+    parser.add_argument("corpus", type=Path, help="holds `tree` and `pixels`, as `benchmarks.corpus` records them")
+    parser.add_argument("--people", type=int)
+    parser.add_argument("--rounds", type=int, default=2, help="tasks for each person")
+    arguments = parser.parse_args()
+    with tempfile.TemporaryDirectory() as scratch, Kafka((folder := Path(scratch)) / "kafka") as kafka:
+        os.environ |= kafka.env | {"DESKWISE_HOME": str(folder / "home")}
+        servers = {"kafka": psutil.Process(kafka.pid)}
+        if arguments.part == "transport":
+            live(arguments, folder, servers, ["segmenter"], Topic.SEGMENTS)
+        elif arguments.part == "full":
+            with Weaviate(folder / "weaviate") as weaviate:
+                os.environ |= weaviate.env
+                (servers["weaviate"],) = (
+                    each for each in psutil.Process().children() if each.name() == "weaviate-server"
+                )
+                live(arguments, folder, servers, [], Topic.KNOWLEDGE)
+                stored = sum(path.stat().st_blocks * 512 for path in (folder / "weaviate").rglob("*"))
+                say(f"MB in Weaviate: {stored / 1e6:.1f}")
+        else:
+            (backlog if arguments.part == "backlog" else memory)(arguments)
+
+
+if __name__ == "__main__":
+    main()

@@ -7,7 +7,7 @@ evidence of, or else the first. Only that stage's elements can be conflicts.
 import re
 import struct
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import groupby
 
 import cv2
@@ -79,7 +79,7 @@ def neighbour(element: Element) -> tuple[str, str] | None:
 
 
 def _key_elements(entry: Entry) -> list[Element]:
-    """An agent's trajectory has none, so its targets stand in. Only a field's is known to share the screen before."""
+    """Where an entry lists none, its steps' targets stand in."""
     if entry.elements:
         return list(entry.elements[:_MOST_ELEMENTS])
     found: dict[str, Element] = {}
@@ -105,41 +105,56 @@ def _places(element: Element, screen: Locator, images: Images) -> list[Box] | No
     return [] if element.has_text else None
 
 
-def _menu_is_open(item: Element, opener: list[Box], screen: Locator, labels: set[str]) -> bool:
-    """An item that has gone leaves the one above it as the only sign of its menu."""
-    side, label = neighbour(item) or ("", "")
-    if item.role != "menu item" or side != "below" or fold(label) in labels:
-        return False
+def _hangs_from(found: Iterable[Box], titles: list[Box]) -> bool:
+    """Whether one of `found` is where the items of a title's menu would be."""
     return any(
-        match.box.top > title.top and abs(match.box.left - title.left) < 6 * title.height
-        for match in screen.text(label)
-        for title in opener
+        box.top > title.top + title.height and abs(box.left - title.left) < 5 * title.height
+        for box in found
+        for title in titles
     )
 
 
-def _shown_stage(places: dict[Element, list[Box]], screen: Locator) -> int:
-    stages = [(at, list(group)) for at, group in groupby(sorted(places, key=_stage), _stage) if at >= 0]
-    labels = {fold(element.label) for element in places}
-    for index in range(len(stages) - 1, 0, -1):
-        at, elements = stages[index]
-        earlier = [element for _, group in stages[:index] for element in group]
-        # A menu's title and its item, or an item and its dialog's button, may read alike. Each needs its own place.
-        taken = {fold(element.label) for element in earlier}
-        alone = len(elements) == 1
-        here = [e for e in elements if len(places[e]) > (alone and fold(e.label) in taken)]
-        opener = next((places[e] for e in earlier if e.step == at - 1), [])
-        if len(here) >= min(len(elements), max(2, len(elements) / 2)):
-            return at
-        if len(elements) == 2 and any(_is_distinct(element, earlier) for element in here):
-            return at
-        if alone and _menu_is_open(elements[0], opener, screen, labels):
-            return at
-    return stages[0][0] if stages else -1
+class _Stages:
+    """Decides which stage a screen shows, from the places of the elements on it."""
 
+    def __init__(self, entry: Entry, places: dict[Element, list[Box]], screen: Locator) -> None:
+        self._steps, self._places, self._screen = entry.plan.steps, places, screen
+        self._stages = {at: list(group) for at, group in groupby(sorted(places, key=_stage), _stage) if at >= 0}
 
-def _is_distinct(element: Element, earlier: list[Element]) -> bool:
-    """Whether it alone is evidence of its stage."""
-    return is_wordy(element.label) and all(fold(element.label) != fold(other.label) for other in earlier)
+    def shown(self) -> int:
+        """If all that the first stage has is shapeless, as a text area is, nothing can be missing from it."""
+        return next((at for at in reversed(self._stages) if at and self._shows(at)), 0 if self._stages else -1)
+
+    def _used_at(self, step: int) -> list[Box]:
+        target = self._steps[step].target if 0 <= step < len(self._steps) else None
+        return [box for element, found in self._places.items() if element.label == target for box in found]
+
+    def _shows(self, at: int) -> bool:
+        elements = self._stages[at]
+        taken = {fold(element.label) for element in self._places if 0 <= _stage(element) < at}
+        if len(elements) == 1:
+            # A menu's title and its item may read alike, and then each needs its own place.
+            (element,) = elements
+            return len(self._places[element]) > (fold(element.label) in taken) or self._has_lost_item(element, at)
+        here = [element for element in elements if self._places[element]]
+        if len(here) >= max(2, len(elements) / 2):
+            return True
+        distinct = any(is_wordy(element.label) and fold(element.label) not in taken for element in here)
+        return distinct and len(elements) <= 3 and self._has_opened(at)
+
+    def _has_lost_item(self, item: Element, at: int) -> bool:
+        """An item that has gone leaves the one above it as the only sign of its menu."""
+        side, label = neighbour(item) or ("", "")
+        if item.role != "menu item" or side != "below" or any(fold(label) == fold(e.label) for e in self._places):
+            return False
+        return _hangs_from((match.box for match in self._screen.text(label)), self._used_at(at - 1))
+
+    def _has_opened(self, at: int) -> bool:
+        """One label may be chance: `Save` is in the menu too. So the stage must be a new dialog or page, and be up."""
+        if at >= len(self._steps) or _hangs_from(self._used_at(at - 1), self._used_at(at - 2)):
+            return False
+        title = self._steps[at].window
+        return title is None or (title != self._steps[at - 1].window and bool(self._screen.text(title)))
 
 
 def _where(found: list[Box], screen: Locator) -> str:
@@ -152,10 +167,7 @@ def check(entry: Entry, screen: Locator, images: Images) -> list[Finding]:
     """One finding for each key element that a picture can tell of."""
     sought = ((element, _places(element, screen, images)) for element in _key_elements(entry))
     places = {element: found for element, found in sought if found is not None}
-    stage = _shown_stage(places, screen)
-    if not any(places.values()) and stage > 0:
-        # All that the task starts with is shapeless, such as a text area, so this may well be its first screen.
-        stage = 0
+    stage = _Stages(entry, places, screen).shown()
     findings = []
     for element, found in places.items():
         due = _stage(element) == stage and (stage >= 0 or not any(places.values()))

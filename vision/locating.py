@@ -171,7 +171,7 @@ class Locator:
         reach = min([right(caption) + _CAPTION_REACH, *(line.left + 8 for line in others[:1])])
         beside = [(x, y) for x in range(right(caption) + 10, reach, 8)]
         under = [(caption.left + x, bottom(caption) + down) for down in (14, 22, 30) for x in (12, 28)]
-        for point in beside + under:
+        for point in under + beside if tall else beside + under:
             box = layout.outline(point)
             if box is None or boxes.overlaps(boxes.grown(box, -4), caption) or box.width < 24:
                 continue

@@ -10,7 +10,7 @@ from deskwise.vision import boxes
 from deskwise.vision.layout import INK_CONTRAST, blobs
 
 _SCALES = (1, 1.25, 0.8, 1.5, 0.67, 2, 0.5, 1.12, 0.9)
-_MARGIN = 4
+_MARGIN = 2
 """Empty ground around the icon is matched too, so that `=` isn't found inside a word."""
 _CERTAIN = 0.93
 """With a match this good, other sizes aren't tried."""

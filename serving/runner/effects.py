@@ -7,7 +7,7 @@ from deskwise.serving.runner.finding import Finder
 from deskwise.serving.runner.live_screen import LiveScreen, View
 from deskwise.serving.runner.script import Move
 from deskwise.serving.runner.stops import Blame, StopError
-from deskwise.stream_processors.annotation.targets import role_of
+from deskwise.stream_processors.annotation.accessible import role_of
 from deskwise.stream_processors.annotation.words import is_error
 from deskwise.vision import boxes
 from deskwise.vision.changes import compare

@@ -9,7 +9,7 @@ from deskwise.serving.conflicts import Images, neighbour, stored_picture
 from deskwise.serving.runner.cells import ADDRESS, find_cell
 from deskwise.serving.runner.live_screen import LiveScreen, View
 from deskwise.serving.runner.script import Aim
-from deskwise.stream_processors.annotation.targets import role_of
+from deskwise.stream_processors.annotation.accessible import role_of
 from deskwise.vision import boxes
 from deskwise.vision.boxes import Point
 from deskwise.vision.labels import fold, is_wordy
@@ -91,7 +91,7 @@ class Finder:
         """All that fit equally well. With `in_menu`, what lies under an open menu doesn't count."""
         if view.front is None:
             return []
-        if view.menus and (in_menu or aim.role == "menu item"):
+        if sum((bool(view.menus), in_menu, aim.role == "menu item")) >= 2:  # A web page draws its menus itself.
             return self._in_menus(aim, view)
         if is_pane(aim):
             return [Spot(boxes.around(self.open_ground(view), 2, 2), role=aim.role)]

@@ -14,7 +14,7 @@ from deskwise.serving.runner.outcome import Outcome
 from deskwise.serving.runner.script import DIRECTIONS, Aim, Move, tell
 from deskwise.serving.runner.seeking import Found, Seeker
 from deskwise.serving.runner.stops import StopError
-from deskwise.stream_processors.annotation.targets import role_of
+from deskwise.stream_processors.annotation.accessible import role_of
 from deskwise.vision import boxes
 from deskwise.vision.changes import compare
 from deskwise.vision.locating_text import same_name
@@ -23,6 +23,7 @@ from deskwise.vision.ocr import Ocr
 _SUBMENU = 0.7
 """Seconds for a submenu to open under the pointer. A click would close it again."""
 _FOCUS = 1.5
+_DROP_REACH = 12
 _BLIND_NOTCHES, _BLIND_DRAG = 5, 120
 """An entry says which way, but not how far."""
 _NO_CAPTION = ("field", "area", "box")
@@ -115,8 +116,7 @@ class Performer:
         spot, view = found = self._reach(aim, move)
         self._entered = None
         if move.action == "drag":
-            self._live.drag(spot.point, self._destination(move, spot), move.modifiers)
-            return view
+            return self._drag(move, found)
         arrived = time.monotonic()
         self._live.hover(spot.point)
         may_unfold = spot.role == "menu item" and move.effect in ("menu", None) and later
@@ -136,17 +136,30 @@ class Performer:
             self._see_to_tick(move, found, before, wanted)
         return before
 
-    def _destination(self, move: Move, start: Spot) -> boxes.Point:
+    def _drag(self, move: Move, start: Found) -> View:
+        end = self._destination(move, start.spot)
+        self._live.drag(start.spot.point, end.point, move.modifiers)
+        # Pressing selects the thing, so the window changes even if the drop is refused.
+        if move.destination and move.effect == "changes":
+            place = boxes.grown(end.box, _DROP_REACH)
+            before = start.view.pixels
+            if not self._live.until(
+                lambda: compare(before, self._live.look().pixels, place).parts, self._live.patience
+            ):
+                raise StopError(f"dropping “{move.step.target}” on {move.destination} had no effect", "doubt")
+        return start.view
+
+    def _destination(self, move: Move, start: Spot) -> Spot:
         if move.destination is None:
             x, y = {"up": (0, -1), "down": (0, 1), "left": (-1, 0), "right": (1, 0)}[move.text]
-            return start.point[0] + x * _BLIND_DRAG, start.point[1] + y * _BLIND_DRAG
+            return Spot(boxes.around((start.point[0] + x * _BLIND_DRAG, start.point[1] + y * _BLIND_DRAG), 2, 2))
         # It is found without scrolling, which would move the start. A heading stands for the pane under it.
         view, aim = self._live.look(), move.destination
         as_pane = self._finder.find(aim._replace(role="area"), view, in_menu=False) if aim.role is None else []
         spots = [spot for spot in as_pane if spot.box.height > 60] or self._finder.find(aim, view, in_menu=False)
         if len(spots) != 1:
             raise StopError(f"{aim} is not on the screen exactly once", "doubt" if spots else "knowledge")
-        return spots[0].point
+        return spots[0]
 
     def _wanted_state(self, move: Move, aim: Aim) -> bool | None:
         """What the entry says; else the opposite of what its picture shows; else what is likely."""

@@ -112,6 +112,9 @@ class Seeker:
         view = self._live.settle()
         if aim.role == "menu" or view.front is None or (aim.role == "menu item" and not view.menus):
             return []
+        # In a Tk menu the wheel chooses the item under the pointer. Toolkits with a tree are known not to do so.
+        if view.menus and not (first or (in_menu and self._live.tree.title(view.front.surface))):
+            return []
         point = boxes.centre(view.menus[-1]) if view.menus and in_menu else first and self.pane
         point = point or self._finder.open_ground(view)
         self._live.hover(point)

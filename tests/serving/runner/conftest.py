@@ -1,0 +1,34 @@
+import pytest
+
+from deskwise.hosting.knowledge import open_sink
+from deskwise.schemas.entry import Plan
+from deskwise.settings import load_settings
+from tests.desktop import CHANGED_DESKTOP, Desktop
+from tests.sinks.evidence import shown
+
+
+@pytest.fixture(scope="module")
+def desktop():
+    with Desktop(**CHANGED_DESKTOP) as desktop:
+        yield desktop
+
+
+@pytest.fixture
+def env(desktop, home):
+    return desktop.env | {"DESKWISE_HOME": str(home)}
+
+
+@pytest.fixture
+def teach(home):
+    """Stores a task as an agent's trajectory has it: with actions, targets and texts alone."""
+
+    def teach(task):
+        steps = [step | {"parameter": step["action"] == "type"} for step in task.steps()]
+        for step in steps:
+            step["text"] = step["text"] or ("{" + step["target"] + "}" if step["parameter"] else None)
+        evidence = shown(task.name, task.label, (), app=task.app).model_copy(update={"plan": Plan(steps=steps)})
+        sink = open_sink(load_settings())
+        sink.apply([evidence])
+        sink.close()
+
+    return teach

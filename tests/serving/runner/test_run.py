@@ -1,0 +1,85 @@
+"""`deskwise run` on real applications, from entries that hold nothing but actions, targets and texts."""
+
+import base64
+import json
+import subprocess
+from dataclasses import replace
+
+import cv2
+import numpy as np
+
+from tests.commands import DESKWISE, deskwise, deskwise_json
+from tests.desktop import CHANGED_LAYOUT, TASKS, Scene, play
+from tests.desktop.script import click, menu, type_in
+from tests.llm.fake import data_of, fake_model
+
+
+def command(task, *words):
+    return "run", task.label, "--allow", task.app, *words
+
+
+def test_it_checks_everything_first_then_types_a_secret_and_keeps_it_nowhere(desktop, env, home, teach):
+    teach(task := TASKS["stockroom-unlock"])
+    with Scene(desktop, task, task.values(1), CHANGED_LAYOUT) as scene:
+        password = scene.values["password"]
+        values = "--set", "User=purchasing", "--set", f"Password={password}"
+        pointer = desktop.pointer()
+        assert "Password=VALUE" in deskwise(*command(task, "--yes"), env=env, status=2).stderr
+        assert "--yes" in deskwise(*command(task, *values), env=env, status=2).stderr
+        elsewhere = deskwise("run", task.label, "--allow", "mousepad", *values, "--yes", env=env, status=1)
+        assert "no allowed window" in elsewhere.stderr
+        assert desktop.pointer() == pointer
+
+        done = deskwise(*command(task, *values, "--yes", "--json"), env=env)
+        assert scene.achieved(timeout=30)
+    assert json.loads(done.stdout)["verified_by"] == "self"
+    assert [entry["runs"]["succeeded"] for entry in deskwise_json("list")] == [1]
+    assert password not in done.stdout + done.stderr
+    assert not [path for path in home.rglob("*") if path.is_file() and password.encode() in path.read_bytes()]
+
+
+def test_what_is_ticked_already_stays_ticked(desktop, env, teach):
+    teach(task := TASKS["mousepad-line-numbers"])
+    with Scene(desktop, task) as scene:
+        scene.task = replace(task, script=menu("View", "Line Numbers"))
+        play(scene, pace=0.2)
+        deskwise(*command(task, "--yes"), env=env)
+        assert scene.achieved(timeout=30)
+
+
+def test_the_abort_key_stops_it_and_costs_the_entry_nothing(desktop, env, teach):
+    task = replace(TASKS["stockroom-report"], script=[click("Nowhere"), type_in(None, "late")])
+    teach(task)
+    with Scene(desktop, task):
+        words = [*DESKWISE, *command(task, "--yes")]
+        env |= {"DESKWISE_RUN_PATIENCE": "120"}
+        with subprocess.Popen(words, env=env, stderr=subprocess.PIPE, text=True) as run:
+            assert any(line.startswith("1/2") for line in run.stderr)
+            desktop.key("ctrl+alt+shift+x")
+            assert "aborted" in run.stderr.read()
+    assert run.returncode == 1
+    assert deskwise_json("list")[0]["runs"] == {"succeeded": 0, "failed": 0}
+
+
+def test_a_model_chooses_the_actions_and_sees_neither_values_nor_other_windows(desktop, env, teach):
+    teach(task := TASKS["stockroom-unlock"])
+    choices = [{"action": "click", "x": 5, "y": 5}]
+    for step in task.steps():
+        choices.append(step | {"text": "{" + step["target"] + "}"} if step["action"] == "type" else step)
+    choices.append({"action": "done"})
+    with (
+        Scene(desktop, task, layout=CHANGED_LAYOUT) as scene,
+        fake_model(lambda request: choices[len(data_of(request)["done"])]) as model,
+    ):
+        values = [word for pair in task.fields(scene.values).items() for word in ("--set", "=".join(pair))]
+        done = deskwise(*command(task, *values, "--yes", "--json"), env=env | model.env)
+        assert scene.achieved(timeout=30)
+    last = model.requests[-1]
+    assert json.loads(done.stdout)["verified_by"] == "self"
+    assert "Unlock prices" in data_of(last)["guidance"]
+    assert "no allowed window" in data_of(last)["done"][0]["result"]
+    assert scene.values["password"] not in json.dumps(model.requests)
+    picture = base64.b64decode(last["messages"][-1]["content"][0]["image_url"]["url"].partition(",")[2])
+    pixels = cv2.imdecode(np.frombuffer(picture, np.uint8), cv2.IMREAD_COLOR)
+    assert pixels[:, 400:].any()
+    assert not pixels[:, :300].any()

@@ -15,6 +15,7 @@ from deskwise.schemas.errors import UnavailableError
 
 _TIMEOUT = 0.4
 """Seconds for an answer. One takes a millisecond or two unless the application is busy."""
+_HUNG = 3
 _GIVE_UP = 30
 """Seconds after which an answer is no longer expected, and the application is asked again."""
 _START_TIMEOUT = 10
@@ -49,6 +50,11 @@ class Bus:
         self._open = True
         # The bus greets a new connection with a signal. Once it has answered again, none of that is left half read.
         self._connection.send_and_get_reply(message_bus.GetId(), timeout=_START_TIMEOUT)
+
+    @property
+    def waiting(self) -> bool:
+        """Whether an answer is late, but not so late that its application seems to hang."""
+        return any(time.monotonic() - since < _HUNG for _, since in self._overdue.values())
 
     def ask(self, calls: Sequence[Call], timeout: float = _TIMEOUT) -> list[Any]:
         """The first value of each answer, or None for an error. Raises `BusyError`, at once if one is overdue."""

@@ -65,6 +65,9 @@ class AtspiTree(Tree):
     def listen(self, seconds: float = 0) -> None:
         self._bus.listen(seconds)
 
+    def busy(self) -> bool:
+        return self._bus.waiting
+
     @_unless_busy
     def element_at(self, window: Surface, x: int, y: int, *, clicked: bool = False) -> Accessible | None:
         if not (frame := self._frames.find(window)):

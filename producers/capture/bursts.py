@@ -21,6 +21,8 @@ _PAUSE = 3.0
 """Seconds without a key that end a burst, unless it stops amid what may be a secret."""
 _ECHO_WAIT = 0.8
 """Seconds that a field gets to show what it received; a cold Chromium needs this long."""
+_BUSY_WAIT = 3.0
+"""The same, for an application that is too busy to answer."""
 _MOST_CHARACTERS = 20_000
 """A burst is cut here, so that a stuck key can't fill memory."""
 _CONTEXT = 300
@@ -162,7 +164,11 @@ class Bursts:
     def _confirm(self, burst: _Burst) -> tuple[Field | None, str | None]:
         """The field that took the burst, and its text if that may be kept."""
         typed = "".join(burst.characters)
+        deadline = burst.last + _ECHO_WAIT
         while True:
+            while self._tree.busy() and time.monotonic() < burst.last + _BUSY_WAIT:
+                self._tree.listen(0.1)
+                deadline = time.monotonic() + _ECHO_WAIT
             echoes = self._tree.echoes(burst.window, burst.began)
             if found := _receiver(burst, echoes, self._previous_field):
                 return found
@@ -178,7 +184,9 @@ class Bursts:
                 for candidate in {focus, *(echo.field for echo in echoes if echo.field.plain)}:
                     if typed.casefold() in self._tree.content(candidate).casefold():
                         return candidate, typed
-            if (remaining := burst.last + _ECHO_WAIT - time.monotonic()) <= 0:
+            if self._tree.busy() and time.monotonic() < burst.last + _BUSY_WAIT:
+                continue
+            if (remaining := deadline - time.monotonic()) <= 0:
                 # The keys may have gone anywhere, so no plain field is named either.
                 return secret, None
             self._tree.listen(min(remaining, 0.1))

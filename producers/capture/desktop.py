@@ -158,6 +158,10 @@ class Tree:
         if seconds:
             time.sleep(seconds)
 
+    def busy(self) -> bool:
+        """Whether an application has left a question unanswered."""
+        return False
+
     def element_at(self, window: Surface, x: int, y: int, *, clicked: bool = False) -> Accessible | None:
         """With `clicked`, a click there may have changed the window; the answer must have been there before it."""
         return None

@@ -4,7 +4,7 @@ Evidence ids derive from the run's id alone, and their rank puts a verified verd
 report. So a run counts once, whoever sends it, however often and in whatever order.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from deskwise.schemas.entry import Element, Entry, Plan, Step
@@ -15,16 +15,32 @@ from deskwise.stream_processors.annotation.words import language_of
 from deskwise.vision.labels import fold
 
 _MAX_ELEMENTS = 15
+_MAX_USED = 50  # as `Feedback` allows
 _VERBS = {"double_click": "Double-click", "right_click": "Right-click"}
 
 
-def trajectory_id(feedback: Feedback) -> str:
-    """The id of the evidence that holds the run's steps."""
-    return derive_id("trajectory", feedback.app, feedback.run_id)
+def evidence_ids(feedback: Feedback) -> list[str]:
+    """All that a report of this run may write: its steps, and then its result for each place in `used`."""
+    results = [derive_id("run", feedback.app, feedback.run_id, place) for place in range(_MAX_USED)]
+    return [derive_id("trajectory", feedback.app, feedback.run_id), *results]
 
 
-def calibrate(feedback: Feedback, entries: Mapping[str, Entry], earlier: Evidence | None = None) -> list[Evidence]:
-    """`entries` has those of `feedback.used` that exist, and `earlier` is what stands under `trajectory_id`."""
+def completed(feedback: Feedback, earlier: Sequence[RunResult]) -> Feedback:
+    """A verdict covers the whole run, so what it leaves out is taken from the results that it overrules."""
+    if feedback.verified_by == "self" or not earlier:
+        return feedback
+    known: dict[str, object] = {
+        "used": feedback.used or tuple(result.entry_id for result in earlier if result.entry_id),
+        "app_version": feedback.app_version or earlier[0].app_version,
+    }
+    if not feedback.steps and earlier[0].steps:
+        known |= {"steps": earlier[0].steps, "contributor": earlier[0].contributor}
+    return feedback.model_copy(update=known)
+
+
+def calibrate(feedback: Feedback, entries: Mapping[str, Entry]) -> list[Evidence]:
+    """The run's results, and last what its steps teach. `entries` has those of `feedback.used` that exist."""
+    trajectory_id, *result_ids = evidence_ids(feedback)
     fact: dict[str, Any] = {
         "at": feedback.at,
         "rank": (int(feedback.verified_by != "self"), -round(feedback.at.timestamp() * 1e6)),
@@ -34,7 +50,7 @@ def calibrate(feedback: Feedback, entries: Mapping[str, Entry], earlier: Evidenc
     results: list[Evidence] = [
         RunResult(
             **fact,
-            id=derive_id("run", feedback.app, feedback.run_id, place),
+            id=result_ids[place],
             app=entry.app if entry else feedback.app,
             entry_id=entry.id if entry else None,
             run_id=feedback.run_id,
@@ -47,17 +63,14 @@ def calibrate(feedback: Feedback, entries: Mapping[str, Entry], earlier: Evidenc
         )
         for place, entry in enumerate(used or [None])
     ]
-    fact |= {"id": trajectory_id(feedback), "app": feedback.app}
+    fact |= {"id": trajectory_id, "app": feedback.app}
     if feedback.outcome == "success" and feedback.steps:
         return [*results, _demonstration(feedback, used, fact)]
-    if feedback.outcome == "success" and feedback.verified_by != "self" and isinstance(earlier, Demonstration):
-        # A verdict covers the whole run, so it confirms the steps that the agent had reported.
-        return [*results, earlier.model_copy(update={"rank": fact["rank"], "confirmed": True})]
     # A failed run gives no actions, and takes back any that its agent had claimed.
     return [*results, Withdrawal(**fact)]
 
 
-def followed(steps: Sequence[RunStep], entries: Sequence[Entry]) -> Entry | None:
+def followed(steps: Sequence[RunStep], entries: Iterable[Entry]) -> Entry | None:
     """The entry whose steps these are, whatever values were typed."""
 
     def gist(step: RunStep | Step) -> tuple[str | None, str, str]:

@@ -1,7 +1,7 @@
 """Turns a person's change to an entry into evidence, cleared of secrets."""
 
 import secrets
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from datetime import UTC, datetime, timedelta
 from typing import TypeVar
 
@@ -24,10 +24,14 @@ def images_of(told: Entry | HowTo) -> Iterator[str | None]:
         yield from (image for shot in told.shots for image in (shot.before, shot.after))
 
 
+def moment_after(entries: Iterable[Entry]) -> datetime:
+    """Now, or if a workstation's clock runs ahead, just after what it showed, since merging goes by these times."""
+    shown = (source.at + timedelta(microseconds=entry.revision) for entry in entries for source in entry.sources)
+    return max([datetime.now(UTC), *shown])
+
+
 def deletion_of(entry: Entry, caller: Caller) -> Edit:
-    # It must be later than all that it discards, even if a workstation's clock runs ahead.
-    at = max([datetime.now(UTC), *(source.at + timedelta(microseconds=1) for source in entry.sources)])
-    return _blank(entry, caller).model_copy(update={"deleted": True, "at": at})
+    return _blank(entry, caller).model_copy(update={"deleted": True})
 
 
 def edit_of(entry: Entry, change: EntryChange, caller: Caller, images: Collection[str | None]) -> Edit:
@@ -48,8 +52,8 @@ def edit_of(entry: Entry, change: EntryChange, caller: Caller, images: Collectio
 
 
 def _blank(entry: Entry, caller: Caller) -> Edit:
-    now = datetime.now(UTC)
-    return Edit(id=secrets.token_hex(12), app=entry.app, at=now, entry_id=entry.id, contributor=caller.contributor)
+    at = moment_after([entry])
+    return Edit(id=secrets.token_hex(12), app=entry.app, at=at, entry_id=entry.id, contributor=caller.contributor)
 
 
 def _plan(plan: Plan, change: PlanChange, caller: Caller, images: Collection[str | None]) -> Plan:

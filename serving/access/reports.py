@@ -1,13 +1,12 @@
 """Turns what an agent reports into feedback that is fit to keep."""
 
-from datetime import UTC, datetime
-
 from deskwise.redaction.text import scrub
 from deskwise.schemas.errors import InputError
 from deskwise.schemas.evidence import Image
 from deskwise.schemas.feedback import Feedback, RunStep
 from deskwise.schemas.names import derive_id
 from deskwise.serving.access.callers import Caller, apps_of
+from deskwise.serving.access.edits import moment_after
 from deskwise.serving.access.service import Service
 from deskwise.serving.access.shapes import RunReport
 from deskwise.stream_processors.run_privacy import scrub_run
@@ -30,12 +29,11 @@ def feedback_of(report: RunReport, caller: Caller, service: Service) -> tuple[Fe
     }
     if len(screenshots) > _MAX_SCREENSHOTS:
         raise InputError(f"the run has over {_MAX_SCREENSHOTS} screenshots; send fewer")
-    if (
-        sum(len(step.target or "") + len(step.text or "") + len(step.description) for step in report.steps)
-        > _MAX_CHARACTERS
-    ):
+    characters = sum(len(step.target or "") + len(step.text or "") + len(step.description) for step in report.steps)
+    if characters > _MAX_CHARACTERS:
         raise InputError(f"the run's steps hold over {_MAX_CHARACTERS:,} characters; shorten them")
     entries = {key: row.entry for key, row in service.store.rows(report.used).items() if row.entry}
+    used = [entries[key] for key in dict.fromkeys(report.used) if key in entries and caller.sees(apps_of(entries[key]))]
     stamped = Feedback(
         run_id=_name(report.run_id),
         task=report.task,
@@ -44,7 +42,7 @@ def feedback_of(report: RunReport, caller: Caller, service: Service) -> tuple[Fe
         ui_language=report.ui_language and _name(report.ui_language),
         outcome=report.outcome,
         verified_by=report.verified_by if caller.may("verify") else "self",
-        used=tuple(key for key in dict.fromkeys(report.used) if key in entries and caller.sees(apps_of(entries[key]))),
+        used=tuple(entry.id for entry in used),
         # Scrubbing may join steps, so until the pictures have hashes, each step names its own.
         steps=tuple(
             RunStep(**step.model_dump(exclude={"screenshot"}), image=f"steps.{number}.screenshot")
@@ -53,7 +51,7 @@ def feedback_of(report: RunReport, caller: Caller, service: Service) -> tuple[Fe
         failure=report.failure,
         reporter=caller.name,
         contributor=caller.contributor,
-        at=datetime.now(UTC),
+        at=moment_after(used),
     )
     feedback, withheld = scrub_run(stamped, placeholders=service.privacy.keeps_placeholders)
     kept = {step.image: screenshots[step.image] for step in feedback.steps if step.image in screenshots}

@@ -4,9 +4,11 @@ from datetime import UTC, datetime
 import cv2
 import numpy as np
 
+from deskwise.schemas.feedback import Feedback
+from deskwise.schemas.topics import to_message
 from deskwise.vision.ocr import Ocr
 from tests.serving.site import run
-from tests.sinks.evidence import shown
+from tests.sinks.evidence import minute, shown
 
 STEPS = ["Search", "Find", "Search for=budget"]
 
@@ -40,6 +42,24 @@ def test_an_agents_own_word_stays_pending_whatever_it_claims_until_a_verifier_co
     assert ([entry["status"] for entry in site.entries(app)], site.search("find a word", app=app)) == (["pending"], [])
     site.report(run(app), site.token("verify"))
     assert [entry["status"] for entry in site.entries(app)] == ["active"]
+
+
+def test_a_bare_verdict_applies_to_the_entries_that_the_agent_used_even_in_one_batch_with_its_report(site, app):
+    entry_id = site.teach(shown(app, app=app))
+    reports = [run(app, steps=STEPS, used=[entry_id], verified_by="self"), run(app)]
+    batch = [to_message(Feedback(**each, reporter="bot", at=minute(9 + at / 60))) for at, each in enumerate(reports)]
+    for _ in range(2):
+        site.journal.append(batch)
+        site.pipeline.drain()
+        (entry,) = site.entries(app)
+        assert (entry["revision"], entry["runs"]["succeeded"], entry["self_reported"]["succeeded"]) == (2, 1, 0)
+
+
+def test_runs_that_repeat_an_entry_all_count_but_do_not_crowd_its_sources(site, app):
+    entry_id = site.teach(shown(app, app=app))
+    for number in range(7):
+        site.report(run(app, f"run-{number}", steps=STEPS, used=[entry_id]))
+    assert [(entry["runs"]["succeeded"], len(entry["sources"])) for entry in site.entries(app)] == [(7, 6)]
 
 
 def test_a_verified_failure_overrules_the_agent_and_takes_back_its_steps(site, app):

@@ -8,7 +8,14 @@ from tests.serving.site import ADMIN, Site, bearer, run
 from tests.sinks.evidence import shown
 
 ROLES = ["read", "report", "verify", "admin"]
-NEEDS = {"report_run": "report", "add_document": "admin", "edit_entry": "admin", "delete_entry": "admin"}
+NEEDS = {
+    "report_run": "report",
+    "add_document": "admin",
+    "edit_entry": "admin",
+    "delete_entry": "admin",
+    "read_audit": "admin",
+    "list_workstations": "admin",
+}
 
 
 def status_of(site, method, path, headers):
@@ -33,6 +40,12 @@ def test_every_protected_route_refuses_a_missing_revoked_or_under_privileged_tok
             status = status_of(site, method, path, bearer(token))
             assert (status == 403) == (ROLES.index(role) < ROLES.index(needed)), (method, path, role)
             assert status != 401 and status < 500
+    # What an erasure needs depends on its body.
+    erasure = {"app": app, "dry_run": True}
+    statuses = [
+        site.http.post("/v1/erasures", json=erasure, headers=bearer(each)).status_code for each in tokens.values()
+    ]
+    assert statuses == [403, 403, 403, 200]
 
 
 def test_the_open_routes_need_no_token_and_name_no_application(site, app):

@@ -1,4 +1,5 @@
 import base64
+from datetime import UTC, datetime, timedelta
 
 import pytest
 
@@ -65,6 +66,16 @@ def test_retire_restore_and_delete(site, app):
         assert site.http.patch(path, json={"status": status}).json()["status"] == status
         assert len(site.search("find text", app=app)) == found
     assert [site.http.request(method, path).status_code for method in ("DELETE", "GET", "DELETE")] == [204, 404, 404]
+
+
+def test_runs_and_edits_take_effect_on_an_entry_from_a_clock_that_runs_ahead(site, app):
+    entry_id = site.teach(shown(app, app=app).model_copy(update={"at": datetime.now(UTC) + timedelta(minutes=5)}))
+    for number in range(3):
+        site.report(run(app, f"run-{number}", used=[entry_id], reason="Gone"))
+    assert site.get(f"entries/{entry_id}")["status"] == "retired"
+    assert site.http.patch(f"/v1/entries/{entry_id}", json={"status": "active"}).json()["status"] == "active"
+    site.http.delete(f"/v1/entries/{entry_id}")
+    assert site.entries(app) == []
 
 
 def test_an_image_is_served_only_through_an_entry_that_shows_it(site, app):

@@ -40,6 +40,7 @@ class Tap:
         self, display: Any, keymap: Keymap, titles: set[int], focus: int, surface_of: Callable[[int], int | None]
     ) -> None:
         self._keymap, self._titles, self._focus, self._surface_of = keymap, titles, focus, surface_of
+        self._surface = surface_of(focus) if focus != display.screen().root.id else None
         self._grabbed = False
         self._buffer = b""
         self._offset: float | None = None
@@ -94,7 +95,8 @@ class Tap:
                 yield Motion(at, x, y)
             elif kind == X.KeyPress:
                 if key := self._keymap.read(detail, state):
-                    yield Stroke(at, self._surface_of(self._focus), *key, modifiers(state), self._grabbed)
+                    surface = self._surface or self._surface_of(self._focus)
+                    yield Stroke(at, surface, *key, modifiers(state), self._grabbed)
             elif kind in (X.ButtonPress, X.ButtonRelease):
                 if detail in _BUTTONS:
                     yield Press(at, x, y, _BUTTONS[detail], kind == X.ButtonPress, modifiers(state))
@@ -104,7 +106,9 @@ class Tap:
                 window, mode = _WORDS.unpack_from(body, start)[0], body[start + 8]
                 self._grabbed = mode in (X.NotifyGrab, X.NotifyWhileGrabbed)
                 if kind == X.FocusIn and mode != X.NotifyGrab and detail != X.NotifyPointer:
+                    # Looked up now, since the window may have closed by the time that its last key is read.
                     self._focus = window
+                    self._surface = None if detail >= X.NotifyPointerRoot else self._surface_of(window)
                     yield Rearranged(sent)
             elif kind < 0x80 and (kind != X.PropertyNotify or _WORDS.unpack_from(body, start)[1] in self._titles):
                 yield Rearranged(sent)

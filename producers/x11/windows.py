@@ -89,8 +89,10 @@ class Windows:
         elif event.type == X.CreateNotify:
             self._tops[event.window.id] = _Top(_outer_box(event), False, bool(event.override))
         elif event.type in (X.DestroyNotify, X.ReparentNotify):
-            self._tops.pop(event.window.id, None)
-            self._top_of.pop(event.window.id, None)
+            # The server gives the numbers of a program that has ended to the next one.
+            key = event.window.id
+            self._tops.pop(key, None)
+            self._top_of = {inner: top for inner, top in self._top_of.items() if key not in (inner, top)}
 
     def _rearrange(self, event: Any) -> None:
         key = event.window.id

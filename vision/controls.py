@@ -124,7 +124,7 @@ class Screen:
             whole = boxes.joined((mark, label))
             aimed = under == label or (under is None and boxes.grown(whole, 4, 5).contains(*point))
             if (aimed or mark.contains(*point)) and (text := self.read(label)):
-                square = self.layout.ink(Box(mark.left + 1, mark.top + 1, 1, 1)).any() or mark.height < 13
+                square = (self.layout.ink(mark)[1] > 0).mean() > 0.75 or mark.height < 13  # A circle's top is narrow.
                 return Control("check box" if square else "radio button", whole, text, mark)
         return None
 

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
-from typing import TypeVar
+from typing import TypeVar, cast
 
 from deskwise.schemas.activity import (
     Accessible,
@@ -117,7 +117,7 @@ def _shrunk(event: _Event, scale: int) -> _Event:
     if isinstance(event, Popups):
         update["menus"] = tuple(shrunk(box, scale) for box in event.menus)
         update["tooltips"] = tuple(shrunk(box, scale) for box in event.tooltips)
-    return event.model_copy(update=update)
+    return cast(_Event, event.model_copy(update=update))
 
 
 def _uses(event: Pointer | Key | Typing, popup: Box) -> bool:

@@ -36,7 +36,12 @@ def _answers(index: int, action: Action, film: Film) -> bool:
     so_far = film.change(action.before, action.after)
     if not so_far.amount:
         # The first change is the answer however late it is, unless it lies where the pointer has gone.
-        return not hovering or cel.foreground >= _LATE_PIXELS or cel.at - action.ended <= _ANSWER_SECONDS or _is_here(cel, action)
+        return (
+            not hovering
+            or cel.foreground >= _LATE_PIXELS
+            or cel.at - action.ended <= _ANSWER_SECONDS
+            or _is_here(cel, action)
+        )
     goes_on = (boxes.overlaps(boxes.grown(one, 16, 0), part) for one in so_far.parts for part in cel.change.parts)
     if action.kind == "type" and any(goes_on):
         return True  # A busy application draws the last characters late.

@@ -153,7 +153,7 @@ def _plain_control(action: Action, control: Control, screen: Screen, sight: Sigh
         target = _written(text, control.role, control.box)
         target.mark = control.mark
         return target
-    pictorial = text is None or (text.text[0].isalpha() and not is_wordy(text.text))  # like the B of Bold
+    pictorial = text is None or (text.text.isalpha() and not is_wordy(text.text))  # like the B of Bold
     if control.role != "area" and pictorial and (tip := _tooltip(action, sight)):
         return Target(plain(tip), "button", control.box, None, False)
     change = sight.film.change(action.before, action.after)
@@ -177,13 +177,16 @@ def _plain_control(action: Action, control: Control, screen: Screen, sight: Sigh
 
 
 def _tick_before(label: Box, action: Action, sight: Sight) -> Box | None:
-    """A check box whose square is too faint to find shows itself when its tick comes or goes."""
-    square = Box(label.left - 24, boxes.centre(label)[1] - 9, 19, 18)
-    parts = compare(sight.film.picture(action.before), sight.film.picture(action.after), square).parts
-    if not parts or not 5 <= parts[0].width < 17 or parts[0].height == square.height:
-        return None  # Something larger has changed, such as the whole button.
-    mark = boxes.around(boxes.centre(parts[0]), 13, 13)
-    return mark if _was_ticked(action, mark, sight) is not None else None
+    """A check box whose square is too faint to find, or was taken for part of its label, shows when it is ticked."""
+    before, after = sight.film.picture(action.before), sight.film.picture(action.after)
+    for left, width in ((label.left - 24, 19), (label.left - 4, 16)):
+        square = Box(left, boxes.centre(label)[1] - 9, width, 18)
+        for part in compare(before, after, square).parts[:1]:
+            mark = boxes.around(boxes.centre(part), 12, 12)
+            # What fills the whole square is a change of something larger, such as a button.
+            if 5 <= part.width < width - 2 and part.height < 16 and _was_ticked(action, mark, sight) is not None:
+                return mark
+    return None
 
 
 def _is_row(part: Box, point: Point, control: Control) -> bool:

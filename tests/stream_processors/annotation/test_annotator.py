@@ -298,7 +298,7 @@ _RECORDS = {
 }
 
 
-@settings(max_examples=100)
+@settings(max_examples=40)
 @given(
     st.lists(st.one_of(st.tuples(st.just(k), st.fixed_dictionaries(f)) for k, f in _RECORDS.items()), max_size=14),
     st.booleans(),

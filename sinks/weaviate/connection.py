@@ -26,10 +26,8 @@ class _Once:
     def __init__(self, *_: object) -> None:
         pass
 
-    def with_exponential_backoff(
-        self, count: int, error: str, call: Callable[..., Any], *args: Any, **more: Any
-    ) -> Any:
-        return call(*args, **more)
+    def with_exponential_backoff(self, count: int, error: str, f: Callable[..., Any], *args: Any, **more: Any) -> Any:
+        return f(*args, **more)
 
 
 v4._Retry = _Once  # type: ignore[attr-defined, assignment, misc]

@@ -4,6 +4,7 @@ The picture starts black, and a pixel enters it only if a recorded surface drew 
 changed between reading the layout and the grab. So what an unlisted window leaves behind on the screen stays out too.
 """
 
+import zlib
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -24,6 +25,8 @@ _BUSY = 2.0
 """Seconds to wait for an application to say where its fields are, before its last answer is used."""
 _VIDEO_AREA, _VIDEO_LOOKS = 30_000, 3
 """A region this large that is drawn at so many looks in a row is taken for a video."""
+_PHOTOGRAPHIC = 0.3
+"""It is one at once if its rows compress no further than this. Those of text go below a fifth."""
 _VIDEO_STOPS = 0.5
 """Seconds without drawing after which a video has stopped."""
 MASK, _VIDEO = 0x808080, 0x404040
@@ -155,14 +158,18 @@ class Camera:
         """What is left out for now. Once a video is greyed out, it stays so until it stops."""
         if area(moving := intersect(view.moving, fresh)) >= _VIDEO_AREA:
             view.moving, view.moving_looks, view.moved_at = moving, view.moving_looks + 1, now
-            if self.thrifty and view.moving_looks >= _VIDEO_LOOKS:
-                view.greyed = True
+            spared = self.thrifty and view.moving_looks >= _VIDEO_LOOKS
+            view.greyed = view.greyed or spared or self._is_photographic(bounds(moving))
         elif now - view.moved_at > _VIDEO_STOPS or (view.moving_looks < 2 and area(fresh) >= _VIDEO_AREA):
             view.moving, view.moving_looks, view.moved_at, view.greyed = fresh, 1, now, False
         if not view.greyed:
             return []
         self._fill(intersect(view.moving, view.visible), _VIDEO)
         return view.moving
+
+    def _is_photographic(self, box: Box) -> bool:
+        rows = self.picture[_slice(box)][:: max(1, box.height // 8)].tobytes()
+        return len(zlib.compress(rows, 1)) > _PHOTOGRAPHIC * len(rows)
 
     def _masks(self, view: _View, wanted: list[Box], now: float) -> list[Box] | None:
         if view.seen.surface.kind != "window":

@@ -242,14 +242,14 @@ def test_a_full_disk_pauses_capture_and_loses_nothing_that_was_captured(desk):
 def test_a_video_is_greyed_out_and_the_work_beside_it_is_still_filmed(desk):
     noise = np.random.default_rng(0).integers(0, 256, (2, 256, 384, 4), np.uint8)
     desk.begin(frame_mb_per_hour=100)
-    for turn in range(600):
+    for turn in range(150):
         desk.pixels[:256, :384] = noise[turn % 2]
         desk.dirty = [Box(0, 0, 384, 256)]
         if turn % 5 == 0:
             desk.key()
         desk.wait(0.2)
     tape = desk.end()
-    assert sum(len(frame.payload) for frame in tape.of("frame")) < 100e6 * 120 / 3600
+    assert sum(len(frame.payload) for frame in tape.of("frame")) < 100e6 * 30 / 3600
     assert count(tape.latest(), WANTED) == 640 * 384 - 384 * 256
 
 

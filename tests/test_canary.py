@@ -1,0 +1,82 @@
+"""Marked strings and colours go where `deskwise up` must not record them, and are then sought everywhere."""
+
+import io
+from contextlib import closing
+
+import numpy as np
+from PIL import Image
+
+from deskwise.hosting.knowledge import open_store
+from deskwise.hosting.logs import open_journal
+from deskwise.producers.control import send
+from deskwise.schemas.activity import decode_activity
+from deskwise.schemas.topics import Topic
+from deskwise.settings import load_settings
+from deskwise.vision.ocr import Ocr
+from tests.commands import deskwise, free_port, running, wait_for
+from tests.desktop import Desktop
+from tests.producers.rig import FORBIDDEN, WANTED, Stage, Tape, count
+
+CARD = "4111 1111 1111 1111"
+PAGES = {
+    "/erp": "<title>Orders</title><label>Code <input type=password autofocus"
+    " style='background:#f0f;border:0;outline:0'></label>"
+    "<label>Item <input></label><a href=/mail accesskey=o target=_blank>Mail</a>",
+    "/mail": "<title>zqxtitle</title><body style='background:#f0f'><input autofocus>",
+}
+
+
+def test_no_canary_reaches_the_recording_the_store_or_the_logs(home):
+    with Desktop(size=(1024, 700)) as desktop, Stage(desktop) as stage:
+        site = stage.site(PAGES)
+        browser = stage.chromium(f"{site}/erp", "Orders")
+        ledger = stage.tk("ledger", WANTED, (40, 40, 500, 300), "password")
+        other = stage.tk("zqxwindow", FORBIDDEN, (300, 200, 400, 300), "notice")
+        fields = ["--add-entry=Note", "--add-password=Code word", "--add-entry=Customer"]
+        form = stage.launch(["zenity", "--forms", "--title=Payment", *fields], "Payment", box=(450, 320))
+        allow = [word for name in ("ledger", "zenity", f"{site}/erp") for word in ("--allow", name)]
+
+        def task(title, window, *texts):
+            desktop.activate(window)
+            send(home, "label", title)
+            for text in texts:
+                desktop.xdotool("sleep", 0.9)  # Long enough for what came before to be filmed.
+                desktop.type(text)
+            desktop.xdotool("sleep", 0.5, "key", "F9")
+
+        with running(
+            "up", *allow, "--yes", "--port", free_port(), env=desktop.env | {"DESKWISE_HOME": str(home)}
+        ) as up:
+            task("Note a payment", form, f"card {CARD}", "\tzqxgtk\tAcme")
+            send(home, "pause")
+            desktop.type("zqxpause")
+            desktop.key(*["BackSpace"] * len("zqxpause"))
+            send(home, "resume")
+            task("Unlock the ledger", ledger, "zqxtk\n")
+            desktop.activate(other)
+            desktop.type("zqxother")
+            task("Order a lamp", browser, "zqxweb\tlamp")
+            desktop.key("alt+o")
+            desktop.wait_for_window("zqxtitle")
+            desktop.type("zqxtab")
+            send(home, "label")
+            wait_for(lambda: "Order a lamp" in deskwise("list", "--json").stdout, "the last entry")
+            log = up.log()
+
+    settings = load_settings()
+    with closing(open_journal(settings)) as journal, closing(open_store(settings)) as store:
+        tape = Tape(decode_activity(record.value) for record in journal.read(Topic.ACTIVITY, limit=100_000))
+        images = [np.asarray(Image.open(io.BytesIO(image.payload)).convert("RGB")) for image in store.scan_images()]
+    entries = deskwise("list", "--json").stdout
+    assert tape.typed == ["card [card]", "Acme", "lamp"]
+    assert tape.most(WANTED) > 50_000
+    assert tape.most(FORBIDDEN) == 0
+    assert "Note a payment" in entries
+    assert images
+    assert not any(count(image, FORBIDDEN) for image in images)
+    stored = b"".join(path.read_bytes() for path in home.rglob("*") if path.is_file())
+    for canary in ("zqxgtk", "zqxtk", "zqxweb", "zqxwindow", "zqxother", "zqxtitle", "zqxtab", "zqxpause", "4111 1111"):
+        assert canary not in tape.text + entries + log
+        assert canary.encode() not in stored
+    ocr = Ocr()
+    assert not [line.text for image in images for line in ocr.read_all(image) if "1111" in line.text]

@@ -33,10 +33,13 @@ def import_(
     Takes UFO help documents (JSON, JSON Lines, XML) and examples (YAML), Markdown how-tos, Steps Recorder files,
     the recording folders of Deskwise, AgentNetTool, DuckTrack and openadapt-capture, screen videos, and archives.
     """
+    from deskwise.hosting import audit
     from deskwise.hosting.importing import import_paths
     from deskwise.settings import load_settings
 
-    tally = import_paths(paths, load_settings(idle=idle), app, _note)
+    tally = import_paths(paths, settings := load_settings(idle=idle), app, _note)
+    taken = {"recordings": tally.recordings.total(), "documents": tally.documents.total()}
+    audit.note(settings, "import", **taken, archived_entries=tally.archived_entries)
     counts = [_changes("recordings", tally.recordings), _changes("documents", tally.documents)]
     counts += [f"entries from archives: {tally.archived_entries}"] * bool(tally.archived_entries)
     counts += [f"other files passed over: {tally.passed_over}"] * bool(tally.passed_over)

@@ -27,6 +27,13 @@ def _open() -> "closing[Tokens]":
     return closing(Tokens(settings))
 
 
+def _audit(action: str, **details: str | None) -> None:
+    from deskwise.hosting import audit
+    from deskwise.settings import load_settings
+
+    audit.note(load_settings(), action, **details)
+
+
 @_token.command()
 def add(
     name: _Name,
@@ -40,6 +47,7 @@ def add(
     """Make a token and print it, this once."""
     with _open() as tokens:
         secret = tokens.add(name, role, app or (), contributor)
+    _audit("token", name=name, role=role, contributor=contributor)
     if json:
         say_json({"name": name, "role": role, "token": secret})
     else:
@@ -68,4 +76,5 @@ def revoke(name: _Name) -> None:
     """Revoke a token. A running server refuses it at once."""
     with _open() as tokens:
         tokens.revoke(name)
+    _audit("token-revoked", name=name)
     note(f"Revoked {name}.")

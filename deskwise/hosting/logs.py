@@ -1,5 +1,6 @@
 """Opens the transport that the settings choose."""
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from deskwise.producers.enrolment import joined
@@ -41,11 +42,16 @@ def open_kafka(settings: Settings) -> "KafkaLog":
 
 
 def open_guarded_kafka(settings: Settings) -> "KafkaLog":
-    """What has been erased can't be written through it. A user who may not read erasures leaves that to the sink."""
+    """What has been erased can't be written through it."""
     log = open_kafka(settings)
-    erasures = Erasures(log)
-    log.admit = Door(lambda: erasures() if log.sees(Topic.ERASURES) else Erased()).admit
+    log.admit = Door(visible_erasures(log)).admit
     return log
+
+
+def visible_erasures(log: Log) -> Callable[[], Erased]:
+    """None for a Kafka user who may not read them, such as an agent that only reports. The sink checks again."""
+    erasures, sees = Erasures(log), getattr(log, "sees", lambda topic: True)
+    return lambda: erasures() if sees(Topic.ERASURES) else Erased()
 
 
 def open_log(settings: Settings) -> Log:

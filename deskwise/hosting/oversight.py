@@ -8,6 +8,7 @@ from contextlib import closing, contextmanager
 from datetime import datetime
 
 from deskwise.hosting import audit
+from deskwise.hosting.logs import visible_erasures
 from deskwise.schemas.audit import AuditEvent
 from deskwise.schemas.errors import DeskwiseError
 from deskwise.schemas.topics import Topic
@@ -28,12 +29,12 @@ class Overseer:
 
     def __init__(self, settings: Settings, log: Callable[[], Log]) -> None:
         self._settings, self._log = settings, log
-        self._erasures: Erasures | None = None
+        self._erasures: Callable[[], Erased] | None = None
         self._failed_at = -float("inf")
         self.witness = audit.Witness(settings)
 
     def erased(self) -> Erased:
-        self._erasures = self._erasures or Erasures(self._log())
+        self._erasures = self._erasures or visible_erasures(self._log())
         return self._erasures()
 
     def is_erased(self, text: str) -> bool:

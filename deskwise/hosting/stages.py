@@ -275,10 +275,10 @@ def later_stages(settings: Settings, stretches: Stretches, sink: LazySink) -> li
     from deskwise.hosting.refining import Refining
 
     return [
-        Erasing(settings, sink),
         Annotating(settings, stretches, sink.erased),
         Calibrating(settings, sink),
         StoringImages(settings, sink),
         StoringEvidence(settings, sink),
+        Erasing(settings, sink),
         *([Refining(settings, sink)] if settings.model_url or settings.omniparser_url else []),
     ]

@@ -3,13 +3,14 @@
 from collections.abc import Callable, Iterator
 from difflib import SequenceMatcher
 
-import cv2
 import numpy as np
 
+from deskwise.schemas.errors import FormatError
 from deskwise.sinks.store import Store
 from deskwise.vision.labels import fold
 from deskwise.vision.layout import Layout
 from deskwise.vision.ocr import Ocr
+from deskwise.vision.pictures import pixels_of
 
 _LOOKALIKES = str.maketrans("01i5", "olls")
 _MISREAD_SHARE = 0.15
@@ -37,11 +38,12 @@ def images_showing(store: Store, text: str, progress: Callable[[int], None]) -> 
     ocr, wanted = Ocr(), _spelled(text)
     for number, image in enumerate(store.scan_images(), 1):
         progress(number)
-        decoded = cv2.imdecode(np.frombuffer(image.payload, np.uint8), cv2.IMREAD_COLOR) if image.payload else None
-        if decoded is None:
-            continue
+        try:
+            decoded = pixels_of(image.payload)
+        except FormatError:
+            continue  # It shows nothing.
         # A crop's text touches its edges, where lines aren't looked for.
-        pixels = np.pad(np.asarray(decoded, np.uint8), ((8, 8), (8, 8), (0, 0)), mode="edge")
+        pixels = np.pad(decoded, ((8, 8), (8, 8), (0, 0)), mode="edge")
         lines = (ocr.read(pixels, box).text for box in Layout(pixels).parts.lines)
         if _shows(_spelled("".join(lines)), wanted):
             yield image.hash

@@ -1,10 +1,12 @@
 """A stage's consumer group: taking part in it, and seeing how far it has come."""
 
 import asyncio
+import time
 from contextlib import suppress
 
 from aiokafka import AIOKafkaConsumer, ConsumerRebalanceListener, OffsetAndMetadata, TopicPartition, errors
 
+from deskwise.schemas.errors import UnavailableError
 from deskwise.schemas.topics import Topic
 from deskwise.transport.kafka.cluster import PATIENCE, Cluster
 from deskwise.transport.kafka.log import KafkaLog
@@ -147,3 +149,19 @@ def members(log: KafkaLog, stage: str) -> int:
         return len(answer.to_object()["groups"][0]["members"])
 
     return log.cluster.run(describe())
+
+
+def await_commits(log: KafkaLog, stage: str, topic: Topic, patience: float) -> None:
+    """Returns once the stage has finished all that the topic holds now. `patience` is for seconds without progress."""
+    bounds = [log.bounds(topic, partition) for partition in range(log.partitions(topic))]
+    before, deadline = None, 0.0
+    while True:
+        committed = log.cluster.run(_committed(log.cluster, log.cluster.name(stage)))
+        done = {each.partition: at.offset for each, at in committed.items() if each.topic == log.cluster.name(topic)}
+        if all(last <= max(floor, done.get(number, 0) - 1) for number, (floor, last) in enumerate(bounds)):
+            return
+        if done != before:
+            before, deadline = done, time.monotonic() + patience
+        elif time.monotonic() > deadline:
+            raise UnavailableError(f"the {stage} makes no progress; check that `deskwise worker {stage}` runs")
+        time.sleep(0.1)

@@ -17,6 +17,8 @@ lint: .venv/dev.stamp
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	for platform in win32 darwin; do $(BIN)/mypy --platform $$platform --cache-dir .mypy_cache/$$platform \
+		-m deskwise.producers.self_test -m deskwise.producers.tray.portable -m deskwise.producers.autostart || exit 1; done
 	$(BIN)/lint-imports
 
 # Rewrites the pages that are made from the code.

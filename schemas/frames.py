@@ -84,8 +84,11 @@ class FrameEncoder:
         `within` promises that the picture has changed nowhere else, which saves comparing the rest.
         """
         pixels = np.ascontiguousarray(pixels)
-        if full or self._last is None or self._last.shape != pixels.shape:
-            full, within, self._last = True, None, np.zeros(pixels.shape, np.uint8)
+        if self._last is None or self._last.shape != pixels.shape:
+            full, self._last = True, np.empty(pixels.shape, np.uint8)
+        if full:
+            self._last.fill(0)
+            within = None
         height, width = pixels.shape[:2]
         boxes = [Box(0, 0, width, height)] if within is None else within
         tiles = sorted({tile for box in boxes for tile in _take_changes(pixels, self._last, box)})

@@ -170,9 +170,7 @@ def backlog(arguments):
             rate = count / (max(saved) - min(saved))
             assert len(arrivals(log, Topic.SEGMENTS)) == len(staff) * repeats
             shape = "from spools" if spooled else "write by write"
-            say(
-                f"{count} records, {shape}: segmenter {rate:.0f}/s, bare {bare:.0f}/s ({rate / bare:.0%}); {peak:.0f} MB"
-            )
+            say(f"{count} records, {shape}: {rate:.0f}/s, {rate / bare:.0%} of a bare {bare:.0f}/s; {peak:.0f} MB")
 
 
 def memory(arguments):

@@ -19,6 +19,10 @@ _LAST_SECONDS = 15
 """How long a recorder that is stopping goes on sending. The rest waits for its next start."""
 
 
+def waiting_in(spool: Journal) -> int:
+    return spool.lag("trim", Topic.ACTIVITY)
+
+
 class Spool:
     """While it is entered, a thread sends what is written, oldest first.
 
@@ -53,7 +57,7 @@ class Spool:
         self._written.set()
 
     def waiting(self) -> int:
-        return self._journal.lag("trim", Topic.ACTIVITY)
+        return waiting_in(self._journal)
 
     def check(self) -> None:
         if not self._thread.is_alive():

@@ -145,21 +145,25 @@ class FaustSegmenter:
     async def _fill(self, partition: int, end: int) -> None:
         """Reads what Faust has passed over before `end`, as it can with a fetch that meets a rebalance."""
         while (first := self._next(partition)) < end:
-            fetched = await self._insist(partial(self._log.fetching, Topic.ACTIVITY, partition, first))
+            fetched = await self._insist(partial(self._ask, self._log.fetching, Topic.ACTIVITY, partition, first))
             if missed := [stored(record) for record in fetched if record.offset < end]:
                 await self._process(partition, missed)
             else:
                 self._app.finished[partition] = end
 
     async def _process(self, partition: int, records: list[Stored]) -> None:
-        began, first = time.monotonic(), self._next(partition)
-        self._busy_at[partition] = began
-        if records := [record for record in records if record.offset >= first]:
-            states = PartitionStates(self._table.data.data, partition)
-            for offset, output in self._stage.outputs(states, records):
-                await self._write(partition, states, output)
-                self._app.finished[partition] = offset + 1
-            self._metrics.finished(NAME, records, time.monotonic() - began)
+        began = self._busy_at[partition] = time.monotonic()
+        states = PartitionStates(self._table.data.data, partition)
+
+        async def attempt() -> None:
+            first = self._next(partition)
+            if left := [record for record in records if record.offset >= first]:
+                for offset, output in self._stage.outputs(states, left):
+                    await self._write(partition, states, output)
+                    self._app.finished[partition] = offset + 1
+                self._metrics.finished(NAME, left, time.monotonic() - began)
+
+        await self._insist(attempt)
 
     async def _sweep(self, place: TP) -> None:
         """A stream counts as silent only once its partition has been read to the end."""
@@ -170,17 +174,17 @@ class FaustSegmenter:
             await self._fill(partition, min(end, self._next(partition) + 1))
         if self._next(partition) >= end:
             states = PartitionStates(self._table.data.data, partition)
-            await self._write(partition, states, self._stage.sweep(states))
+            await self._insist(lambda: self._write(partition, states, self._stage.sweep(states)))
 
     async def _write(self, partition: int, states: PartitionStates, output: Output) -> None:
         """Not through Faust's producer, which only logs a write that fails."""
         messages, changed = output
         if messages:
-            await self._insist(partial(self._log.send, messages, partition))
+            await self._ask(self._log.send, messages, partition)
             self._metrics.wrote(NAME, messages)
         if changed:
             keyed = {states.prefix + stream: state for stream, state in changed.items()}
-            await self._insist(partial(self._log.send_states, partition, keyed))
+            await self._ask(self._log.send_states, partition, keyed)
             table = self._table.data.data
             for key, state in keyed.items():
                 if state is None:
@@ -188,16 +192,22 @@ class FaustSegmenter:
                 else:
                     table[key.encode()] = state
 
+    async def _ask(self, call: Callable[..., Coroutine[Any, Any, Any]], *arguments: object) -> Any:
+        """Runs one of the log's coroutines on the cluster's loop."""
+        self._check_turn(self._generation)
+        result = await asyncio.wrap_future(self._log.cluster.submit(call(*arguments)))
+        self._check_turn(self._generation)
+        return result
+
     async def _insist(self, call: Callable[[], Coroutine[Any, Any, Any]]) -> Any:
         """Tries again in place through an outage, for as long as the partition is this worker's."""
         while True:
             self._check_turn(self._generation)
             try:
-                result = await asyncio.wrap_future(self._log.cluster.submit(call()))
+                result = await call()
             except UnavailableError as error:
                 self._metrics.failing(NAME, error)
                 await asyncio.sleep(_RETRY_SECONDS)
             else:
                 self._metrics.recovered(NAME)
-                self._check_turn(self._generation)
                 return result

@@ -38,7 +38,7 @@ def record(
 
             target = Intake(exits.enter_context(RecordingWriter(out)).write, lambda: None)
         else:
-            target = exits.enter_context(intake(settings, process=False))
+            target = exits.enter_context(intake(settings, stop, process=False))
         recorder = exits.enter_context(recording(settings, target.write))
         note(f"ready: recording {', '.join(settings.allow)}; {settings.pause_key} pauses, Ctrl+C stops")
         while not stop.wait(1):
@@ -51,6 +51,20 @@ def _send(command: str, text: str | None = None) -> dict[str, Any]:
     from deskwise.settings import load_settings
 
     return send(load_settings().home, command, text)
+
+
+def _spooled() -> dict[str, int]:
+    from contextlib import closing
+
+    from deskwise.hosting.logs import open_spool
+    from deskwise.producers.spool import waiting_in
+    from deskwise.settings import load_settings
+
+    settings = load_settings()
+    if not settings.kafka:
+        return {}
+    with closing(open_spool(settings)) as spool:
+        return {"spooled": waiting_in(spool)}
 
 
 def _state(status: dict[str, Any]) -> str:
@@ -100,7 +114,7 @@ def status(json: Json = False) -> None:
     """Show what the running recorder is doing, and what it has written."""
     import time
 
-    found = _send("status")
+    found = _send("status") | _spooled()
     if json:
         say_json(found)
         return
@@ -113,6 +127,8 @@ def status(json: Json = False) -> None:
     say(f"accessibility: {'on' if found['accessibility'] else 'off, so no control names, typed text or field masks'}")
     written = f"{found['records']} records, {found['frames']} of them frames ({found['frame_bytes'] / 1e6:.1f} MB)"
     say(f"written: {written}, the last {max(0, time.time() - found['written_at']):.0f} s ago")
+    if "spooled" in found:
+        say(f"waiting for Kafka: {found['spooled']} records")
 
 
 @commands.command()

@@ -24,7 +24,7 @@ def up(allow: Allow = None, yes: Yes = False, idle: Idle = None, port: Port = No
     stop = stop_on_signal()
     with (
         listen(settings, or_any_port=True) as listener,
-        intake(settings, process=True) as pipeline,
+        intake(settings, stop, process=True) as pipeline,
         recording(settings, pipeline.write) as recorder,
         serving(settings, listener, recorder) as server,
     ):

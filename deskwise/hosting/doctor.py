@@ -14,6 +14,7 @@ from deskwise.producers.capture.policy import Policy, is_browser
 from deskwise.producers.capture.scene import Scene
 from deskwise.producers.consent import read_consent, scope_of
 from deskwise.producers.control import NotRunningError, send
+from deskwise.producers.spool import waiting_in
 from deskwise.schemas.errors import DeskwiseError, UnavailableError
 from deskwise.schemas.topics import Topic
 from deskwise.settings import Settings
@@ -96,7 +97,7 @@ def _broker(settings: Settings) -> str:
     from deskwise.hosting.worker import unhosted
 
     with closing(open_spool(settings)) as spool:
-        waiting = spool.lag("trim", Topic.ACTIVITY)
+        waiting = waiting_in(spool)
     with closing(open_kafka(settings)) as log:
         partitions = log.partitions(Topic.ACTIVITY)
         if idle := unhosted(settings, log):

@@ -21,10 +21,10 @@ class Intake(NamedTuple):
 
 
 @contextmanager
-def intake(settings: Settings, *, process: bool) -> Iterator[Intake]:
-    """With `process`, the stages run here too. Leaving it flushes."""
+def intake(settings: Settings, stop: threading.Event, *, process: bool) -> Iterator[Intake]:
+    """With `process`, the stages run here too; `stop` ends the wait for them to start. Leaving it flushes."""
     with ExitStack() as exits:
-        yield (_to_kafka if settings.kafka else _to_journal)(settings, exits, process)
+        yield _to_kafka(settings, exits, process, stop) if settings.kafka else _to_journal(settings, exits, process)
 
 
 def _to_journal(settings: Settings, exits: ExitStack, process: bool) -> Intake:
@@ -42,22 +42,23 @@ def _to_journal(settings: Settings, exits: ExitStack, process: bool) -> Intake:
     return Intake(lambda events: journal.append([to_message(event) for event in events]), check)
 
 
-def _to_kafka(settings: Settings, exits: ExitStack, process: bool) -> Intake:
+def _to_kafka(settings: Settings, exits: ExitStack, process: bool, stop: threading.Event) -> Intake:
     from deskwise.hosting.notices import spool_notice
     from deskwise.producers.spool import Spool
 
+    log = exits.enter_context(closing(open_kafka(settings)))
     checks: list[Callable[[], None]] = []
     # A sink with a store of its own would take its share of the team's evidence, and keep it from everyone else.
     if process and settings.weaviate:
-        from deskwise.hosting.worker import working
+        from deskwise.hosting.worker import catch_up, working
 
         worker = exits.enter_context(working(settings))
-        worker.wait_until_ready(threading.Event())
+        if worker.wait_until_ready(stop):
+            exits.callback(catch_up, settings, log)
         checks.append(worker.check)
     elif process:
         _log.warning("`weaviate` is unset, so activity is only sent to Kafka; `deskwise worker` processes it there")
     spool_notice(settings)
-    log = exits.enter_context(closing(open_kafka(settings)))
     journal = exits.enter_context(closing(open_spool(settings)))
     spool = exits.enter_context(Spool(journal, log.append, settings.spool_mb))
 

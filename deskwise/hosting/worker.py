@@ -4,8 +4,8 @@ import gc
 import logging
 import threading
 import time
-from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, closing, contextmanager
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import ExitStack, closing, contextmanager, suppress
 from typing import Protocol
 
 from deskwise.hosting.extras import require_team_extra
@@ -18,7 +18,7 @@ from deskwise.hosting.stages import LazySink, Segmenting
 from deskwise.schemas.errors import DeskwiseError, InputError, UnavailableError
 from deskwise.schemas.topics import Topic
 from deskwise.settings import Settings
-from deskwise.transport.kafka.groups import members
+from deskwise.transport.kafka.groups import lags, members
 from deskwise.transport.kafka.log import KafkaLog
 from deskwise.transport.kafka.metrics import Metrics
 
@@ -35,8 +35,9 @@ class _Host(Protocol):
 
 
 class Worker:
-    def __init__(self, hosts: dict[str, _Host]) -> None:
-        self._hosts = hosts
+    def __init__(self, hosts: dict[str, _Host], unhurried: Collection[str] = ()) -> None:
+        """A stop doesn't wait for the `unhurried`, which may be waiting on a model or on the broker."""
+        self._hosts, self._unhurried = hosts, unhurried
         self._stop = threading.Event()
         self._failure: BaseException | None = None
         self._threads = [threading.Thread(target=self._run, args=[name], name=name, daemon=True) for name in hosts]
@@ -64,8 +65,7 @@ class Worker:
         self._stop.set()
         deadline = time.monotonic() + _STOP_SECONDS
         for thread in self._threads:
-            if thread.name != "broker":
-                thread.join(max(0, deadline - time.monotonic()))
+            thread.join(1 if thread.name in self._unhurried else max(0, deadline - time.monotonic()))
 
     def _run(self, name: str) -> None:
         try:
@@ -88,6 +88,15 @@ def unhosted(settings: Settings, log: KafkaLog) -> list[str]:
         return [stage for stage in topics_of(settings, log) if not members(log, stage)]
     except UnavailableError:
         return []
+
+
+def catch_up(settings: Settings, log: KafkaLog) -> None:
+    """Gives the stages a short while to make entries of what has been sent. What is left stays in Kafka."""
+    deadline, topics = time.monotonic() + _STOP_SECONDS, topics_of(settings, log)
+    with suppress(UnavailableError):
+        for stage in (Segmenting.name, "annotator", "images", "sink"):
+            while any(lags(log, stage, topics[stage])) and time.monotonic() < deadline:
+                time.sleep(0.2)
 
 
 def _choose(names: Sequence[str], known: dict[str, Topic]) -> dict[str, Topic]:
@@ -113,6 +122,7 @@ def working(settings: Settings, names: Sequence[str] = ()) -> Iterator[Worker]:
         for topic in log.prepare():
             _log.warning("%s differs from the settings; let this user alter its configuration", topic)
         hosts: dict[str, _Host] = {"broker": BrokerWatch(log, metrics)}
+        unhurried = ["broker"]
         if Segmenting.name in chosen:
             from deskwise.stream_processors.faust_app import FaustSegmenter
 
@@ -122,6 +132,7 @@ def working(settings: Settings, names: Sequence[str] = ()) -> Iterator[Worker]:
             if stage.name in chosen:
                 stage.warm_up()
                 hosts[stage.name] = GroupHost(stage, log, metrics)
+                unhurried += [stage.name] * stage.slow
         if settings.metrics_port:
             address = settings.metrics_host, settings.metrics_port
             exits.enter_context(
@@ -131,4 +142,4 @@ def working(settings: Settings, names: Sequence[str] = ()) -> Iterator[Worker]:
         # Each fetch makes thousands of objects, and the collector would go through all that is loaded again and again.
         gc.freeze()
         exits.callback(gc.unfreeze)
-        yield exits.enter_context(closing(Worker(hosts)))
+        yield exits.enter_context(closing(Worker(hosts, unhurried)))

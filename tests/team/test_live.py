@@ -7,7 +7,7 @@ from deskwise.schemas.topics import Message, Topic
 from deskwise.settings import load_settings
 from tests.commands import deskwise_json, free_port, running, wait_for
 from tests.desktop import TASKS, Desktop, Scene, play
-from tests.team.replay import on_one_machine, raw, records, settle, subscriber_view
+from tests.team.replay import on_one_machine, raw, records, subscriber_view
 
 
 def test_tasks_done_offline_and_online_give_the_entries_that_one_machine_gives(on_stack, kafka_log, tmp_path):
@@ -22,10 +22,10 @@ def test_tasks_done_offline_and_online_give_the_entries_that_one_machine_gives(o
         ):
             truths.append(play(scene, pace=0.4).steps)
             wait_for(lambda: "waits in the spool" in recorder.log())
+            assert deskwise_json("status", env=offline)["spooled"] > 0
         with Scene(desktop, tasks[1]) as scene, running("up", "--allow", "mousepad", env=env):
             truths.append(play(scene, pace=0.4).steps)
             wait_for(lambda: len(records(kafka_log, Topic.KNOWLEDGE)) >= 2, "both entries", every=0.5)
-            settle(kafka_log, "images")
 
     entries = deskwise_json("list")
     for entry, steps in zip(entries, truths, strict=True):

@@ -38,12 +38,14 @@ def _deleted_after(hours: float) -> dict[str, object]:
 def layouts(settings: KafkaSettings, activity_hours: float) -> dict[Topic | str, Layout]:
     lag = int(settings.kafka_compaction_hours * _HOUR) + 1
     compacted: dict[str, object] = {"cleanup.policy": "compact", "max.compaction.lag.ms": lag}
+    small_files: dict[str, object] = {"segment.bytes": 4 * 2**20, "max.message.bytes": 4 * 2**20}
     many = settings.kafka_partitions
     table: dict[Topic | str, tuple[int, dict[str, object]]] = {
         Topic.ACTIVITY: (many, _deleted_after(activity_hours)),
         Topic.SEGMENTS: (many, _deleted_after(activity_hours)),
         # Small files compact soon, and a worker that takes over a partition reads all that hasn't been.
-        STATES: (many, compacted | {"segment.bytes": 4 * 2**20, "max.message.bytes": 4 * 2**20}),
+        # Tombstones stay, since Faust's recovery waits for a record at the last offset.
+        STATES: (many, compacted | small_files | {"delete.retention.ms": _FOR_EVER}),
         # The sink must see a record before compaction can let it replace a better one.
         Topic.EVIDENCE: (many, compacted | {"min.compaction.lag.ms": lag // 2}),
         Topic.IMAGES: (many, compacted),
@@ -52,7 +54,7 @@ def layouts(settings: KafkaSettings, activity_hours: float) -> dict[Topic | str,
         # What a report teaches is kept as evidence, so like activity it need only outlast an outage.
         Topic.FEEDBACK: (1, _deleted_after(min(activity_hours, settings.feedback_days * 24))),
         Topic.AUDIT: (1, _deleted_after(settings.audit_days * 24)),
-        Topic.WORKSTATIONS: (1, compacted | {"segment.bytes": 4 * 2**20, "max.message.bytes": 4 * 2**20}),
+        Topic.WORKSTATIONS: (1, compacted | small_files),
         Topic.ERASURES: (1, {"cleanup.policy": "delete", "retention.ms": -1}),
         Topic.DEAD_LETTERS: (1, _deleted_after(activity_hours)),
     }

@@ -11,7 +11,7 @@ install: .venv/base.stamp
 
 test: lint
 	deploy/install-system-packages
-	$(BIN)/pytest
+	deploy/stack $(BIN)/pytest
 
 lint: .venv/dev.stamp
 	$(BIN)/ruff check .

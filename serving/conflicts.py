@@ -10,12 +10,9 @@ import threading
 from collections.abc import Callable, Iterable, Sequence
 from itertools import groupby
 
-import cv2
-import numpy as np
-
 from deskwise.schemas.activity import Box
 from deskwise.schemas.entry import Element, Entry
-from deskwise.schemas.errors import InputError
+from deskwise.schemas.errors import FormatError, InputError
 from deskwise.schemas.evidence import Image
 from deskwise.schemas.frames import Pixels
 from deskwise.serving.prompts.builder import Look
@@ -23,7 +20,9 @@ from deskwise.serving.prompts.requests import Finding
 from deskwise.vision import appearance, boxes
 from deskwise.vision.labels import fold, is_wordy
 from deskwise.vision.locating import Locator
+from deskwise.vision.locating_bars import in_another_bar
 from deskwise.vision.ocr import Ocr
+from deskwise.vision.pictures import pixels_of
 
 Images = Callable[[str], Image | None]
 """Gives a stored picture by its hash, as `Store.image` does."""
@@ -33,6 +32,7 @@ _MAX_PIXELS = 40_000_000  # three 4K monitors have 25 million
 _MOST_ELEMENTS = 15
 _SHAPELESS = ("area", "text area", "cell", "field", "drop-down list", "title bar", "scroll bar", "slider", "control")
 """Without a caption, these look like any other of their kind."""
+_CAPTIONED_ROW = 400  # pixels from a caption's start to its field's end
 _NEIGHBOUR = re.compile(r"\b(below|right of|left of) “(.+)”$")
 _JPEG_FRAME = set(range(0xC0, 0xD0)) - {0xC4, 0xC8, 0xCC}
 
@@ -61,15 +61,18 @@ def decode_screenshot(data: bytes, name: str = "the screenshot") -> Pixels:
         raise InputError(f"{name} is not a PNG or JPEG picture; save it as one")
     if size[0] * size[1] > _MAX_PIXELS:
         raise InputError(f"{name} has over {_MAX_PIXELS // 1_000_000} million pixels; send one screen or one window")
-    if (pixels := cv2.imdecode(np.frombuffer(data, np.uint8), cv2.IMREAD_COLOR)) is None:
-        raise InputError(f"{name} is damaged or cut short; take it again")
-    return np.asarray(pixels, np.uint8)
+    try:
+        return pixels_of(data)
+    except FormatError:
+        raise InputError(f"{name} is damaged or cut short; take it again") from None
 
 
 def stored_picture(images: Images, key: str | None) -> Pixels | None:
     image = images(key) if key else None
-    pixels = cv2.imdecode(np.frombuffer(image.payload, np.uint8), cv2.IMREAD_COLOR) if image and image.payload else None
-    return None if pixels is None else np.asarray(pixels, np.uint8)
+    try:
+        return pixels_of(image.payload) if image else None
+    except FormatError:
+        return None  # The label may still do.
 
 
 def neighbour(element: Element) -> tuple[str, str] | None:
@@ -94,10 +97,15 @@ def _stage(element: Element) -> int:
     return next((at for at in (element.shown_from, element.step) if at is not None), -1)
 
 
-def _places(element: Element, screen: Locator, images: Images) -> list[Box] | None:
+def _places(element: Element, entry: Entry, screen: Locator, images: Images) -> list[Box] | None:
     """None if a picture can't tell."""
-    if element.has_text and (found := screen.text(element.label)):
-        return [match.box for match in found]
+    if element.has_text and (found := [match.box for match in screen.text(element.label)]):
+        steps = entry.plan.steps[element.step or 0 :] if element.role == "menu" and not element.shown_from else ()
+        keyframe = stored_picture(images, steps[0].image) if steps else None
+        if keyframe is None:
+            return found
+        shown = Locator(keyframe, None, _ocr)
+        return [box for box in found if not in_another_bar(element.label, box, screen, shown, entry.app)]
     # A sign or a digit is as much a picture as a text.
     pictured = element.role not in _SHAPELESS and not (element.has_text and is_wordy(element.label))
     if pictured and (crop := stored_picture(images, element.crop)) is not None:
@@ -133,14 +141,30 @@ class _Stages:
         elements = self._stages[at]
         taken = {fold(element.label) for element in self._places if 0 <= _stage(element) < at}
         if len(elements) == 1:
-            # A menu's title and its item may read alike, and then each needs its own place.
             (element,) = elements
+            if self._is_no_sign(element, at):
+                return False
+            # A menu's title and its item may read alike, and then each needs its own place.
             return len(self._places[element]) > (fold(element.label) in taken) or self._has_lost_item(element, at)
         here = [element for element in elements if self._places[element]]
         if len(here) >= max(2, len(elements) / 2):
             return True
         distinct = any(is_wordy(element.label) and fold(element.label) not in taken for element in here)
         return distinct and len(elements) <= 3 and self._has_opened(at)
+
+    def _is_no_sign(self, element: Element, at: int) -> bool:
+        """A list's entries show at every stage, and so does a choice once it stands in its closed list."""
+        if element.role == "list item":
+            return at >= len(self._steps) or not self._steps[at].window
+        lists = [box for e, found in self._places.items() if e.role == "drop-down list" for box in found]
+        places = self._places[element]
+        chosen = len(places) == 1 and any(
+            boxes.distance(box, boxes.centre(places[0])) < 8 for box in self._fields(lists)
+        )
+        return element.role == "menu item" and chosen
+
+    def _fields(self, captions: list[Box]) -> list[Box]:
+        return [self._screen.field(caption) or caption._replace(width=_CAPTIONED_ROW) for caption in captions]
 
     def _has_lost_item(self, item: Element, at: int) -> bool:
         """An item that has gone leaves the one above it as the only sign of its menu."""
@@ -165,7 +189,7 @@ def _where(found: list[Box], screen: Locator) -> str:
 
 def check(entry: Entry, screen: Locator, images: Images) -> list[Finding]:
     """One finding for each key element that a picture can tell of."""
-    sought = ((element, _places(element, screen, images)) for element in _key_elements(entry))
+    sought = ((element, _places(element, entry, screen, images)) for element in _key_elements(entry))
     places = {element: found for element, found in sought if found is not None}
     stage = _Stages(entry, places, screen).shown()
     findings = []

@@ -43,7 +43,8 @@ def glyph(crop: Pixels) -> Pixels | None:
         return None
     view = boxes.cut(crop, boxes.grown(boxes.joined(held), 1))
     ground = np.median(np.concatenate((view[0], view[-1], view[:, 0], view[:, -1])), axis=0).tolist()
-    return np.asarray(cv2.copyMakeBorder(view, *[_MARGIN] * 4, cv2.BORDER_CONSTANT, value=ground), np.uint8)
+    padded = cv2.copyMakeBorder(view, _MARGIN, _MARGIN, _MARGIN, _MARGIN, cv2.BORDER_CONSTANT, value=ground)
+    return np.asarray(padded, np.uint8)
 
 
 def matches(screen: _Edges, crop: Pixels, least: float) -> list[tuple[float, Box]]:
@@ -58,14 +59,16 @@ def matches(screen: _Edges, crop: Pixels, least: float) -> list[tuple[float, Box
         if height > screen.shape[0] or width > screen.shape[1] or not pattern.any():
             continue
         scores = cv2.matchTemplate(screen, pattern, cv2.TM_CCOEFF_NORMED)
+        # Flat ground correlates with anything.
+        density = cv2.blur(screen, (width, height), anchor=(0, 0))[: scores.shape[0], : scores.shape[1]]
+        scores[density < 0.25 * pattern.mean()] = 0
         for _ in range(_MOST_MATCHES):
             _, score, _, (left, top) = cv2.minMaxLoc(scores)
             if score < least:
                 break
             place = Box(left, top, width, height)
             boxes.cut(scores, boxes.around((left, top), width, height))[:] = 0
-            if boxes.cut(screen, place).max() > 2:  # Flat ground correlates with anything.
-                found.append((score, boxes.grown(place, -round(_MARGIN * scale))))
+            found.append((score, boxes.grown(place, -round(_MARGIN * scale))))
         if any(score >= _CERTAIN for score, _ in found):
             break
     best: list[tuple[float, Box]] = []

@@ -8,13 +8,15 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from filelock import FileLock, Timeout
+
 from deskwise.hosting.models import open_model
 from deskwise.llm.settings import is_local
 from deskwise.producers.backends import open_screen, open_tree
 from deskwise.producers.capture.desktop import Tree
 from deskwise.producers.capture.policy import Policy
 from deskwise.producers.control import NotRunningError, send
-from deskwise.schemas.errors import InputError, UnavailableError
+from deskwise.schemas.errors import DeskwiseError, InputError, UnavailableError
 from deskwise.serving.access.knowledge import Knowledge
 from deskwise.serving.runner.agent import Agent
 from deskwise.serving.runner.hands import open_hands
@@ -57,7 +59,19 @@ def open_live_screen(settings: Settings) -> Iterator[LiveScreen]:
 
 @contextmanager
 def acting(home: Path) -> Iterator[None]:
-    """Keeps input out of a running recorder. An outside agent that has begun is left to end for itself."""
+    """Lets one agent act at a time, and keeps its input out of a running recorder."""
+    home.mkdir(mode=0o700, parents=True, exist_ok=True)
+    try:
+        turn = FileLock(home / "run.lock", mode=0o600).acquire(timeout=0)
+    except Timeout:
+        raise DeskwiseError("another run has the pointer and the keyboard; wait for it, or abort it") from None
+    with turn, _unrecorded(home):
+        yield
+
+
+@contextmanager
+def _unrecorded(home: Path) -> Iterator[None]:
+    """An outside agent that has begun is left to end for itself."""
     try:
         ours = "agent" not in send(home, "status")["paused"]
         send(home, "agent-begin")

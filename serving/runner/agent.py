@@ -30,6 +30,8 @@ _CANDIDATES = 10
 _TIE = 0.03
 """An entry that scores this close to the best is as good an answer, so one that can be run now is taken."""
 _SHORTEST_SECRET = 4
+_WINDOW_WAIT = 2
+"""Seconds. A page that is loading isn't an allowed one yet."""
 
 
 class Job(NamedTuple):
@@ -65,7 +67,7 @@ class Agent:
         hits = self._knowledge.search(request.model_copy(update={"k": _CANDIDATES}))
         if not hits:
             raise DeskwiseError("nothing known fits this task; demonstrate it under `deskwise up`, or reword it")
-        windows = live.windows()
+        windows = live.until(live.windows, _WINDOW_WAIT) or []
         shown = {name for seen in windows for name in (seen.app, *seen.surface.names)}
         tied = [hit for hit in hits if hit.score >= hits[0].score - _TIE]
         entry = max(tied, key=lambda hit: (hit.app in shown, bool(self._model) or is_runnable(hit)))
@@ -87,7 +89,7 @@ class Agent:
         if self._model is None:
             return Performer(live, partial(self._image, job.entry.id), self.ocr, announce).perform(job.moves)
         task = _without_values(job)
-        guidance = self._knowledge.prompt(PromptQuery(task=job.task, app=job.entry.app, min_score=0)).text
+        guidance = self._knowledge.prompt(PromptQuery(task=job.task, app=job.entry.app, min_score=0, k=1)).text
         pilot = Pilot(live, self._model, self.ocr, announce)
         return pilot.fly(task, guidance, job.entry.app, job.values, self._settings.run_max_actions)
 

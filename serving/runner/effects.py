@@ -1,5 +1,6 @@
 """Waits for what a move should bring about, and stops the run if something else happens."""
 
+import re
 from collections.abc import Callable
 
 from deskwise.redaction.text import scrub
@@ -17,6 +18,7 @@ _BRIEFLY = 1.5
 """Seconds to wait for a change that need not come: a field may have the focus already."""
 _SAME_TITLE = 0.5
 """A dialog's title may hold a file's or a record's name."""
+_NEW_TITLE = re.compile(r"The window's title becomes “(.*)”")
 _MESSAGE_LINES = 3
 """More new lines than this are a new page, where `required` and `must` are no complaint."""
 
@@ -35,6 +37,8 @@ def _title(view: View) -> str:
 class Watcher:
     def __init__(self, live: LiveScreen, finder: Finder) -> None:
         self._live, self._finder = live, finder
+        self.saw_all = True
+        """Whether every change that the entry promised has come, also those that a run can do without."""
 
     def _comes(self, happened: Callable[[View], object], seconds: float | None = None) -> bool:
         seconds = self._live.patience if seconds is None else min(seconds, self._live.patience)
@@ -46,8 +50,8 @@ class Watcher:
             if view.front is None:
                 raise StopError("the application is no longer in front", "environment")
             self.check_for_complaint(move, before, view)
-            # A form that stays open has more likely refused a value than changed.
-            blame: Blame = "doubt" if move.effect == "closes" or move.given else "knowledge"
+            # A form that stays open may have refused a value, and a command may have had nothing left to do.
+            blame: Blame = "doubt" if move.effect in ("closes", "changes") or move.action == "type" else "knowledge"
             raise StopError(f"{_subject(move)} {otherwise}", blame)
 
     def await_effect(self, move: Move, before: View, later: Move | None) -> View:
@@ -65,7 +69,11 @@ class Watcher:
             case _ if move.action == "type" or (move.effect == "changes" and self._must_show(move, later)):
                 self._require(lambda view: view.differs(before), move, "had no effect", before)
             case _:
-                self._comes(lambda view: view.differs(before), _BRIEFLY)
+                if not self._comes(lambda view: view.differs(before), _BRIEFLY) and move.effect == "changes":
+                    self.saw_all = False
+        if (promised := _NEW_TITLE.fullmatch(move.step.effect or "")) and later and _title(before) != promised[1]:
+            # A page that is slow to load leaves the old one up, where the next label may well be too.
+            self._comes(lambda view: view.front and _title(view) != _title(before))
         view = self._live.settle()
         if view.window_id not in (None, window) and view.front and view.front.surface.owner is not None:
             self._check_dialog(move, before, view, later)

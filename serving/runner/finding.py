@@ -119,7 +119,8 @@ class Finder:
 
     def _by_tree(self, aim: Aim, view: View) -> tuple[list[Spot], list[Spot]]:
         """Those that the pixels bear out, and those that they merely don't contradict."""
-        sure, unconfirmed = [], []
+        sure: list[Spot] = []
+        unconfirmed: list[Spot] = []
         screen = self.screen(view)
         for control in self._live.named(view.front.surface, aim.label) if view.front else ():
             role, box = role_of(control), control.box and boxes.common(control.box, view.area)

@@ -38,6 +38,12 @@ _GRACE = 3
 _DOUBLE_CLICK = 0.55
 _KEY_GAP = 0.012
 _DRAG_STEPS = 12
+_LOW_POPUP = 64
+
+
+def _is_tooltip(popup: Surface) -> bool:
+    """Tk has no tooltips, so its programs make do with a low, bare `Toplevel`."""
+    return popup.kind == "tooltip" or ("toplevel" in popup.names and popup.box.height <= _LOW_POPUP)
 
 
 class View(NamedTuple):
@@ -149,8 +155,9 @@ class LiveScreen:
                     if (grabbed := self._screen.grab(seen.surface, box)) is not None:
                         boxes.cut(pixels, box)[:] = cv2.cvtColor(grabbed, cv2.COLOR_BGRA2BGR)
             above.append(seen.surface.box)
-        menus = tuple(seen.box for seen in reversed(popups) if seen.surface.kind == "menu")
-        return View(pixels, self._front(), menus, tuple(seen.box for seen in popups if seen.surface.kind == "tooltip"))
+        tips = tuple(seen.box for seen in popups if _is_tooltip(seen.surface))
+        menus = tuple(seen.box for seen in reversed(popups) if seen.surface.kind == "menu" and seen.box not in tips)
+        return View(pixels, self._front(), menus, tips)
 
     def settle(self) -> View:
         view = self.look()

@@ -1,7 +1,8 @@
 """Asks the accessibility tree for a window's controls by name. The recorder only ever asks for the one at a point."""
 
 from deskwise.producers.atspi import nodes
-from deskwise.producers.atspi.bus import BusyError, Call, Ref
+from deskwise.producers.atspi.bus import BusyError
+from deskwise.producers.atspi.messages import Call, Ref
 from deskwise.producers.atspi.tree import AtspiTree
 from deskwise.producers.capture.desktop import Surface
 from deskwise.schemas.activity import Accessible

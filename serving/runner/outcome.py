@@ -11,7 +11,7 @@ class Outcome(NamedTuple):
     """Up to the one that failed. Their texts are the entry's, never the user's values."""
     stop: StopError | None = None
     checked: bool = False
-    """The entry stated each step's effect, and the screen was checked against that."""
+    """The entry stated its steps' effects, and the screen showed them."""
 
     @property
     def verified_by(self) -> Verifier:

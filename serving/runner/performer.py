@@ -14,6 +14,7 @@ from deskwise.serving.runner.outcome import Outcome
 from deskwise.serving.runner.script import DIRECTIONS, Aim, Move, tell
 from deskwise.serving.runner.seeking import Found, Seeker
 from deskwise.serving.runner.stops import StopError
+from deskwise.serving.runner.ticks import Ticks
 from deskwise.stream_processors.annotation.accessible import role_of
 from deskwise.vision import boxes
 from deskwise.vision.changes import compare
@@ -22,7 +23,6 @@ from deskwise.vision.ocr import Ocr
 
 _SUBMENU = 0.7
 """Seconds for a submenu to open under the pointer. A click would close it again."""
-_FOCUS = 1.5
 _DROP_REACH = 12
 _BLIND_NOTCHES, _BLIND_DRAG = 5, 120
 """An entry says which way, but not how far."""
@@ -35,6 +35,7 @@ class Performer:
         self._live, self._announce = live, announce
         self._finder = Finder(live, images, ocr)
         self._seeker, self._watcher = Seeker(live, self._finder), Watcher(live, self._finder)
+        self._ticks = Ticks(live, self._finder)
         self._entered: tuple[Aim, Found] | None = None
         """The field that the last click put the caret in."""
         self._in_menu = False
@@ -56,7 +57,8 @@ class Performer:
             with suppress(StopError):
                 self._close_menus()
             return Outcome(tuple(steps), stop)
-        return Outcome(tuple(steps), checked=all(move.effect for move in moves if move.action != "key"))
+        stated = any(move.effect for move in moves)
+        return Outcome(tuple(steps), checked=stated and self._watcher.saw_all)
 
     def _begin(self, move: Move) -> None:
         self._live.bring_forward(move.app)
@@ -119,21 +121,23 @@ class Performer:
             return self._drag(move, found)
         arrived = time.monotonic()
         self._live.hover(spot.point)
-        may_unfold = spot.role == "menu item" and move.effect in ("menu", None) and later
+        may_unfold = spot.role == "menu item" and move.effect in ("menu", None) and later is not None
         if may_unfold and self._live.until(lambda: set(self._live.look().menus) - set(view.menus), _SUBMENU):
             self._in_menu = True
             return None
         before = self._live.settle()
-        wanted = self._wanted_state(move, aim) if move.action == "click" else None
-        if wanted is not None and self._state(move, found, arrived) is wanted:
+        wanted = self._ticks.wanted(move, aim) if move.action == "click" else None
+        if wanted is not None and self._ticks.state(move, found, arrived) is wanted:
             self._close_menus()
             self._in_menu = False
             return None
-        self._live.click(spot.point, "right" if move.action == "right_click" else "left", move.count, 0, move.modifiers)
+        self._live.click(
+            spot.point, "right" if move.action == "right_click" else "left", move.clicks, 0, move.modifiers
+        )
         if spot.role in (*CAPTIONED, *PANES, "cell"):
             self._entered = aim, found
         if wanted is not None and spot.role != "menu item" and move.effect in ("ticks", "changes", None):
-            self._see_to_tick(move, found, before, wanted)
+            self._ticks.see_to(move, found, before, wanted)
         return before
 
     def _drag(self, move: Move, start: Found) -> View:
@@ -161,51 +165,6 @@ class Performer:
             raise StopError(f"{aim} is not on the screen exactly once", "doubt" if spots else "knowledge")
         return spots[0]
 
-    def _wanted_state(self, move: Move, aim: Aim) -> bool | None:
-        """What the entry says; else the opposite of what its picture shows; else what is likely."""
-        if move.tick is not None:
-            return move.tick
-        shown = self._finder.as_demonstrated(aim)
-        label = shown and shown.text(aim.label)
-        if shown and label and (mark := shown.mark(label[0].box)):
-            # An icon looks like a ticked box, so only an empty one is proof.
-            return True if not shown.is_ticked(mark) else False if aim.role == "check box" else None
-        return move.presumed_tick
-
-    def _state(self, move: Move, found: Found, arrived: float) -> bool | None:
-        """Whether it is ticked now. None unless it is surely a check box."""
-        spot, view = found
-        if spot.role == "menu item" and view.front:
-            item = self._live.tree.menu_item(view.front.surface, *spot.point, arrived)
-            if item and move.aim and same_name(item.name, move.aim.label):
-                ticks = item.role in ("check menu item", "radio menu item")
-                return (
-                    "checked" in item.states if ticks or (move.tick is not None and "checked" in item.states) else None
-                )
-        if spot.checked is not None and (spot.role in TICKABLE or move.tick is not None):
-            return spot.checked
-        return self._mark_state(spot, view) if move.tick is not None else None
-
-    def _mark_state(self, spot: Spot, view: View) -> bool | None:
-        region = next((menu for menu in view.menus if menu.contains(*spot.point)), None)
-        screen = self._finder.screen(view, region)
-        mark = screen.mark(spot.label) if spot.label else None
-        return screen.is_ticked(mark) if mark else None
-
-    def _see_to_tick(self, move: Move, found: Found, before: View, wanted: bool) -> None:
-        """Pixels alone can't tell a ticked box from an icon, until a click has emptied it. Then it is clicked again."""
-        spot = found.spot
-        was = self._mark_state(spot, found.view) if spot.checked is None else None
-        if move.tick is None and was is not wanted:
-            return
-        patience = self._live.patience if move.tick is not None else _FOCUS
-        changed = self._live.until(lambda: self._live.look().differs(before), patience)
-        if not changed and move.tick is not None and move.aim and move.aim.role != "radio button":
-            raise StopError(f"clicking “{move.step.target}” didn't {'tick' if wanted else 'untick'} it", "doubt")
-        after = self._live.settle()
-        if was is wanted and after.window_id == before.window_id and self._mark_state(spot, after) is (not wanted):
-            self._live.click(spot.point)
-
     def _scroll(self, move: Move, later: Move | None) -> View | None:
         way = move.text if move.text in DIRECTIONS else "down"
         if later and later.aim and not is_pane(later.aim) and later.action != "scroll" and not move.modifiers:
@@ -227,7 +186,7 @@ class Performer:
         if entered and (aim is None or entered[0].label == aim.label):
             if earlier and earlier.action == "click" and self._has_leftovers(*entered):
                 self._live.click(entered[1].spot.point, count=3)
-        elif not self._has_focus(aim) and aim:
+        elif aim and not self._has_focus(aim, earlier):
             spot, _ = self._reach(aim, move)
             # The demonstration got here by Tab or by default, and either selects what the field holds.
             self._live.click(spot.point, count=3 if spot.role in CAPTIONED and spot.box.height <= 64 else 1)
@@ -248,9 +207,9 @@ class Performer:
         shown = self._finder.as_demonstrated(aim)
         return shown is None or shown.is_blank(boxes.grown(shown.region, -4))
 
-    def _has_focus(self, aim: Aim | None) -> bool:
+    def _has_focus(self, aim: Aim, earlier: Move | None) -> bool:
         """Whether the field has the keyboard already. One that can't be found by name is taken on trust."""
-        if aim is None or is_pane(aim):
+        if is_pane(aim):
             return True
         described = not aim.is_written or (aim.element is None and aim.label.casefold().endswith(_NO_CAPTION))
         front = self._live.look().front
@@ -260,7 +219,8 @@ class Performer:
         ):
             return True
         if ADDRESS.fullmatch(aim.label) and aim.role == "cell":
-            return not focus  # Enter and Tab move to the next cell, and only the tree says where that is.
+            # Enter and Tab move to the next cell, and only the tree says where that is.
+            return not focus and earlier is not None
         return described and not self._finder.find(aim, self._live.settle(), in_menu=False)
 
     def _check_focus(self, aim: Aim | None, view: View) -> None:

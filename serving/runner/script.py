@@ -71,7 +71,7 @@ class Move(NamedTuple):
     presumed_tick: bool | None = None
     """The likely one, should its control turn out to be a check box."""
     modifiers: tuple[str, ...] = ()
-    count: int = 1
+    clicks: int = 1
     given: bool = False
     """Its text or its target is the user's."""
 

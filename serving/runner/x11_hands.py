@@ -86,7 +86,7 @@ class X11Hands:
 
     def _bind(self, code: int, keysym: int) -> None:
         time.sleep(max(0, self._spare[code] + _CATCH_UP - time.monotonic()))
-        self._rows[code] = [keysym] * 4
+        self._rows[code] = (keysym,) * 4
         self._display.change_keyboard_mapping(code, [(keysym, keysym)])
         self._display.sync()
 

@@ -76,7 +76,7 @@ class Judge:
 
     def fit(self, text: str, weights: Mapping[str, float], similarity: Numbers) -> Fit:
         asked = leanings(weights.keys())
-        contrary = np.array([opposed(asked, title) for title in self.title_leanings])
+        contrary = np.array([bool(asked and title) and opposed(asked, title) for title in self.title_leanings])
         matched = self.table.match(weights)
         unread = 0 if self.multilingual else unread_share(text)
         meaning_weight, keyword_weight = (1 - unread) * _READ + unread * _UNREAD

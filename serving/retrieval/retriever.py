@@ -19,6 +19,8 @@ from deskwise.sinks.store import Indexed, Scope, Store
 
 _KINDS: tuple[SourceKind, ...] = get_args(SourceKind)
 
+_SUBTASK_CANDIDATES = 8
+
 _KEYWORD_CANDIDATES = 40
 """Enough that stores, whose own BM25 differs a little, agree on those that matter."""
 
@@ -94,7 +96,10 @@ class Retriever:
         terms = keywords.telling(queries.statistics, alone=unread or queries.vectors is None)
         for scope in (Scope(request.app, kind) for kind in kinds):
             if queries.vectors is not None:
-                ids.update(*self.store.nearest(queries.vectors, scope, max(meaning.NEIGHBOURS, 2 * request.k)))
+                whole, parts = queries.vectors[:1], queries.vectors[1:]
+                ids.update(*self.store.nearest(whole, scope, max(meaning.NEIGHBOURS, 2 * request.k)))
+                if len(parts):
+                    ids.update(*self.store.nearest(parts, scope, max(_SUBTASK_CANDIDATES, request.k)))
             if request.mode != "semantic":
                 limit = max(_KEYWORD_CANDIDATES, 2 * request.k)
                 ids.update(self.store.matching(terms, scope, limit))

@@ -15,7 +15,8 @@ _KIND_BITS = {kind: 1 << place for place, kind in enumerate(get_args(SourceKind)
 _EXACT_ROWS = 5000
 """Up to this many entries in a scope, all are compared in full. Past it, their signs choose a shortlist."""
 
-_SHORTLIST = 1000
+_SHORTLIST = 400
+_SHORTLIST_PER_RESULT = 20
 
 
 def kind_bits(kinds: Iterable[SourceKind]) -> int:
@@ -87,16 +88,13 @@ class Matrix:
             return [_best(slots, vectors, query, limit) for query in queries]
         if self._signs is None:
             self._signs = _Signs(self._vectors, np.flatnonzero(self.within(Scope())))
+        shortlist = min(_SHORTLIST + _SHORTLIST_PER_RESULT * limit, len(slots) - 1)
         found = []
         for query in queries:
-            near = slots[_lowest(self._signs.distances(query, self._size).take(slots), _SHORTLIST + limit)]
+            distances = self._signs.distances(query, self._size).take(slots).astype(np.int32)
+            near = slots[np.argpartition(distances, shortlist)[:shortlist]]
             found.append(_best(near, self._vectors[near], query, limit))
         return found
-
-
-def _lowest(distances: NDArray[np.uint16], count: int) -> NDArray[np.intp]:
-    """The places of the `count` lowest."""
-    return np.argpartition(distances.astype(np.int32), count)[:count]
 
 
 def _best(slots: NDArray[np.intp], vectors: Vectors, query: Vectors, limit: int) -> list[int]:
@@ -124,6 +122,7 @@ class _Signs:
 
     def distances(self, query: Vectors, size: int) -> NDArray[np.uint16]:
         distances = np.zeros(size, np.uint16)
+        differing, counts = np.empty(size, np.uint64), np.empty(size, np.uint8)
         for words, word in zip(self._words, self._pack(query[None] / np.linalg.norm(query))[0], strict=True):
-            distances += np.bitwise_count(words[:size] ^ word)
+            distances += np.bitwise_count(np.bitwise_xor(words[:size], word, out=differing), out=counts)
         return distances

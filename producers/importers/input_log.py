@@ -74,6 +74,8 @@ class InputLog:
     task: str | None
     inputs: list[Input]
     """In order of time."""
+    lead: float = 0
+    """By how many seconds a picture may show the screen of a later time than its own."""
 
 
 def add_move(inputs: list[Input], move: Move) -> None:

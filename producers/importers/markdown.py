@@ -17,7 +17,9 @@ from deskwise.schemas.errors import InputError
 _CONTENTS = "<!-- deskwise: contents -->"
 """Opens the page that lists exported guides, which is no how-to."""
 _MOST_LEVELS = 40
-_MOST_LINES = 20_000
+_MOST_LINES = 10_000
+_MOST_MARKS = 20_000
+"""Of links, emphasis, code, tags and table cells, which are what parsing costs."""
 _FRONT_MATTER = re.compile(r"\s*---[ \t]*\n(?=\s*[\w\"' -]+:)(.*?)\n(?:---|\.\.\.)[ \t]*(?:\n|\Z)", re.DOTALL)
 _WARNS = re.compile(r"(?i)(?:cautions?|warnings?|notes?|tips?|pitfalls?|important|注意(?:事项)?|提示|警告)[:：]?")
 _STEPS = re.compile(r"(?i)(?:steps|instructions|procedure|how to|(?:操作)?步骤)[:：]?")
@@ -39,8 +41,8 @@ def read_markdown(path: Path, app: str | None) -> Iterator[Written | Fault]:
     text = read_text(path, MAX_PROSE_BYTES)
     if text.startswith(_CONTENTS):
         return
-    if text.count("\n") > _MOST_LINES:
-        raise InputError(f"{path} is over {_MOST_LINES:,} lines; split it")
+    if text.count("\n") > _MOST_LINES or sum(map(text.count, "[*_`<|")) > _MOST_MARKS:
+        raise InputError(f"{path} is too large, with over {_MOST_LINES:,} lines or {_MOST_MARKS:,} marks; split it")
     fields: dict[str, object] = {}
     if front := _FRONT_MATTER.match(text):
         try:
@@ -69,6 +71,8 @@ def _sections(path: Path, text: str) -> list[_Section]:
     tokens = MarkdownIt("commonmark", {"maxNesting": _MOST_LEVELS + 2}).enable("table").parse(text)
     if any(token.level >= _MOST_LEVELS for token in tokens):  # The parser would silently drop what lies deeper.
         raise InputError(f"{path} is nested too deeply; flatten it")
+    if len(tokens) > 3 * _MOST_MARKS:  # A table's short rows are filled up with cells.
+        raise InputError(f"{path} is too large, with too many items or table cells; split it")
     sections = [_Section(0, "")]
     try:
         for block in SyntaxTreeNode(tokens).children:
@@ -90,12 +94,15 @@ def _read_parts(sections: list[_Section]) -> tuple[str, list[str], list[str]]:
     cautions: list[str] = []
     body: list[_Section] = []
     for section in sections:
-        warns = [block for block in section.blocks if _WARNS.fullmatch(section.heading) or block.type == "blockquote"]
+        all_warn = _WARNS.fullmatch(section.heading)
+        warns = [block for block in section.blocks if all_warn or block.type == "blockquote"]
         for block in warns:
             cautions += map(_text, block.children if block.type.endswith("_list") else [block])
-        if not _WARNS.fullmatch(section.heading):
+        if not all_warn:
             heading = "" if _STEPS.fullmatch(section.heading) else section.heading
-            body.append(_Section(section.level, heading, [block for block in section.blocks if block not in warns]))
+            body.append(
+                _Section(section.level, heading, [block for block in section.blocks if block.type != "blockquote"])
+            )
     kinds = {block.type for section in body for block in section.blocks}
     listed = next((kind for kind in ("ordered_list", "bullet_list") if kind in kinds), None)
     headed = any(section.heading for section in body)
@@ -133,7 +140,7 @@ def _pieces(node: SyntaxTreeNode) -> Iterator[str]:
         for place, child in enumerate(node.children):
             yield "; " if place and child.type in ("list_item", "tr") else ", " if place and node.type == "tr" else ""
             yield from _pieces(child)
-            yield " " * (child.block and child.next_sibling is not None and child.type not in ("list_item", "td", "th"))
+            yield " " * (child.block and place + 1 < len(node.children) and child.type not in ("list_item", "td", "th"))
 
 
 def _text(node: SyntaxTreeNode) -> str:

@@ -19,6 +19,8 @@ from deskwise.schemas.wire import explain
 
 _MOST_ROWS = 5_000_000
 _STOP_WORD = "oa.stop"
+_GRAB_SECONDS = 0.2
+"""The tool stamps a screenshot before it takes it, which on a busy machine is this much later."""
 _SHOT_SECONDS = 0.06
 """Input is put this long after the screenshot that the tool took for it, so that the video already shows that one."""
 
@@ -141,6 +143,7 @@ def _read(db: sqlite3.Connection, folder: Path, app: str | None) -> InputLog:
         platform=recording.platform,
         task=recording.task_description.strip() or None,
         inputs=sorted([*fronts, *inputs], key=lambda each: each.at),
+        lead=_GRAB_SECONDS,
     )
 
 

@@ -37,9 +37,8 @@ _ANSWER_SECONDS = 0.5
 """A picture is taken this long after input, even if the screen is still moving."""
 _WATCH_SECONDS = 5
 """After this long without input, the screen is next looked at just before the next input."""
-_LEAD_SECONDS = (0.04, 0.2)
-"""The picture before an input is taken this early, since the two clocks agree only roughly. No one reacts sooner than
-the longer time, which holds unless the screen may still be answering the input before."""
+_LEAD_SECONDS = 0.04
+"""The picture before an input is taken at least this early, since the two clocks agree only to a frame."""
 _MOVING = 0.004
 """While this share of the screen changes between two looks, it is amid an animation that isn't worth keeping."""
 _REST_SECONDS = 0.3
@@ -65,8 +64,12 @@ def play(
     """Streams, with a few pictures in memory. `session` also names the stream."""
     with closing(Video(log.video)) as video:
         work = [each.at for each in log.inputs if isinstance(each, Button | Wheel | Stroke)]
-        if not work or work[0] > video.seconds + _WATCH_SECONDS or work[-1] < 0:
+        if not work or work[-1] < 0:
             raise InputError(f"{log.video.parent} has no click or key during its video; record the task again")
+        if work[-1] > video.seconds + _WATCH_SECONDS:
+            raise InputError(
+                f"{log.video} ends {work[-1] - video.seconds:.0f} s before its input log; use the whole video"
+            )
         yield from _Playback(log, video, session, limits, work[-1]).run(progress)
 
 
@@ -97,9 +100,8 @@ class _Playback:
         for each in self._log.inputs:
             coming = bisect_left(presses, each.at)
             self._watch(min([each.at, *map(self._lead, presses[coming : coming + 1])]))
-            if self._video.ended and each.at > max(self._video.reached, self._video.seconds) + _WATCH_SECONDS:
-                self._gap(self._now)
-                break
+            if self._video.ended and each.at > self._video.reached + _WATCH_SECONDS:
+                break  # The file was cut short, and its last picture would name the wrong controls.
             self._take(each)
             yield from self._out
             self._out = []
@@ -107,6 +109,8 @@ class _Playback:
         self._watch(self._now + 2)
         self._put(Pause, self._now, reason="stop")
         yield from self._out
+        if self._video.ended and self._end > self._video.reached + _WATCH_SECONDS:
+            raise InputError(f"{self._log.video} is cut short, so its task lacks the last steps; copy it again")
 
     def _put(self, kind: Callable[..., Activity], at: float, **fields: Any) -> None:
         self._now = max(self._now, at)
@@ -206,7 +210,8 @@ class _Playback:
         self._rest = None
 
     def _lead(self, at: float) -> float:
-        return max(at - _LEAD_SECONDS[1], min(self._worked_at + _ANSWER_SECONDS, at - _LEAD_SECONDS[0]))
+        """When to take the picture before an input: not so early that the last input is still unanswered."""
+        return min(at - _LEAD_SECONDS, max(at - self._log.lead, self._worked_at + _ANSWER_SECONDS))
 
     def _watch(self, until: float) -> None:
         """Follows the screen for as long as it may be answering input."""

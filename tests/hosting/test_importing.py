@@ -89,6 +89,7 @@ def test_hostile_files_are_refused_under_a_memory_cap(tmp_path):
         "deep.yaml": ("a: " + "[" * 200_000, "nest"),
         "deep.xml": ("<a>" * 50_000 + "</a>" * 50_000, "nested over"),
         "deep.md": ("# A\n" + ">" * 50_000 + " b", "nested too deeply"),
+        "marks.md": ("[" * 900_000, "too large"),
         "entities.xml": (f"{entities}<a>&f;</a>", "entities"),
         "entities.mht": (written.steps_recorder(entities), "entities"),
         "laughs.yaml": (laughs, "aliases"),

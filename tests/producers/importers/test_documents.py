@@ -69,7 +69,7 @@ SHAPES = {
     "a.yaml": EXAMPLE,
     "keys.yml": EXAMPLE.replace("Plan", "plan").replace("request", "Request"),
     "one line.yaml": EXAMPLE.replace("menu\n\n", "menu\n"),
-    "list.yaml": "x: {example: {Plan: [(1) 打开 the File menu, Choose Print]}, request: Print a page, app_list: winword}",
+    "l.yaml": "x: {example: {Plan: [1. 打开 the File menu, Choose Print]}, request: Print a page,app_list: winword}",
     "a.md": MARKDOWN,
     "bullets.md": MARKDOWN.replace("1.", "-").replace("2.", "-").replace("app:", "Application:"),
     "中文.md": MARKDOWN.replace("1. ", "1、").replace("2. ", "2、"),

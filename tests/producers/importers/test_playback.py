@@ -139,7 +139,9 @@ def test_a_broken_recording_names_its_cause(tmp_path):
     folder = agentnet(tmp_path, [*click(1, 9, 9), {"time_stamp": START, "action": "click"}])
     with pytest.raises(InputError, match=r"events\.jsonl, line 3: a click needs x and y"):
         played(folder)
-    agentnet(tmp_path, click(1, 9, 9))
+    agentnet(tmp_path, click(1, 9, 9) + click(30, 9, 9))
+    with pytest.raises(InputError, match="ends 26 s before its input log"):
+        played(folder)
     next(folder.glob("*.mp4")).write_text("#EXTM3U\nother.mp4\n")
     with pytest.raises(InputError, match="can't be played"):
         played(folder)

@@ -27,7 +27,7 @@ _VIDEO_AREA, _VIDEO_LOOKS = 30_000, 3
 """A region this large that is drawn at so many looks in a row is taken for a video."""
 _PHOTOGRAPHIC = 0.3
 """It is one at once if its rows compress no further than this. Those of text go below a fifth."""
-_VIDEO_STOPS = 0.5
+_VIDEO_STOPS = 1.5
 """Seconds without drawing after which a video has stopped."""
 MASK, _VIDEO = 0x808080, 0x404040
 

@@ -9,7 +9,7 @@ from deskwise.schemas.frames import FrameEncoder
 
 _FULL_EVERY = 30
 """Seconds of work between full frames, which bounds how far back a reader must start."""
-_SAVINGS = 120
+_SAVINGS = 60
 """Seconds of budget that can be saved up, for a run of large changes."""
 
 

@@ -108,17 +108,14 @@ def live(arguments, folder, servers, stages, topic):
         wait_for(lambda: len(arrivals(log, topic)) >= len(ends), "every task", timeout=300, every=1)
         used = {name: seconds - before[name] for name, seconds in cpu_seconds(processes).items()}
         sent, read = wire_bytes(os.getpid(), "sent"), wire_bytes(worker.pid, "received") - read_before
-        # The sink publishes an entry only once the store has it.
-        found = {orjson.loads(record.value)["app"]: record.timestamp / 1000 for record in arrivals(log, topic)}
-        delays = [found[app] - at for app, at in ends.items()]
         minutes = len(ends) * CYCLE / 60
         records = sum(len(messages) for writes, _ in sessions for _, messages in writes)
         say(f"{count} people, {len(ends)} tasks, {records / minutes:.0f} records a person a minute")
-        say(
-            "task end to {}: median {:.2f} s, p95 {:.2f} s, worst {:.2f} s".format(
-                "segment" if stages else "searchable", *np.percentile(delays, [50, 95, 100])
-            )
-        )
+        # The sink publishes an entry only once the store has it.
+        for name, hop in {"segment": Topic.SEGMENTS, "evidence": Topic.EVIDENCE, "searchable": Topic.KNOWLEDGE}.items():
+            if found := {orjson.loads(record.value)["app"]: record.timestamp / 1000 for record in arrivals(log, hop)}:
+                median, p95, worst = np.percentile([found[app] - at for app, at in ends.items()], [50, 95, 100])
+                say(f"task end to {name}: median {median:.2f} s, p95 {p95:.2f} s, worst {worst:.2f} s")
         say(f"sending was late by {np.percentile(late, 95):.2f} s at p95")
         say(
             "CPU seconds a person a minute: " + ", ".join(f"{name} {each / minutes:.3f}" for name, each in used.items())

@@ -53,7 +53,7 @@ def _send(command: str, text: str | None = None) -> dict[str, Any]:
     return send(load_settings().home, command, text)
 
 
-def _spooled() -> dict[str, int]:
+def _spooled() -> dict[str, Any]:
     from contextlib import closing
 
     from deskwise.hosting.logs import open_spool

@@ -2,6 +2,7 @@
 
 import gc
 import logging
+import os
 import threading
 import time
 from collections.abc import Collection, Iterator, Sequence
@@ -46,7 +47,7 @@ class Worker:
 
     @property
     def stages(self) -> list[str]:
-        return [name for name in self._hosts if name != "broker"]
+        return list(dict.fromkeys(name.partition("#")[0] for name in self._hosts if name != "broker"))
 
     def wait_until_ready(self, stop: threading.Event) -> bool:
         """True once every stage has its partitions; False if `stop` came first."""
@@ -128,11 +129,16 @@ def working(settings: Settings, names: Sequence[str] = ()) -> Iterator[Worker]:
 
             sweep_seconds = min(2, settings.silence / 2)
             hosts[Segmenting.name] = FaustSegmenter(log, PartitionSegmenting(settings, log), metrics, sweep_seconds)
-        for stage in group_stages(settings, log, exits.enter_context(closing(LazySink(settings, log)))):
-            if stage.name in chosen:
-                stage.warm_up()
-                hosts[stage.name] = GroupHost(stage, log, metrics)
-                unhurried += [stage.name] * stage.slow
+        if "annotator" in chosen:
+            # Else torch spreads each embedding over all cores, and spins while it waits for those that are annotating.
+            os.environ.setdefault("OMP_NUM_THREADS", "1")
+        sink = exits.enter_context(closing(LazySink(settings, log)))
+        for copy in range(settings.annotator_threads):
+            for stage in group_stages(settings, log, sink):
+                if stage.name in chosen and (copy == 0 or stage.name == "annotator"):
+                    stage.warm_up()
+                    hosts[name := f"{stage.name}#{copy}"] = GroupHost(stage, log, metrics)
+                    unhurried += [name] * stage.slow
         if settings.metrics_port:
             address = settings.metrics_host, settings.metrics_port
             exits.enter_context(

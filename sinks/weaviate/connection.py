@@ -30,7 +30,7 @@ class _Once:
         return f(*args, **more)
 
 
-v4._Retry = _Once  # type: ignore[attr-defined, assignment, misc]
+v4._Retry = _Once  # type: ignore[attr-defined, assignment]
 
 
 class Connection:

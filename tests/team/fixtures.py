@@ -26,6 +26,7 @@ def isolated():
         "DESKWISE_KAFKA_PREFIX": f"test-{name}",
         "DESKWISE_KAFKA_PARTITIONS": "2",
         "DESKWISE_KAFKA_SESSION_SECONDS": "4",
+        "DESKWISE_ANNOTATOR_THREADS": "1",
         "DESKWISE_WEAVIATE_PREFIX": f"Test{name}",
     }
 

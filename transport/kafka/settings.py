@@ -52,8 +52,11 @@ class KafkaSettings(RetentionSettings):
     spool_mb: float = Field(
         2000, gt=0, description="Disk for activity that Kafka has yet to take. When it is full, recording pauses."
     )
+    annotator_threads: int = Field(
+        2, ge=1, le=16, description="Tasks that a worker annotates at once. Past two, more processes gain more."
+    )
     activity_cache_mb: float = Field(
-        256, gt=0, description="Memory in which an annotator keeps the activity of tasks that are still open."
+        128, gt=0, description="Memory in which an annotator thread keeps the activity of tasks that are still open."
     )
     metrics_port: int | None = Field(
         None, ge=1, le=65535, description="Where a worker serves `/metrics` and `/healthz`."

@@ -153,8 +153,8 @@ class _Stages:
         return distinct and len(elements) <= 3 and self._has_opened(at)
 
     def _is_no_sign(self, element: Element, at: int) -> bool:
-        """A list's entries show at every stage, and so does a choice once it stands in its closed list."""
-        if element.role == "list item":
+        """Digits and a list's entries show at every stage, and so does a choice that stands in its closed list."""
+        if element.role == "list item" or (element.has_text and len(element.label) == 1 and element.label.isascii()):
             return at >= len(self._steps) or not self._steps[at].window
         lists = [box for e, found in self._places.items() if e.role == "drop-down list" for box in found]
         places = self._places[element]

@@ -15,6 +15,7 @@ from deskwise.vision.locating import Locator
 _SAME_WIDTH = 0.22
 """Of the known title's width, by which another font or a bar's faint ends may change the others' on average."""
 _FEWEST_TITLES = 3
+_LOWEST_TITLE = 10  # pixels; in smaller text the gaps between titles blur
 
 
 def _widths(screen: Locator, title: Box) -> list[float]:
@@ -49,6 +50,8 @@ def _names(screen: Locator, title: Box, app: str) -> bool:
 
 def in_another_bar(label: str, title: Box, screen: Locator, keyframe: Locator, app: str) -> bool:
     """True only if the bar differs from the demonstrated one, and its window doesn't name the application either."""
+    if title.height < _LOWEST_TITLE:
+        return False
     if not (known := keyframe.text(label)) or len(then := _widths(keyframe, known[0].box)) < _FEWEST_TITLES:
         return False
     now = _widths(screen, title)

@@ -64,7 +64,9 @@ def _text(path: Path) -> str:
 
 def read_policy(path: Path) -> CompanyPolicy:
     try:
-        return CompanyPolicy.model_validate(tomllib.loads(_text(path)))
+        if not (values := tomllib.loads(_text(path))):  # As a copy that failed leaves it. It must not lift the cap.
+            raise InputError(f"the policy {path} is empty; restore it, or remove it")
+        return CompanyPolicy.model_validate(values)
     except OSError as error:
         raise InputError(f"the policy {path} can't be read: {error.strerror}; check its path and rights") from None
     except (tomllib.TOMLDecodeError, RecursionError) as error:
@@ -79,7 +81,7 @@ def read_invitation(path: Path) -> Invitation:
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}; check the path and its rights") from None
     except ValidationError as error:
-        later = error.errors()[0]["loc"] == ("v",)
+        later = (error.errors()[0]["loc"], error.errors()[0]["type"]) == (("v",), "less_than_equal")
         fix = f"this release reads format {VERSION}, so upgrade" if later else "get it from `deskwise workstation add`"
         raise InputError(f"{path} is no workstation's file ({explain(error)}); {fix}") from None
 

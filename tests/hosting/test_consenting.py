@@ -58,7 +58,7 @@ def test_the_policy_gives_the_default_and_names_what_it_refuses(policy):
         require_consent(load_settings(allow=["mousepad", "Thunderbird"]), yes=True)
 
 
-@pytest.mark.parametrize(("text", "words"), [("alow = []", "alow"), ("allow = [", "not valid TOML")])
+@pytest.mark.parametrize(("text", "words"), [("alow = []", "alow"), ("allow = [", "not valid TOML"), ("", "empty")])
 def test_nothing_is_recorded_under_a_policy_that_cant_be_read(policy, text, words):
     policy.write_text(text)
     with pytest.raises(InputError, match=words):

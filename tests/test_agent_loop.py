@@ -2,6 +2,8 @@
 
 import json
 
+import pytest
+
 from tests.commands import deskwise, deskwise_json, free_port, running, wait_for
 from tests.desktop import CHANGED_LAYOUT, TASKS, Desktop, Layout, Scene, play
 
@@ -9,6 +11,7 @@ TASK = TASKS["stockroom-sort-descending"]
 NEW_INTERFACE = Layout(renamed={"Sort descending": "Sort from Z to A"})
 
 
+@pytest.mark.timeout(600)
 def test_knowledge_follows_a_changed_interface(home, tmp_path):
     heard = tmp_path / "updates"
 

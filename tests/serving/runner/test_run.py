@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 
 from tests.commands import DESKWISE, deskwise, deskwise_json
-from tests.desktop import CHANGED_LAYOUT, TASKS, Scene, play
+from tests.desktop import CHANGED_LAYOUT, TASKS, Scene, play, wait_until
 from tests.desktop.script import click, menu, type_in
 from tests.llm.fake import data_of, fake_model
 
@@ -83,3 +83,11 @@ def test_a_model_chooses_the_actions_and_sees_neither_values_nor_other_windows(d
     pixels = cv2.imdecode(np.frombuffer(picture, np.uint8), cv2.IMREAD_COLOR)
     assert pixels[:, 400:].any()
     assert not pixels[:, :300].any()
+
+
+def test_a_drag_onto_a_heading_ends_in_the_list_under_it(desktop, env, teach):
+    task = TASKS["stockroom-pick-list"]
+    teach(task := replace(task, script=task.script[:1]))
+    with Scene(desktop, task, layout=CHANGED_LAYOUT) as scene:
+        deskwise(*command(task, "--yes"), env=env)
+        assert [record["item"] for record in wait_until(scene.records, "the drop")] == ["Hex bolts"]

@@ -7,10 +7,7 @@ feeds it records in order with `advance`, and calls `expire` when the stream has
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 
-from deskwise.schemas.activity import (
-    Activity,
-    Window,
-)
+from deskwise.schemas.activity import Activity, Box, Window
 from deskwise.schemas.names import derive_id
 from deskwise.schemas.segment import Ending, Position, Segment
 from deskwise.schemas.wire import VERSION, Decoder
@@ -18,6 +15,9 @@ from deskwise.stream_processors.settings import SegmentSettings
 
 _SESSIONS_REMEMBERED = 64
 """A spool resends only what was never acknowledged, which spans a few restarts at most."""
+
+_MENU_PATIENCE = 4
+"""In idle thresholds. Someone who reads an open menu is amid a command, and a cut there would lose its first steps."""
 
 _PAUSE_ENDINGS: dict[str, Ending] = {"stop": "stop", "agent": "pause", "fault": "pause"}
 """A person's own pause, or a locked screen, leaves the task open: they may come back to it."""
@@ -38,6 +38,8 @@ class _Task:
     frame_bytes: int = 0
     left_at: float | None = None
     """Since when another application has been in front."""
+    menus: tuple[Box, ...] | None = None
+    """Those that are open; None if the last input was no click, since a list of completions needs no choice."""
     reported: int | None = None
     """The last sequence number of its provisional segment."""
 
@@ -160,7 +162,8 @@ def _ending(session: _Session, task: _Task, event: Activity, settings: SegmentSe
             event.at - task.left_at >= settings.glance or event.kind == "elsewhere" or _is_input(session, event)
         ):
             return "switch"
-        if event.at - task.ended_at >= (session.idle or settings.idle):
+        patience = _MENU_PATIENCE if task.menus and _stays_in(task.menus, session, event) else 1
+        if event.at - task.ended_at >= patience * (session.idle or settings.idle):
             return "idle"
     if event.kind == "label":
         return "label"
@@ -169,6 +172,12 @@ def _ending(session: _Session, task: _Task, event: Activity, settings: SegmentSe
     if event.at - task.started_at >= settings.max_task_seconds or task.frame_bytes >= settings.max_task_mb * 1e6:
         return "limit"
     return None
+
+
+def _stays_in(menus: tuple[Box, ...], session: _Session, event: Activity) -> bool:
+    if not _is_input(session, event):
+        return True
+    return event.kind == "pointer" and any(menu.contains(event.x, event.y) for menu in menus)
 
 
 def _follow(session: _Session, event: Activity, position: Position, settings: SegmentSettings) -> None:
@@ -185,6 +194,9 @@ def _follow(session: _Session, event: Activity, position: Position, settings: Se
                 task.left_at = None
             elif task.left_at is None:
                 task.left_at = event.at
+    elif event.kind == "popups":
+        if task is not None and task.menus is not None:
+            task.menus = event.menus
     elif event.kind == "start":
         session.contributor, session.idle = event.contributor, event.idle
     elif event.kind == "label":
@@ -212,6 +224,7 @@ def _open(session: _Session, event: Activity, position: Position, settings: Segm
 
 def _count(session: _Session, task: _Task, event: Activity) -> None:
     task.ended_at = max(task.ended_at, event.at)
+    task.menus = (task.menus or ()) if event.kind == "pointer" else None
     if event.kind == "pointer":
         task.clicks += event.action == "down"
         task.scrolls += event.action == "scroll"

@@ -16,7 +16,7 @@ def action_of(step: Step) -> str:
             return f"press {step.text}"
         case "type":
             value = f'"{step.text.translate(_SHOWN)}"' if step.text else "the value"
-            example = " (an example value)" if step.parameter and step.text else ""
+            example = " (an example value)" if step.parameter and step.text and step.text[0] != "{" else ""
             return f"type {value}{example}{' in ' + target if target else ''}"
         case "scroll":
             return " ".join(filter(None, ["scroll", step.text, target and f"in {target}"]))

@@ -1,7 +1,7 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from deskwise.schemas.activity import Elsewhere, Frame, Key, Label, Pause, Pointer, Start, Tick, Typing, Window
+from deskwise.schemas.activity import Elsewhere, Frame, Key, Label, Pause, Pointer, Popups, Start, Tick, Typing, Window
 from deskwise.stream_processors.segmenter import StreamState, advance, cut, decode_state, encode_state, expire
 from deskwise.stream_processors.settings import SegmentSettings
 
@@ -44,6 +44,14 @@ def test_idle_ends_the_task():
         ("a", 2, "idle", None),
         ("a", 1, "stop", None),
     ]
+
+
+def test_reading_an_open_menu_is_not_idle_but_leaving_it_is():
+    here, aside = ((Popups, {"menus": [(left, 0, 9, 9)]}) for left in (0, 50))
+    assert tasks(window("a"), CLICK, here, 15, TICK, CLICK, STOP) == [("a", 2, "stop", None)]
+    assert tasks(window("a"), CLICK, aside, 15, CLICK, STOP) == [("a", 1, "idle", None), ("a", 1, "stop", None)]
+    assert tasks(window("a"), CLICK, here, 40, TICK) == [("a", 1, "idle", None)]
+    assert tasks(window("a"), (Typing, {"burst": 1}), here, 10, TICK) == [("a", 0, "idle", None)]
 
 
 def test_a_session_may_choose_its_own_idle_threshold():

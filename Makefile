@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/uv pip install --quiet --native-tls --compile-bytecode --python $(BIN)/python --constraint constraints.txt
 
-.PHONY: demo install test lint docs constraints
+.PHONY: demo install test lint benchmarks docs constraints
 
 demo: install
 	$(BIN)/deskwise demo
@@ -20,6 +20,11 @@ lint: .venv/dev.stamp
 	for platform in win32 darwin; do $(BIN)/mypy --platform $$platform --cache-dir .mypy_cache/$$platform \
 		-m deskwise.producers.self_test -m deskwise.producers.tray.portable -m deskwise.producers.autostart || exit 1; done
 	$(BIN)/lint-imports
+
+# DATA is a folder of retrieval sets; see docs/benchmarks/README.md.
+benchmarks: .venv/dev.stamp
+	deploy/install-system-packages
+	$(BIN)/python -m benchmarks build/benchmarks-$$(date +%Y%m%d-%H%M%S) $(DATA)
 
 # Rewrites the pages that are made from the code.
 docs: .venv/dev.stamp

@@ -1,0 +1,48 @@
+"""Runs every benchmark in turn, and keeps what each prints in WORK. It takes some hours on two cores."""
+
+import argparse
+import subprocess
+import sys
+from pathlib import Path
+
+
+def commands(work, data):
+    corpus, large = work / "corpus", work / "100k"
+    tree, pixels, runs = corpus / "tree", corpus / "pixels", work / "runs"
+    yield "latency", []
+    yield "recorder", []
+    yield "corpus", [tree, "--pixels-too", pixels, "--seed", 1, "--idle", 10]
+    yield "annotation", [tree, pixels, "--keyframes"]
+    yield "model_tokens", []
+    yield "conflicts", [tree, runs]
+    yield from (("runs", [tree, runs, "--mode", mode]) for mode in ("run", "coordinates", "gone"))
+    yield "subscribers", []
+    yield from (("load", [part, corpus]) for part in ("transport", "full", "backlog", "memory"))
+    yield from (("importing", [what]) for what in ("documents", "video"))
+    if data:
+        yield "retrieval", [data]
+        yield from (("scale", [part, large, data]) for part in ("fill", "measure"))
+        yield "console", [large]
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("work", type=Path, help="a new folder")
+    parser.add_argument(
+        "data", type=Path, nargs="?", help="retrieval sets; without them, search and the console are left out"
+    )
+    arguments = parser.parse_args()
+    arguments.work.mkdir(parents=True)
+    failed = []
+    for number, (name, words) in enumerate(commands(arguments.work, arguments.data), 1):
+        command = [sys.executable, "-m", f"benchmarks.{name}", *map(str, words)]
+        print("$", *command[2:], flush=True)
+        done = subprocess.run(command, stdout=subprocess.PIPE, text=True, check=False)
+        print(done.stdout, flush=True)
+        (arguments.work / f"{number:02}-{name}.txt").write_text(done.stdout, encoding="utf-8")
+        failed += [name] * bool(done.returncode)
+    sys.exit(f"failed: {', '.join(failed)}" if failed else 0)
+
+
+if __name__ == "__main__":
+    main()

@@ -107,10 +107,11 @@ def read_agentnet(folder: Path, app: str | None) -> InputLog:
     video = find_video(folder)
     metadata = _parse(_Metadata, folder / "metadata.json", read_json(folder / "metadata.json"))
     # The tool notes its own time on asking OBS to start. OBS's word that it has started comes later, and is true.
-    starts = metadata.obs_record_state_timings.get("OBS_WEBSOCKET_OUTPUT_STARTED") or [metadata.video_start_timestamp]
-    if starts[0] is None:
+    started = metadata.obs_record_state_timings.get("OBS_WEBSOCKET_OUTPUT_STARTED")
+    start = started[0] if started else metadata.video_start_timestamp
+    if start is None:
         raise InputError(f"{folder / 'metadata.json'} doesn't say when the video began; record the task again")
-    clock = _Clock(starts[0])
+    clock = _Clock(start)
     screen = Box(0, 0, metadata.screen_width, metadata.screen_height)
     inputs = _inputs(folder / "events.jsonl", clock)
     titles = _add_elements(inputs, folder / "element.jsonl", clock, screen)

@@ -134,9 +134,11 @@ def _samples(trajectory: _Trajectory, images: list[str | None]) -> Iterator[Samp
     if failed and failed.failure and (reason := failed.failure.reason.strip()):
         where = f"in {trajectory.app}: {trajectory.task}"
         yield sample("qa", f"Why did an attempt at this task fail {where}", reason, None)
-        if (at := failed.failure.step) is not None and at < len(told):
-            answer = f"An attempt failed at this step: {told[at]}. The cause: {reason}"
-            yield sample("qa", f"What should be watched out for in this task {where}", answer, at, images[at : at + 1])
+        if (stop := failed.failure.step) is not None and stop < len(told):
+            answer = f"An attempt failed at this step: {told[stop]}. The cause: {reason}"
+            yield sample(
+                "qa", f"What should be watched out for in this task {where}", answer, stop, images[stop : stop + 1]
+            )
 
 
 class _Answers(NamedTuple):

@@ -149,7 +149,8 @@ class Layout:
         pieces = [piece for piece in everything if not self._is_corner(piece) and not self._is_ring(piece, clumps)]
         marks = [piece for piece in pieces if self._is_mark(piece)]
         words = self._chain([piece for piece in pieces if piece not in marks], spaces=False)
-        icons = [word for word in words if word.height >= _ICON_HEIGHT and 3 < word.width < 1.5 * word.height]
+        # A lone digit in large type is as tall as an icon, but narrower.
+        icons = [word for word in words if word.height >= _ICON_HEIGHT and 0.75 < word.width / word.height < 1.5]
         lines = self._chain(sorted(set(words) - set(icons)), spaces=True)
         lines = [line for line in lines if line.height >= _SPECK and line.width > 3]
         for at, line in enumerate(lines):

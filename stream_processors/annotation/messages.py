@@ -1,11 +1,15 @@
 """Reads what an application says back: a dialog's text, or a line that an action brought up."""
 
+from itertools import pairwise
+
+from deskwise.schemas.activity import Box
 from deskwise.stream_processors.annotation.actions import Action
 from deskwise.stream_processors.annotation.sight import Sight
 from deskwise.vision import boxes
 from deskwise.vision.appearance import is_tinted
 from deskwise.vision.censor import Censor
 from deskwise.vision.labels import is_wordy, likeness, plain
+from deskwise.vision.layout import Parts
 
 _MESSAGE_CHARACTERS = 160
 _MESSAGE_LINES = 3
@@ -33,6 +37,14 @@ def dialog_message(action: Action, sight: Sight) -> str:
     return " ".join(text for text in texts if text and likeness(text, action.scene.window.title) < 0.8)
 
 
+def _is_a_row(line: Box, parts: Parts) -> bool:
+    """Of a list, in which an action has moved other rows into view."""
+    near = [one for one in parts.lines if abs(one.left - line.left) <= 2 and 0 < abs(one.top - line.top) <= 60]
+    tops = sorted({one.top for one in (*near, line)})
+    pitches = [lower - upper for upper, lower in pairwise(tops)]
+    return len(pitches) >= 2 and max(pitches) <= 32 and max(pitches) - min(pitches) <= 3
+
+
 def new_lines(action: Action, sight: Sight, characters: int = _MESSAGE_CHARACTERS) -> list[str]:
     """Harmless lines that the action brought up on empty ground, if they are few enough to be a message."""
     film = sight.film
@@ -45,6 +57,7 @@ def new_lines(action: Action, sight: Sight, characters: int = _MESSAGE_CHARACTER
     known = {(line.width, line.height) for line in sight.parts(action.before, view).lines}
     lines = [line for line in parts.lines if line.width > 50 and (line.width, line.height) not in known]
     lines = [line for line in lines if any(boxes.overlaps(line, part) for part in changed)]
+    lines = [line for line in lines if not _is_a_row(line, parts)]
     if len(lines) > _MESSAGE_LINES:  # A whole new page, on which a message stands out by its colour.
         lines = [line for line in lines if is_tinted(film.picture(action.after), line)]
     if len(lines) > _MESSAGE_LINES:

@@ -30,7 +30,7 @@ def page(*lines, ground="white", ink="black", size=13):
 @pytest.mark.parametrize(("ground", "ink"), [("white", "black"), ("#202428", "#e0e0e0"), ("#3584e4", "white")])
 @pytest.mark.parametrize("size", [13, 26])
 def test_lines_are_read_in_any_theme_and_scale(ocr, ground, ink, size):
-    lines = ["Save the document", "查找并替换", "INV-2041"]
+    lines = ["Save the document", "查找并替换", "INV-2041", "5 hours"]
 
     assert [line.text for line in ocr.read_all(bgr(page(*lines, ground=ground, ink=ink, size=size)))] == lines
 

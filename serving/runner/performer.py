@@ -122,7 +122,7 @@ class Performer:
         arrived = time.monotonic()
         self._live.hover(spot.point)
         may_unfold = spot.role == "menu item" and move.effect in ("menu", None) and later is not None
-        if may_unfold and self._live.until(lambda: set(self._live.look().menus) - set(view.menus), _SUBMENU):
+        if may_unfold and self._live.until(lambda: set(self._live.look().menus) > set(view.menus), _SUBMENU):
             self._in_menu = True
             return None
         before = self._live.settle()

@@ -1,0 +1,65 @@
+"""What a release stored opens whole in every later one. A release's folder never changes; a new format adds one.
+
+Each has a data folder (`home.zip`), a recording, an archive, and `entries.json`, as that release listed them.
+"""
+
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+
+from deskwise.hosting.knowledge import open_store
+from deskwise.settings import load_settings
+from tests.commands import deskwise, deskwise_json
+
+pytestmark = pytest.mark.parametrize(
+    "release", sorted(Path(__file__).parent.glob("*.*.*/")), ids=lambda path: path.name
+)
+
+
+@pytest.fixture(autouse=True)
+def _nothing_expires(monkeypatch):
+    for name in ("IMAGE", "FEEDBACK"):
+        monkeypatch.setenv(f"DESKWISE_{name}_DAYS", "36500")
+
+
+def within(old, new):
+    """A later release may add fields, and change none."""
+    if isinstance(old, dict):
+        return all(name in new and within(value, new[name]) for name, value in old.items() if name != "v")
+    if isinstance(old, list):
+        return len(old) == len(new) and all(map(within, old, new))
+    return old == new
+
+
+def assert_whole(release):
+    expected = json.loads((release / "entries.json").read_text(encoding="utf-8"))
+    assert within(expected, deskwise_json("list", "--status", "all"))
+    store = open_store(load_settings())
+    for entry in expected:
+        assert len(store.revisions(entry["id"])) == entry["revision"]
+        assert all(store.image(step["image"]) for step in entry["plan"]["steps"] if step["image"])
+    store.close()
+    assert deskwise_json("search", "打印页面")[0]["title"] == "打印页面"
+
+
+def test_its_data_folder_opens_and_keeps_its_tokens_and_erasures(release, home, tmp_path):
+    shutil.unpack_archive(release / "home.zip", home)
+    assert_whole(release)
+    assert "agent" in deskwise("token", "list").stdout
+    erased = tmp_path / "erased.json"
+    erased.write_text(json.dumps({"application": "erp", "request": "Pay Zanzibar Ltd", "guidance": ["Pay"]}))
+    deskwise("import", erased)
+    assert "Zanzibar" not in deskwise("list", "--status", "all").stdout
+
+
+def test_its_archive_restores(release):
+    deskwise("import", release / "archive.zip")
+    assert_whole(release)
+
+
+def test_its_recording_imports(release):
+    deskwise("import", release / "recording")
+    (entry,) = deskwise_json("list")
+    assert [step["target"] for step in entry["plan"]["steps"][1:4]] == ["Edit", "Convert", "To Uppercase"]

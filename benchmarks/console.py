@@ -38,6 +38,9 @@ def main():
             "activity": lambda entry: ("/activity", {}),
             "activity, lag": lambda entry: ("/activity/pipeline", {}),
         }
+        started = time.perf_counter()
+        http.get("/forget/preview", params={"what": "last"}, timeout=600).raise_for_status()
+        print(f"preview of an erasure, once: {time.perf_counter() - started:.1f} s", flush=True)
         for name, address in pages.items():
             times = []
             for entry in rng.choices(listed["entries"], k=arguments.requests):

@@ -49,9 +49,14 @@ def my_entries(request: Request, desk: SignedIn, skip: int = 0) -> Response:
 
 
 @router.get("/forget")
-def ask(request: Request, desk: SignedIn, what: str = "mine", entry: str = "") -> Response:
+def ask(request: Request, _: SignedIn, what: str = "mine", entry: str = "") -> Response:
+    return page(request, "forget", what=what, entry=entry, receipt=None)
+
+
+@router.get("/forget/preview")
+def preview(request: Request, desk: SignedIn, what: str = "mine", entry: str = "") -> Response:
     receipt = desk.forget(_request(desk, request.query_params, dry_run=True))
-    return page(request, "forget", what=what, entry=entry, receipt=receipt, entries=_touched(desk, receipt))
+    return page(request, "_forget", what=what, entry=entry, receipt=receipt, entries=_touched(desk, receipt))
 
 
 @router.post("/forget")

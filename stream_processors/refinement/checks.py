@@ -66,9 +66,9 @@ class Facts:
     def __init__(self, task: Demonstration) -> None:
         steps = task.plan.steps
         looks = [f"{element.label} {element.appearance} {element.position}" for element in task.elements]
-        self._known = _join(
-            [task.title, task.app, task.plan.workflow, *task.plan.cautions, *map(_facts_of, steps), *looks]
-        )
+        self._done = _join([task.title, task.app, *map(_facts_of, steps)])
+        # A neighbour or a caution may well name the opposite of what was done.
+        self._known = _join([self._done, task.plan.workflow, *task.plan.cautions, *looks])
         self._subject = _stems(_join([task.title, *(step.target for step in steps), *(step.window for step in steps)]))
 
     def allow(self, sentence: str) -> bool:
@@ -79,7 +79,7 @@ class Facts:
         return (
             bool(_WORDS.search(said))
             and all(name in self._known for name in named)
-            and not _reverses(said, self._known)
+            and not _reverses(said, self._done)
             and not find_secrets(sentence)
         )
 

@@ -17,6 +17,11 @@ from faust.types import TP
 from deskwise.transport.kafka.cluster import PATIENCE, Cluster
 from deskwise.transport.kafka.groups import FETCH_WAIT_MS, NEVER_SECONDS, REBALANCE_SECONDS
 
+_FETCH_BYTES = 2 * 2**20
+"""From each partition. On a backlog, each fetch costs two round trips to the broker, whatever its size."""
+_UNPACKED_RECORDS = 5000
+"""About two such fetches. The rest wait compressed, which bounds memory."""
+
 
 class _WholeFetches:
     """Makes one event of all that a fetch brought from a partition, with the records as its headers.
@@ -98,11 +103,13 @@ class App(faust.App):  # type: ignore[misc]
             broker_heartbeat_interval=min(1, session / 4),
             broker_rebalance_timeout=REBALANCE_SECONDS,
             broker_max_poll_interval=NEVER_SECONDS,
+            broker_max_poll_records=_UNPACKED_RECORDS,
             ConsumerScheduler=type("WholeFetches", (_WholeFetches,), {"changelog": changelog}),
+            consumer_max_fetch_size=_FETCH_BYTES,
             key_serializer="raw",
             value_serializer="raw",
             store="memory://",
-            stream_buffer_maxsize=4,
+            stream_buffer_maxsize=2,
             stream_recovery_delay=0,
             table_standby_replicas=0,
             topic_allow_declare=False,

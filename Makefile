@@ -9,9 +9,10 @@ demo: install
 
 install: .venv/base.stamp
 
+# Most tests wait on an application or a broker, so three run at once even on two cores.
 test: lint
 	deploy/install-system-packages
-	deploy/stack $(BIN)/pytest
+	deploy/stack $(BIN)/pytest --numprocesses 3 --dist loadfile
 
 lint: .venv/dev.stamp
 	$(BIN)/ruff check .

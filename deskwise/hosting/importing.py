@@ -79,9 +79,10 @@ class _Import:
     def take(self, found: Path | Fault) -> None:
         if isinstance(found, Fault):
             return self._fail(found.message)
-        self._progress.tell(f"reading {found}")
         try:
-            self._read(found, detect(found))
+            format = detect(found)
+            self._progress.tell(f"reading {found}")
+            self._read(found, format)
         except InputError as error:
             self._fail(str(error))
         except OSError as error:

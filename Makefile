@@ -1,6 +1,8 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/uv pip install --quiet --native-tls --compile-bytecode --python $(BIN)/python --constraint constraints.txt
+# An editable install compiles nothing of the project's own, which can cost every command a third of a second.
+COMPILE := $(BIN)/python -m compileall -q deskwise schemas redaction transport vision llm producers stream_processors sinks serving
 
 .PHONY: demo install test lint benchmarks docs constraints
 
@@ -42,8 +44,10 @@ $(BIN)/uv:
 
 .venv/base.stamp: pyproject.toml constraints.txt | $(BIN)/uv
 	$(INSTALL) --editable .
+	$(COMPILE)
 	touch $@
 
 .venv/dev.stamp: pyproject.toml constraints.txt | $(BIN)/uv
 	$(INSTALL) --editable '.[team,dev]'
+	$(COMPILE)
 	touch $@

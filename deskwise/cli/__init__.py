@@ -1,5 +1,7 @@
 """The command line. Command modules import only typer at the top and the rest in each command, so help is quick."""
 
+import atexit
+import gc
 import logging
 import os
 import sys
@@ -45,6 +47,7 @@ def _build() -> typer.Typer:
 
 
 def main() -> None:
+    atexit.register(gc.freeze)  # Collecting all that was imported would add a tenth of a second to every command.
     logging.basicConfig(format="%(message)s", level=logging.WARNING)
     try:
         _build()(prog_name="deskwise")

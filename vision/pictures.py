@@ -18,8 +18,12 @@ def pixels_of(picture: bytes) -> Pixels:
     return np.asarray(pixels)
 
 
-def as_jpeg(pixels: Pixels) -> Image:
-    return Image.of(cv2.imencode(".jpg", pixels, [cv2.IMWRITE_JPEG_QUALITY, 88])[1].tobytes(), "image/jpeg")
+def as_jpeg(pixels: Pixels, quality: int = 88) -> Image:
+    return Image.of(cv2.imencode(".jpg", pixels, [cv2.IMWRITE_JPEG_QUALITY, quality])[1].tobytes(), "image/jpeg")
+
+
+def as_png(pixels: Pixels) -> Image:
+    return Image.of(cv2.imencode(".png", pixels)[1].tobytes(), "image/png")
 
 
 def marked(picture: bytes, target: Box | None) -> Pixels:

@@ -17,6 +17,7 @@ from deskwise.vision.censor import Censor, scrub_reading
 from deskwise.vision.controls import Screen
 from deskwise.vision.labels import is_wordy, plain
 from deskwise.vision.ocr import Ocr
+from deskwise.vision.pictures import as_jpeg
 
 _MOST_PIXELS = 7680 * 4320
 _WIDEST = 1280
@@ -44,7 +45,7 @@ def as_image(pixels: Pixels) -> Image:
     if (scale := _WIDEST / max(pixels.shape)) < 1:
         size = max(1, round(pixels.shape[1] * scale)), max(1, round(pixels.shape[0] * scale))
         pixels = np.asarray(cv2.resize(pixels, size, interpolation=cv2.INTER_AREA), np.uint8)
-    return Image.of(cv2.imencode(".jpg", pixels, [cv2.IMWRITE_JPEG_QUALITY, 70])[1].tobytes(), "image/jpeg")
+    return as_jpeg(pixels, 70)
 
 
 class Darkroom:

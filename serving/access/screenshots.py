@@ -15,6 +15,7 @@ from deskwise.vision import boxes
 from deskwise.vision.censor import Censor
 from deskwise.vision.layout import Layout
 from deskwise.vision.ocr import Ocr
+from deskwise.vision.pictures import as_jpeg
 
 _MIN_SIDE = 16
 _KEPT_SIDE = 1920
@@ -60,8 +61,8 @@ def _keep(pixels: Pixels) -> Image:
     scale = min(1, _KEPT_SIDE / max(height, width))
     while True:
         size = (max(1, round(width * scale)), max(1, round(height * scale)))
-        small = cv2.resize(pixels, size, interpolation=cv2.INTER_AREA)
-        data = cv2.imencode(".jpg", small, [cv2.IMWRITE_JPEG_QUALITY, _JPEG_QUALITY])[1].tobytes()
-        if len(data) <= MAX_PAYLOAD:
-            return Image.of(data, "image/jpeg")
+        small = np.asarray(cv2.resize(pixels, size, interpolation=cv2.INTER_AREA), np.uint8)
+        image = as_jpeg(small, _JPEG_QUALITY)
+        if len(image.payload) <= MAX_PAYLOAD:
+            return image
         scale *= 0.7

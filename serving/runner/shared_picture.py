@@ -2,8 +2,6 @@
 
 from collections.abc import Iterable
 
-import cv2
-
 from deskwise.schemas.evidence import Image
 from deskwise.serving.runner.live_screen import LiveScreen
 from deskwise.vision import boxes
@@ -11,6 +9,7 @@ from deskwise.vision.censor import scrub_reading
 from deskwise.vision.labels import fold
 from deskwise.vision.layout import Layout
 from deskwise.vision.ocr import Ocr
+from deskwise.vision.pictures import as_png
 
 _NARROWEST_SECRET = 56
 """In pixels, about eight characters. Most lines are narrower, and aren't read unless values are withheld."""
@@ -27,4 +26,4 @@ def shared_picture(live: LiveScreen, ocr: Ocr, withheld: Iterable[str] = ()) -> 
             text = ocr.read(pixels, box).text
             if scrub_reading(text) != text or any(value in fold(text) for value in values):
                 boxes.cut(pixels, boxes.grown(box, 1))[:] = _BAR
-    return Image.of(cv2.imencode(".png", pixels)[1].tobytes(), "image/png")
+    return as_png(pixels)

@@ -1,7 +1,5 @@
 """A task's keyframes and crops, cleared of secrets."""
 
-import cv2
-
 from deskwise.schemas.activity import Box
 from deskwise.schemas.evidence import Image
 from deskwise.schemas.frames import Pixels
@@ -11,6 +9,7 @@ from deskwise.stream_processors.annotation.sight import Sight
 from deskwise.vision import boxes
 from deskwise.vision.censor import Censor, is_icon
 from deskwise.vision.layout import Parts
+from deskwise.vision.pictures import as_jpeg, as_png
 
 _JPEG_QUALITY = 80  # Even a view full of noise then stays under 700 kB. PNG would take five times as long.
 _CAPTION_REACH = 240
@@ -57,15 +56,14 @@ class Album:
         ]
 
     def keyframe(self, picture: Pixels) -> str:
-        data = cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, _JPEG_QUALITY])[1].tobytes()
-        return self._keep(Image.of(data, "image/jpeg"))
+        return self._keep(as_jpeg(picture, _JPEG_QUALITY))
 
     def crop(self, picture: Pixels, box: Box) -> str | None:
         """`box` is in the picture's own coordinates. A pane is too large for a crop to show anything of it."""
         if box.height > _LARGEST_CROP[1]:
             return None
         view = boxes.cut(picture, boxes.grown(box._replace(width=min(box.width, _LARGEST_CROP[0])), 3))
-        return self._keep(Image.of(cv2.imencode(".png", view)[1].tobytes(), "image/png")) if view.size else None
+        return self._keep(as_png(view)) if view.size else None
 
     def _keep(self, image: Image) -> str:
         self.images[image.hash] = image

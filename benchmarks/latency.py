@@ -11,8 +11,9 @@ import numpy as np
 from deskwise.hosting.knowledge import open_store
 from deskwise.settings import Settings
 from deskwise.sinks.store import Selection, each_entry
-from tests.commands import deskwise, free_port, running, wait_for
+from tests.commands import deskwise, free_port, running
 from tests.desktop import TASKS, Desktop, Scene, play
+from tests.waiting import wait_for
 
 IDLE = 3
 TEN_STEPS = [task for task in TASKS.values() if len(task.steps()) == 10]

@@ -29,7 +29,8 @@ from deskwise.schemas.topics import Topic
 from deskwise.settings import load_settings
 from deskwise.transport.kafka.groups import lags
 from deskwise.transport.kafka.topics import STATES
-from tests.commands import running, wait_for
+from tests.commands import running
+from tests.waiting import wait_for
 
 _PEOPLE_A_CONNECTION = 10
 

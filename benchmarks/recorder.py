@@ -18,7 +18,8 @@ from Xlib.ext import xtest
 from deskwise.producers.control import send
 from deskwise.producers.recording import read_recording
 from tests.commands import running
-from tests.desktop import TASKS, Desktop, Layout, Scene, play, wait_until
+from tests.desktop import TASKS, Desktop, Layout, Scene, play
+from tests.waiting import wait_for
 
 WORK = (
     "mousepad-replace",
@@ -82,7 +83,7 @@ def ffmpeg(desktop):
     output = desktop.root / "ffmpeg.h264"
     command = [*FFMPEG.format(desktop.display).split(), "-pix_fmt", "yuv420p", "-flush_packets", "1", "-y", str(output)]
     process = desktop.spawn(command)
-    wait_until(lambda: output.exists() and output.stat().st_size, "ffmpeg's first frame")
+    wait_for(lambda: output.exists() and output.stat().st_size, "ffmpeg's first frame")
     yield Meter(process.pid, output)
     process.send_signal(signal.SIGINT)
     process.wait()
@@ -104,8 +105,8 @@ def idle(desktop):
     """Tk's caret blinks for ever, so the screen is never still."""
     with Scene(desktop, TASKS["stockroom-new-item"], layout=LARGE) as scene, recorder(desktop) as ours:
         desktop.click(*scene.control("Items").middle)
-        desktop.click(*wait_until(lambda: scene.control("New item"), "the menu").middle)
-        desktop.click(*wait_until(lambda: scene.control("Name", "field"), "the dialog").middle)
+        desktop.click(*wait_for(lambda: scene.control("New item"), "the menu").middle)
+        desktop.click(*wait_for(lambda: scene.control("Name", "field"), "the dialog").middle)
         time.sleep(12)
         with ffmpeg(desktop) as theirs:
             with ours.measuring(), theirs.measuring():

@@ -7,9 +7,10 @@ import socket
 import subprocess
 import sys
 import tempfile
-import time
 from contextlib import contextmanager
 from pathlib import Path
+
+from tests.waiting import wait_for
 
 DESKWISE = [str(Path(sys.executable).with_name("deskwise"))]
 
@@ -24,15 +25,6 @@ def deskwise(*arguments, env=None, status=0, input=""):
 
 def deskwise_json(*arguments, env=None):
     return json.loads(deskwise(*arguments, "--json", env=env).stdout)
-
-
-def wait_for(condition, what="the condition", timeout=60, every=0.05):
-    """Returns the first true value of `condition()`."""
-    deadline = time.monotonic() + timeout
-    while not (value := condition()):
-        assert time.monotonic() < deadline, f"timed out waiting for {what}"
-        time.sleep(every)
-    return value
 
 
 def free_port():

@@ -4,8 +4,9 @@ import json
 
 import pytest
 
-from tests.commands import deskwise, deskwise_json, free_port, running, wait_for
+from tests.commands import deskwise, deskwise_json, free_port, running
 from tests.desktop import CHANGED_LAYOUT, TASKS, Desktop, Layout, Scene, play
+from tests.waiting import wait_for
 
 TASK = TASKS["stockroom-sort-descending"]
 NEW_INTERFACE = Layout(renamed={"Sort descending": "Sort from Z to A"})

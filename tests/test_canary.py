@@ -13,9 +13,10 @@ from deskwise.schemas.activity import decode_activity
 from deskwise.schemas.topics import Topic
 from deskwise.settings import load_settings
 from deskwise.vision.ocr import Ocr
-from tests.commands import deskwise, free_port, running, wait_for
+from tests.commands import deskwise, free_port, running
 from tests.desktop import Desktop
 from tests.producers.rig import FORBIDDEN, WANTED, Stage, Tape, count
+from tests.waiting import wait_for
 
 CARD = "4111 1111 1111 1111"
 PAGES = {

@@ -11,8 +11,9 @@ from deskwise.hosting.demo import RECORDING
 from deskwise.schemas.activity import decode_activity
 from deskwise.schemas.topics import Topic
 from deskwise.transport.journal import Journal
-from tests.commands import deskwise, deskwise_json, free_port, running, wait_for
+from tests.commands import deskwise, deskwise_json, free_port, running
 from tests.desktop import TASKS, Desktop, Scene, play
+from tests.waiting import wait_for
 
 COORDINATES = re.compile(r"\b\d{2,4}\s*,\s*\d{2,4}\b|\b[xy]\s*[=:]\s*\d|\d\s?px\b")
 

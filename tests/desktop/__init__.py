@@ -5,7 +5,6 @@ from tests.desktop.player import Played, play, replay_coordinates
 from tests.desktop.scene import CHANGED_DESKTOP, CHANGED_LAYOUT, Layout, Scene
 from tests.desktop.script import plain
 from tests.desktop.tasks import TASKS
-from tests.desktop.waiting import wait_until
 
 __all__ = [
     "CHANGED_DESKTOP",
@@ -19,5 +18,4 @@ __all__ = [
     "plain",
     "play",
     "replay_coordinates",
-    "wait_until",
 ]

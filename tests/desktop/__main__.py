@@ -6,7 +6,7 @@ from fnmatch import fnmatch
 from pathlib import Path
 
 from tests.desktop import CHANGED_DESKTOP, CHANGED_LAYOUT, TASKS, Desktop, Scene, play
-from tests.desktop.waiting import PATIENCE
+from tests.waiting import PATIENCE
 
 
 def verdict(desktop, task, options):

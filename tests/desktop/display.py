@@ -18,7 +18,7 @@ from Xlib import X
 from Xlib.protocol.event import ClientMessage
 
 from tests.desktop.processes import Processes
-from tests.desktop.waiting import PATIENCE, wait_until
+from tests.waiting import PATIENCE, wait_for
 
 # GTK theme, Qt style and background colour.
 THEMES = {"light": ("Adwaita", "Fusion", "#3b6ea5"), "dark": ("Adwaita:dark", "Windows", "#20242b")}
@@ -97,7 +97,7 @@ class Desktop:
         if isinstance(process, Window):
             window = process
             self._processes.stop(self._launched.pop(window.id))
-            wait_until(lambda: all(w.id != window.id for w in self.windows()), f"{window.title!r} to close")
+            wait_for(lambda: all(w.id != window.id for w in self.windows()), f"{window.title!r} to close")
         else:
             self._processes.stop(process)
 
@@ -111,7 +111,7 @@ class Desktop:
                 raise RuntimeError(f"{command[0]} exited with {process.returncode}: {self.log.read_text()[-2000:]}")
             return next((w for w in self.windows(title) if w.id not in known), None)
 
-        window = wait_until(opened, f"a window of {command[0]}")
+        window = wait_for(opened, f"a window of {command[0]}")
         self._launched[window.id] = process
         if box:
             self.place(window, *box)
@@ -153,7 +153,7 @@ class Desktop:
         return [w for w in map(self._describe, ids) if w and re.search(title, w.title)]
 
     def wait_for_window(self, title, timeout=PATIENCE):
-        return wait_until(lambda: self.windows(title), f"a window titled {title!r}", timeout)[-1]
+        return wait_for(lambda: self.windows(title), f"a window titled {title!r}", timeout)[-1]
 
     def active_window(self):
         ids = self._property(self._x.screen().root, "_NET_ACTIVE_WINDOW")
@@ -168,7 +168,7 @@ class Desktop:
             active = self.active_window()
             return active and active.id == window.id
 
-        wait_until(is_active, f"{window.title!r} to take the focus")
+        wait_for(is_active, f"{window.title!r} to take the focus")
 
     def place(self, window, x, y, width=None, height=None):
         """Move the window's frame to x, y and resize it, as far as the application allows."""
@@ -181,7 +181,7 @@ class Desktop:
             left, _, top, _ = self._property(self._resource(window.id), "_NET_FRAME_EXTENTS") or (0, 0, 0, 0)
             return self.refreshed(window).box[:2] == (x + left, y + top)
 
-        wait_until(arrived, f"{window.title!r} to move")
+        wait_for(arrived, f"{window.title!r} to move")
         return self.refreshed(window)
 
     def xdotool(self, *arguments):
@@ -287,7 +287,7 @@ class Desktop:
         self.spawn(["/usr/libexec/at-spi-bus-launcher", "--launch-immediately"])
         with open_dbus_connection(address, auth_timeout=PATIENCE) as bus:
             owned = message_bus.NameHasOwner("org.a11y.Bus")
-            wait_until(lambda: bus.send_and_get_reply(owned).body[0], "the accessibility bus")
+            wait_for(lambda: bus.send_and_get_reply(owned).body[0], "the accessibility bus")
             bus.send_and_get_reply(Properties(_A11Y_BUS.with_interface("org.a11y.Status")).set("IsEnabled", "b", True))
             (self.accessibility_address,) = bus.send_and_get_reply(new_method_call(_A11Y_BUS, "GetAddress")).body
 
@@ -296,7 +296,7 @@ class Desktop:
         self.spawn(
             ["openbox", "--sm-disable", "--config-file", _CONFIG / "openbox.xml", "--startup", f"touch {started}"]
         )
-        wait_until(started.exists, "openbox")
+        wait_for(started.exists, "openbox")
         subprocess.run(["xsetroot", "-solid", THEMES[self.theme][2]], env=self.env, check=True)
 
     def _ask_window_manager(self, window, request, data):

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from tests.desktop.controls import pick
 from tests.desktop.hands import Hands
 from tests.desktop.script import Move, Slip, true_step
-from tests.desktop.waiting import PATIENCE, wait_until
+from tests.waiting import PATIENCE, wait_for
 
 _POINTER_ACTIONS = {"click": (1, 1), "double_click": (1, 2), "right_click": (3, 1)}
 _WHEEL_DOWN = 5
@@ -256,7 +256,7 @@ class _Player:
 
     def wait(self, condition, what):
         try:
-            return wait_until(condition, what, self.patience)
+            return wait_for(condition, what, self.patience)
         except TimeoutError as error:
             shown = ", ".join(f"{c.role} {c.name!r}" for c in self.scene.controls() if c.name or c.text is not None)
             raise TimeoutError(f"{self.played.task}: {error}; the screen shows: {shown}") from None

@@ -11,7 +11,7 @@ from pathlib import Path
 from tests.commands import running
 from tests.desktop.player import play
 from tests.desktop.scene import Layout, Scene
-from tests.desktop.waiting import PATIENCE
+from tests.waiting import PATIENCE
 
 TRUTH_VERSION = 1
 # Import with `--idle 4`: the gap is safely longer than that, and a pause within a task safely shorter.

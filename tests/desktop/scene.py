@@ -9,7 +9,7 @@ from pathlib import Path
 
 from tests.desktop.controls import pick
 from tests.desktop.tree import Tree
-from tests.desktop.waiting import wait_until
+from tests.waiting import wait_for
 
 
 @dataclass(frozen=True)
@@ -57,7 +57,7 @@ class Scene:
             if self.desktop.accessibility:
                 self._tree = Tree(self.desktop.accessibility_address, self.window.pid)
                 self.exits.callback(self._tree.close)
-                wait_until(lambda: pick(self.controls(), None), f"the controls of {application.name}")
+                wait_for(lambda: pick(self.controls(), None), f"the controls of {application.name}")
             self.exits = self.exits.pop_all()
         return self
 
@@ -67,7 +67,7 @@ class Scene:
     def achieved(self, timeout=0.0):
         """Whether the application's real state shows the task done with `values`, now or within `timeout` seconds."""
         try:
-            return bool(wait_until(lambda: self.task.check(self, self.values), "the end state", timeout))
+            return bool(wait_for(lambda: self.task.check(self, self.values), "the end state", timeout))
         except TimeoutError:
             return False
 

@@ -4,7 +4,8 @@ import sys
 import psutil
 import pytest
 
-from tests.desktop import TASKS, Desktop, Layout, Scene, plain, play, replay_coordinates, wait_until
+from tests.desktop import TASKS, Desktop, Layout, Scene, plain, play, replay_coordinates
+from tests.waiting import wait_for
 
 
 @pytest.fixture(scope="module")
@@ -65,7 +66,7 @@ def test_a_second_desktop_has_its_own_windows_and_leaves_nothing_behind(desktop)
         assert other.launch(["mousepad"]).title.startswith("未命名")
         assert not desktop.windows()
         assert "mousepad" in survivors(other.env["XDG_RUNTIME_DIR"])
-    wait_until(lambda: not survivors(other.env["XDG_RUNTIME_DIR"]), "its processes to end")
+    wait_for(lambda: not survivors(other.env["XDG_RUNTIME_DIR"]), "its processes to end")
     assert not other.root.exists()
 
 
@@ -77,7 +78,7 @@ def test_a_killed_test_run_leaves_no_process_behind():
         root = run.stdout.readline().strip()
         assert "Xvfb" in survivors(f"{root}/run")
         run.kill()
-    wait_until(lambda: not survivors(f"{root}/run"), "its processes to end")
+    wait_for(lambda: not survivors(f"{root}/run"), "its processes to end")
 
 
 @pytest.mark.parametrize("task", TASKS.values(), ids=TASKS)

@@ -6,7 +6,7 @@ from jeepney import DBusAddress, HeaderFields, MessageType, message_bus, new_met
 from jeepney.io.blocking import open_dbus_connection
 
 from tests.desktop.controls import KINDS, Control
-from tests.desktop.waiting import PATIENCE
+from tests.waiting import PATIENCE
 
 _ROOT = "/org/a11y/atspi/accessible/root"
 _STATES = {"checked": 4, "focused": 12, "pressed": 20, "selected": 23}

@@ -19,12 +19,13 @@ from deskwise.serving.access.oversight import ForgetRequest
 from deskwise.settings import load_settings
 from deskwise.sinks.erasure.pictures import images_showing
 from deskwise.sinks.filing import entry_id_of
-from tests.commands import deskwise, deskwise_json, free_port, running, wait_for
+from tests.commands import deskwise, deskwise_json, free_port, running
 from tests.desktop import TASKS, Desktop, Scene, play
 from tests.hosting.machine import entries, files_holding, forget, images, journalled, put, stored, take
 from tests.serving.site import Site, bearer, run
 from tests.sinks.evidence import edited, ran, shown, written
 from tests.stream_processors.annotation.sketch import Sketch
+from tests.waiting import wait_for
 
 SECRET = "Zorblatt Quix"
 TRACES = ("zorblatt", "quix")

@@ -11,7 +11,7 @@ from deskwise.schemas.errors import UnavailableError
 from deskwise.schemas.segment import decode_segment
 from deskwise.schemas.topics import Message, Topic, to_message
 from deskwise.settings import load_settings
-from tests.commands import wait_for
+from tests.waiting import wait_for
 
 WHERE = {"stream": "w", "session": "s", "at": 1e9}
 OPEN_TASK = [to_message(Window(**WHERE, seq=0, app="a")), to_message(Key(**WHERE, seq=1, chord="enter"))]

@@ -8,7 +8,8 @@ import tempfile
 from contextlib import contextmanager
 from pathlib import Path
 
-from tests.commands import free_port, wait_for
+from tests.commands import free_port
+from tests.waiting import wait_for
 
 NAME = "HuggingFaceTB/SmolVLM-256M-Instruct"
 

@@ -14,8 +14,8 @@ from deskwise.hosting.consenting import require_consent
 from deskwise.hosting.recording import recording
 from deskwise.schemas.frames import FrameDecoder
 from deskwise.settings import load_settings
-from tests.desktop import wait_until
 from tests.desktop.display import TK_PYTHON
+from tests.waiting import wait_for
 
 # Blue, green, red, as in frames.
 FORBIDDEN, WANTED, MASK = (255, 0, 255), (0, 200, 0), (128, 128, 128)
@@ -86,7 +86,7 @@ def until_filmed(desktop, tape, condition, what):
         tape.recorder.resume()
         return condition(tape.latest())
 
-    wait_until(filmed, what, interval=0.2)
+    wait_for(filmed, what, every=0.2)
 
 
 class Stage(ExitStack):

@@ -12,7 +12,7 @@ from deskwise.hosting.serving import listen, serving
 from deskwise.schemas.topics import to_message
 from deskwise.settings import Settings
 from deskwise.sinks.filing import entry_id_of
-from tests.commands import wait_for
+from tests.waiting import wait_for
 
 ADMIN = "the-admin-token"
 

@@ -20,7 +20,7 @@ from deskwise.schemas.topics import DECODERS, to_message
 from deskwise.settings import Settings, load_settings
 from deskwise.sinks.store import Selection, each_entry
 from deskwise.transport.kafka.groups import lags
-from tests.commands import wait_for
+from tests.waiting import wait_for
 
 
 @cache

@@ -17,10 +17,11 @@ from deskwise.schemas.topics import Message, Topic, to_message
 from deskwise.settings import load_settings
 from deskwise.transport.kafka.groups import lags
 from deskwise.transport.retries import standing_letters
-from tests.commands import running, wait_for
+from tests.commands import running
 from tests.sinks.evidence import written
 from tests.team.fixtures import apply, isolated
 from tests.team.replay import on_one_machine, send, settle, stored_entries, subscriber_view, unnumbered, workstation
+from tests.waiting import wait_for
 
 STAGES = ("segmenter", "annotator", "sink")
 PARTS = 9

@@ -5,9 +5,10 @@ from contextlib import closing
 from deskwise.hosting.logs import open_spool
 from deskwise.schemas.topics import Message, Topic
 from deskwise.settings import load_settings
-from tests.commands import deskwise_json, free_port, running, wait_for
+from tests.commands import deskwise_json, free_port, running
 from tests.desktop import TASKS, Desktop, Scene, play
 from tests.team.replay import on_one_machine, raw, records, subscriber_view
+from tests.waiting import wait_for
 
 
 def test_tasks_done_offline_and_online_give_the_entries_that_one_machine_gives(on_stack, kafka_log, tmp_path):

@@ -14,9 +14,10 @@ from deskwise.schemas.errors import FormatError
 from deskwise.schemas.topics import Message, Topic
 from deskwise.settings import load_settings
 from deskwise.transport.kafka.activity import ActivityCache
-from tests.commands import deskwise, free_port, wait_for
+from tests.commands import deskwise, free_port
 from tests.sinks.evidence import shown
 from tests.team.replay import raw, send
+from tests.waiting import wait_for
 
 
 @pytest.fixture(params=["journal", "kafka"])

@@ -8,9 +8,10 @@ from deskwise.hosting.knowledge import open_store
 from deskwise.schemas.evidence import Image
 from deskwise.schemas.topics import Message, Topic
 from deskwise.settings import load_settings
-from tests.commands import deskwise, free_port, wait_for
+from tests.commands import deskwise, free_port
 from tests.sinks.evidence import THREE_TASKS, edited, ran, shown
 from tests.team.replay import hosted, records, send, settle, stored_entries, subscriber_view, unnumbered
+from tests.waiting import wait_for
 
 FIND, WRAP, SORT = THREE_TASKS
 

@@ -18,12 +18,13 @@ from deskwise.schemas.topics import Topic, to_message
 from deskwise.settings import load_settings
 from deskwise.sinks.filing import entry_id_of
 from deskwise.transport.signatures import Signer
-from tests.commands import deskwise, deskwise_json, running, wait_for
+from tests.commands import deskwise, deskwise_json, running
 from tests.desktop import TASKS, Desktop, Scene, play
 from tests.hosting.machine import entries, forget, images, stored
 from tests.sinks.evidence import shown, written
 from tests.team.fixtures import apply, isolated
 from tests.team.replay import hosted, raw, records, send, settle, short_task, subscriber_view
+from tests.waiting import wait_for
 
 
 @pytest.fixture

@@ -9,9 +9,9 @@ from deskwise.hosting.logs import open_kafka
 from deskwise.schemas.errors import UnavailableError
 from deskwise.schemas.topics import Message, Topic
 from deskwise.settings import Settings, load_settings
-from tests.commands import wait_for
 from tests.team.fixtures import apply, isolated
 from tests.team.replay import hosted, records, send, short_task
+from tests.waiting import wait_for
 
 
 @pytest.fixture

@@ -9,7 +9,7 @@ from deskwise.schemas.activity import Pause, Start, Window, decode_activity
 from deskwise.schemas.errors import DeskwiseError, UnavailableError
 from deskwise.settings import load_settings
 from deskwise.transport.kafka.log import check_size
-from tests.commands import wait_for
+from tests.waiting import wait_for
 
 WHERE = {"stream": "w", "session": "s", "at": time.time()}
 

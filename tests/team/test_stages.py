@@ -22,9 +22,10 @@ from deskwise.transport.kafka.activity import Arrival
 from deskwise.transport.kafka.groups import Member
 from deskwise.transport.kafka.metrics import Metrics
 from deskwise.transport.log import Stored
-from tests.commands import deskwise, deskwise_json, free_port, wait_for
+from tests.commands import deskwise, deskwise_json, free_port
 from tests.sinks.evidence import written
 from tests.team.replay import hosted, raw, records, send, settle, short_task
+from tests.waiting import wait_for
 
 DAY = 86_400
 

@@ -10,8 +10,8 @@ from deskwise.producers.capture.outbox import Outbox
 from deskwise.producers.capture.session import Origin, Session
 from deskwise.producers.settings import RecorderSettings
 from deskwise.schemas.activity import Accessible, Box
-from tests.commands import wait_for
 from tests.producers.rig import FORBIDDEN, WANTED, Tape, count
+from tests.waiting import wait_for
 
 WHOLE = Box(0, 0, 640, 384)
 LEDGER = Surface(1, WHOLE, WHOLE, names=("ledger",), title="Ledger")

@@ -13,10 +13,10 @@ from deskwise.producers.recorder import Recorder
 from deskwise.producers.settings import RecorderSettings
 from deskwise.schemas.activity import Box
 from deskwise.schemas.errors import DeskwiseError
-from tests.commands import wait_for
 from tests.producers.polled import fakes
 from tests.producers.polled.fakes import Pane, Widget, World
 from tests.producers.rig import FORBIDDEN, MASK, WANTED, Tape, count
+from tests.waiting import wait_for
 
 LEFT, ENTER = Bag(name="left"), Bag(name="enter")
 

@@ -7,8 +7,9 @@ from jeepney import DBusAddress, new_signal
 from jeepney.io.blocking import open_dbus_connection
 
 from deskwise.schemas.errors import DeskwiseError
-from tests.desktop import TASKS, Desktop, Layout, Scene, play, wait_until
+from tests.desktop import TASKS, Desktop, Layout, Scene, play
 from tests.producers.rig import FORBIDDEN, WANTED, Stage, count, taping, until_filmed
+from tests.waiting import wait_for
 
 
 def test_a_task_is_recorded_with_its_controls_menus_dialogs_and_frames(desktop):
@@ -73,7 +74,7 @@ def test_a_scaled_application_is_named_in_screen_pixels(desktop, stage):
             desktop.xdotool("mousemove", left, top, "mousemove", left + width - 80, top + height - 45)
             return [record.element for record in tape.of("pointer") if record.element]
 
-        button = wait_until(hovered, "a hover", interval=0.3)[0]
+        button = wait_for(hovered, "a hover", every=0.3)[0]
     assert button.name == "OK"
     assert button.box.height > 50
 
@@ -86,7 +87,7 @@ def test_the_hotkey_and_the_lock_screen_pause(desktop, stage):
         tape.recorder.resume()
         for locked, key in [(True, "F4"), (False, "F5")]:
             bus.send(new_signal(saver, "ActiveChanged", "b", (locked,)))
-            wait_until(lambda locked=locked: bool(tape.recorder.status().paused) == locked, "the lock to be heard")
+            wait_for(lambda locked=locked: bool(tape.recorder.status().paused) == locked, "the lock to be heard")
             desktop.key(key)
             tape.recorder.resume()
     assert tape.chords == ["f1", "f3", "f5"]
@@ -111,6 +112,6 @@ def test_a_change_of_resolution_is_followed_and_a_lost_display_is_reported():
             until_filmed(desktop, tape, lambda p: p.shape == (600, 800, 3) and count(p, WANTED), "the new size")
             stage.close()
             desktop.__exit__()
-            wait_until(lambda: tape.recorder.status().state == "stopped", "the recorder to notice")
+            wait_for(lambda: tape.recorder.status().state == "stopped", "the recorder to notice")
     assert tape.most(FORBIDDEN) == 0
     assert tape.records[-1].reason == "stop"

@@ -10,8 +10,8 @@ from PIL import Image
 from deskwise.producers.control import send
 from deskwise.producers.recording import read_recording
 from tests.commands import deskwise, deskwise_json, running
-from tests.desktop import wait_until
 from tests.producers.rig import WANTED, Tape, taping
+from tests.waiting import wait_for
 
 
 def test_record_steer_inspect_and_revoke(desktop, stage, tmp_path):
@@ -96,6 +96,6 @@ def test_the_tray_pauses_and_labels(desktop):
         desktop.activate(desktop.wait_for_window("^Deskwise$"))
         desktop.type("Book an order")
         desktop.key("Return")
-        wait_until(lambda: tape.recorder.status().label == "Book an order", "the label")
+        wait_for(lambda: tape.recorder.status().label == "Book an order", "the label")
         choose("Pause")
-        wait_until(lambda: ask(item.get("Title"))[0][1] == "Deskwise: paused (user)", "the pause")
+        wait_for(lambda: ask(item.get("Title"))[0][1] == "Deskwise: paused (user)", "the pause")

@@ -5,8 +5,8 @@ import signal
 
 import pytest
 
-from tests.desktop import wait_until
 from tests.producers.rig import FORBIDDEN, MASK, WANTED, count, taping, until_filmed
+from tests.waiting import wait_for
 
 PAGE = "<title>{}</title><body style='margin:0;background:{}'>{}"
 
@@ -106,7 +106,7 @@ def test_one_site_is_recorded_and_the_next_tab_is_not(desktop, stage):
     stage.chromium(f"{site}/erp/", "Home")
 
     def shows(colour):
-        wait_until(lambda: desktop.screenshot().getpixel((400, 400)) == colour, "the page", 15)
+        wait_for(lambda: desktop.screenshot().getpixel((400, 400)) == colour, "the page", 15)
 
     with taping(desktop, "erp", apps={"erp": {"match": [f"{site}/erp/*"]}}) as tape:
         until_filmed(desktop, tape, lambda p: count(p, WANTED) > 300_000 and count(p, MASK) > 2000, "the page")
@@ -140,7 +140,7 @@ def test_one_site_is_recorded_and_the_next_tab_is_not(desktop, stage):
 def test_a_private_window_of_an_allowed_browser_is_not_recorded(desktop, stage):
     site = stage.site({"/": PAGE.format("canary", "#f0f", "")})
     stage.chromium(site, "canary", flags=["--incognito"])
-    wait_until(lambda: desktop.screenshot().getpixel((400, 400)) == FORBIDDEN, "the page")
+    wait_for(lambda: desktop.screenshot().getpixel((400, 400)) == FORBIDDEN, "the page")
     with taping(desktop, "chromium") as tape:
         desktop.click(400, 400)
         desktop.key("F4")

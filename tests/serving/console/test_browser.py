@@ -6,11 +6,12 @@ from playwright.sync_api import expect
 
 from deskwise.schemas.entry import Element, Plan, Step
 from deskwise.schemas.topics import to_message
-from tests.commands import deskwise, deskwise_json, free_port, running, wait_for
+from tests.commands import deskwise, deskwise_json, free_port, running
 from tests.desktop import TASKS, Desktop, Scene, play
 from tests.serving.console.browser import chromium, sign_in
 from tests.serving.site import ADMIN, bearer, run
 from tests.sinks.evidence import shown
+from tests.waiting import wait_for
 
 MARKUP = "\"'></textarea><img src=x onerror=alert(1)><script>alert(2)</script>{{7*7}}"
 

@@ -25,9 +25,10 @@ from deskwise.schemas.wire import encode
 from deskwise.serving.exports.folder import ExportFolder
 from deskwise.settings import Settings, load_settings
 from deskwise.sinks.filing import entry_id_of
-from tests.commands import deskwise, running, wait_for
+from tests.commands import deskwise, running
 from tests.sinks.evidence import edited, minute, ran, shown, step, written
 from tests.team.fixtures import on_kafka, on_stack, shared_kafka, shared_weaviate  # noqa: F401
+from tests.waiting import wait_for
 
 PICTURE = Image.of(b"\x89PNG picture", "image/png")
 FIND = shown("find", "Find text", ("Search", "Find"), goal="find")

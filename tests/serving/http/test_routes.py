@@ -4,9 +4,9 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from deskwise.schemas.evidence import Image, Shot
-from tests.commands import wait_for
 from tests.serving.site import bearer, run
 from tests.sinks.evidence import shown
+from tests.waiting import wait_for
 
 CARD = "4111 1111 1111 1111"
 

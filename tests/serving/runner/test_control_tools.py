@@ -7,7 +7,8 @@ import numpy as np
 from mcp import Client, StdioServerParameters
 
 from tests.commands import DESKWISE
-from tests.desktop import TASKS, Layout, Scene, wait_until
+from tests.desktop import TASKS, Layout, Scene
+from tests.waiting import wait_for
 
 PRIMITIVES = {"screenshot", "click", "long_press", "type", "key", "scroll", "drag", "wait"}
 
@@ -55,7 +56,7 @@ async def test_primitives_see_and_touch_allowed_windows_alone(desktop, env):
             await call("key", keys="ctrl+a")
             await call("type", text="Café 你好 <B>\n")
             await call("key", keys="ctrl+s")
-            wait_until(lambda: editor.read(editor.task.opens) == "Café 你好 <B>\n", "the saved text")
+            wait_for(lambda: editor.read(editor.task.opens) == "Café 你好 <B>\n", "the saved text")
 
             desktop.key("ctrl+alt+shift+x")
             await call("wait", "abort", seconds=30)

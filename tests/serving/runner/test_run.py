@@ -9,9 +9,10 @@ import cv2
 import numpy as np
 
 from tests.commands import DESKWISE, deskwise, deskwise_json
-from tests.desktop import CHANGED_LAYOUT, TASKS, Scene, play, wait_until
+from tests.desktop import CHANGED_LAYOUT, TASKS, Scene, play
 from tests.desktop.script import click, menu, type_in
 from tests.llm.fake import data_of, fake_model
+from tests.waiting import wait_for
 
 
 def command(task, *words):
@@ -90,4 +91,4 @@ def test_a_drag_onto_a_heading_ends_in_the_list_under_it(desktop, env, teach):
     teach(task := replace(task, script=task.script[:1]))
     with Scene(desktop, task, layout=CHANGED_LAYOUT) as scene:
         deskwise(*command(task, "--yes"), env=env)
-        assert [record["item"] for record in wait_until(scene.records, "the drop")] == ["Hex bolts"]
+        assert [record["item"] for record in wait_for(scene.records, "the drop")] == ["Hex bolts"]

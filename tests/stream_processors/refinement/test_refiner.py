@@ -21,9 +21,9 @@ from deskwise.sinks.store import Selection, each_entry
 from deskwise.stream_processors.annotation.annotator import Annotator
 from deskwise.stream_processors.refinement.refiner import Refiner
 from deskwise.stream_processors.segmenter import cut
-from tests.commands import wait_for
 from tests.llm.fake import data_of, fake_model
 from tests.llm.smolvlm import smolvlm
+from tests.waiting import wait_for
 
 
 @pytest.fixture(scope="module")

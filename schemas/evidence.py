@@ -106,6 +106,11 @@ class Edit(Fact):
     status: Status | None = None
     deleted: bool = False
 
+    @property
+    def is_decision(self) -> bool:
+        """It only approves, retires or deletes, and so holds none of its maker's words."""
+        return not (self.title or self.plan or self.elements)
+
 
 class Withdrawal(Fact):
     """Stands in place of lower-ranked evidence with its id, as when a provisional task turns out to be none."""

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from pydantic import Field
 
 from deskwise.schemas.entry import Entry, SourceKind, Status
-from deskwise.schemas.evidence import Evidence, Image
+from deskwise.schemas.evidence import Demonstration, Edit, Evidence, Image, Withdrawal
 from deskwise.schemas.wire import Decoder, Moment, Record
 
 Vectors: TypeAlias = NDArray[np.float32]
@@ -31,6 +31,22 @@ class Filed(Record):
     seen_at: Moment = Field(description="The latest time at which this content came.")
     former_entries: tuple[str, ...] = ()
     former_goals: tuple[str, ...] = ()
+
+    @property
+    def place(self) -> tuple[int, str]:
+        """Orders a person's evidence: its second since 1970, and its id."""
+        return int(self.evidence.at.replace(microsecond=0).timestamp()), self.evidence.id
+
+    @property
+    def giver(self) -> str | None:
+        """Whose content it is. A withdrawal has none, and neither has a bare decision."""
+        evidence = self.evidence
+        bare = isinstance(evidence, Withdrawal) or (isinstance(evidence, Edit) and evidence.is_decision)
+        return None if bare else evidence.contributor
+
+    @property
+    def recorded_until(self) -> float | None:
+        return self.evidence.span.ended_at if isinstance(self.evidence, Demonstration) and self.evidence.span else None
 
 
 class Row(Record):
@@ -133,13 +149,21 @@ class Store(Protocol):
     def evidence_of(self, entry_ids: Collection[str]) -> list[Filed]:
         """In any order."""
 
+    def given_by(self, contributor: str, before: tuple[int, str] | None = None, limit: int = 100) -> list[Filed]:
+        """The evidence with this `giver`, by falling `place`. `before` is the last place of the page before."""
+
+    def count_given_by(self, contributor: str) -> int: ...
+
+    def recorded_since(self, moment: float) -> list[Filed]:
+        """The evidence whose `recorded_until` is no earlier, in any order."""
+
     def rows(self, ids: Collection[str]) -> dict[str, Row]: ...
 
     def rows_with_goals(self, goals: Collection[str]) -> dict[str, Row]:
         """Those with any of the goals."""
 
-    def revisions(self, entry_id: str) -> list[Entry]:
-        """Oldest first."""
+    def revisions(self, entry_id: str, numbers: Collection[int] | None = None) -> list[Entry]:
+        """All, or those with these numbers. Oldest first."""
 
     def image(self, hash: str) -> Image | None: ...
 

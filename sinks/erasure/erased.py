@@ -174,7 +174,7 @@ class Erased:
         if not self._rules:
             return False
         # Erasing a person must not bring back an entry that they had deleted or retired.
-        decision = isinstance(evidence, Edit) and not (evidence.title or evidence.plan or evidence.elements)
+        decision = isinstance(evidence, Edit) and evidence.is_decision
         return self.selects(
             Origin(
                 evidence.at.timestamp(),

@@ -49,8 +49,11 @@ class SqliteStore:
                 "INSERT OR IGNORE INTO images VALUES (?, ?)", ((image.hash, encode(image)) for image in changes.images)
             )
             db.executemany(
-                "REPLACE INTO evidence VALUES (?, ?, ?)",
-                ((filed.evidence.id, filed.entry_id, encode(filed)) for filed in changes.evidence),
+                "REPLACE INTO evidence VALUES (?, ?, ?, ?, ?, ?)",
+                (
+                    (each.evidence.id, each.entry_id, encode(each), each.giver, each.place[0], each.recorded_until)
+                    for each in changes.evidence
+                ),
             )
             db.executemany(
                 "REPLACE INTO revisions VALUES (?, ?, ?)",
@@ -88,6 +91,18 @@ class SqliteStore:
     def evidence_of(self, entry_ids: Collection[str]) -> list[Filed]:
         return self._select(decode_filed, f"SELECT record FROM evidence WHERE entry_id {ANY_OF}", as_list(entry_ids))
 
+    def given_by(self, contributor: str, before: tuple[int, str] | None = None, limit: int = 100) -> list[Filed]:
+        where = "giver = ? AND (second, id) < (?, ?)" if before else "giver = ?"
+        query = f"SELECT record FROM evidence WHERE {where} ORDER BY second DESC, id DESC LIMIT ?"
+        return self._select(decode_filed, query, contributor, *(before or ()), limit)
+
+    def count_given_by(self, contributor: str) -> int:
+        with self._database.reading() as db:
+            return int(db.execute("SELECT count(*) FROM evidence WHERE giver = ?", (contributor,)).fetchone()[0])
+
+    def recorded_since(self, moment: float) -> list[Filed]:
+        return self._select(decode_filed, "SELECT record FROM evidence WHERE recorded_until >= ?", moment)
+
     def rows(self, ids: Collection[str]) -> dict[str, Row]:
         found = self._select(decode_row, f"SELECT record FROM entries WHERE id {ANY_OF}", as_list(ids))
         return {row.id: row for row in found}
@@ -96,8 +111,10 @@ class SqliteStore:
         query = f"SELECT record FROM entries WHERE id IN (SELECT id FROM goals WHERE goal {ANY_OF})"
         return {row.id: row for row in self._select(decode_row, query, as_list(goals))}
 
-    def revisions(self, entry_id: str) -> list[Entry]:
-        return self._select(decode_entry, "SELECT record FROM revisions WHERE id = ? ORDER BY revision", entry_id)
+    def revisions(self, entry_id: str, numbers: Collection[int] | None = None) -> list[Entry]:
+        test, given = ("", ()) if numbers is None else (f"AND revision {ANY_OF}", (as_list(numbers),))
+        query = f"SELECT record FROM revisions WHERE id = ? {test} ORDER BY revision"
+        return self._select(decode_entry, query, entry_id, *given)
 
     def image(self, hash: str) -> Image | None:
         return next(iter(self._select(decode_image, "SELECT record FROM images WHERE hash = ?", hash)), None)

@@ -34,5 +34,22 @@ MIGRATIONS = [
     CREATE VIRTUAL TABLE keywords USING fts5(terms, content = '', tokenize = 'ascii');
     -- FTS5 can tell how many entries have a term only by reading through them all.
     CREATE TABLE frequencies (term TEXT PRIMARY KEY, entries INTEGER NOT NULL) WITHOUT ROWID
+    """,
     """
+    ALTER TABLE evidence ADD COLUMN giver TEXT;
+    ALTER TABLE evidence ADD COLUMN second INTEGER;
+    ALTER TABLE evidence ADD COLUMN recorded_until REAL;
+    UPDATE evidence SET (giver, second, recorded_until) = (
+        SELECT
+            CASE WHEN json_extract(fact, '$.kind') IN ('demonstration', 'document', 'run')
+                OR json_extract(fact, '$.title') != '' OR json_extract(fact, '$.plan') IS NOT NULL
+                OR json_array_length(fact, '$.elements')
+            THEN json_extract(fact, '$.contributor') END,
+            strftime('%s', substr(json_extract(fact, '$.at'), 1, 19)),
+            json_extract(fact, '$.span.ended_at')
+        FROM (SELECT json_extract(CAST(record AS TEXT), '$.evidence') AS fact)
+    );
+    CREATE INDEX evidence_by_giver ON evidence (giver, second, id) WHERE giver IS NOT NULL;
+    CREATE INDEX evidence_by_recording ON evidence (recorded_until) WHERE recorded_until IS NOT NULL
+    """,
 ]

@@ -29,7 +29,14 @@ def _opaque(name: str) -> Property:
 SHAPES: dict[Name, Shape] = {
     "State": Shape([]),
     "Images": Shape([]),
-    "Evidence": Shape([_exact("entry")]),
+    "Evidence": Shape(
+        [
+            _exact("entry"),
+            _exact("giver"),
+            Property(name="second", data_type=DataType.INT, index_range_filters=True),
+            Property(name="recorded_until", data_type=DataType.NUMBER, index_range_filters=True),
+        ]
+    ),
     "Revisions": Shape([_exact("entry")]),
     "Entries": Shape(
         [

@@ -94,13 +94,16 @@ class Shelf:
     def having(self, name: str, values: Collection[str]) -> Iterator[bytes]:
         """The records whose field `name` has any of the values. One with several may come more than once."""
         for chunk in _chunks(values):
-            where = test = Filter.by_property(name).contains_any(chunk)
-            while True:
-                page = self.fetch(filters=where, sort=Sort.by_property("key"), limit=_BATCH)
-                yield from map(record_of, page)
-                if len(page) < _BATCH:
-                    break
-                where = test & Filter.by_property("key").greater_than(page[-1]["key"])
+            yield from self.passing(Filter.by_property(name).contains_any(chunk))
+
+    def passing(self, test: FilterReturn) -> Iterator[bytes]:
+        where = test
+        while True:
+            page = self.fetch(filters=where, sort=Sort.by_property("key"), limit=_BATCH)
+            yield from map(record_of, page)
+            if len(page) < _BATCH:
+                return
+            where = test & Filter.by_property("key").greater_than(page[-1]["key"])
 
     def scan(self) -> Iterator[bytes]:
         after = None

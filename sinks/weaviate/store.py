@@ -56,7 +56,7 @@ class WeaviateStore:
 
     def write(self, changes: Changes) -> None:
         self._images.put(Item(image.hash, encode(image)) for image in changes.images)
-        self._evidence.put(Item(each.evidence.id, encode(each), {"entry": each.entry_id}) for each in changes.evidence)
+        self._evidence.put(map(_evidence_item, changes.evidence))
         self._revisions.put(
             Item(f"{entry.id}/{entry.revision}", encode(entry), {"entry": entry.id}) for entry in changes.revisions
         )
@@ -78,15 +78,35 @@ class WeaviateStore:
     def evidence_of(self, entry_ids: Collection[str]) -> list[Filed]:
         return list(map(decode_filed, self._evidence.having("entry", entry_ids)))
 
+    def given_by(self, contributor: str, before: tuple[int, str] | None = None, limit: int = 100) -> list[Filed]:
+        where = Filter.by_property("giver").equal(_tag(contributor))
+        if before:
+            second, key = Filter.by_property("second"), Filter.by_property("key")
+            where &= second.less_than(before[0]) | (second.equal(before[0]) & key.less_than(before[1]))
+        order = Sort.by_property("second", False).by_property("key", False)
+        return [decode_filed(record_of(each)) for each in self._evidence.fetch(filters=where, sort=order, limit=limit)]
+
+    def count_given_by(self, contributor: str) -> int:
+        with self._evidence.open() as evidence:
+            where = Filter.by_property("giver").equal(_tag(contributor))
+            return evidence.aggregate.over_all(filters=where, total_count=True).total_count or 0
+
+    def recorded_since(self, moment: float) -> list[Filed]:
+        since = Filter.by_property("recorded_until").greater_or_equal(float(moment))
+        return list(map(decode_filed, self._evidence.passing(since)))
+
     def rows(self, ids: Collection[str]) -> dict[str, Row]:
         return {found["key"]: decode_row(record_of(found)) for found in self._entries.get(ids)}
 
     def rows_with_goals(self, goals: Collection[str]) -> dict[str, Row]:
         return {row.id: row for row in map(decode_row, self._entries.having("goals", [*map(_tag, goals)]))}
 
-    def revisions(self, entry_id: str) -> list[Entry]:
-        found = map(decode_entry, self._revisions.having("entry", [entry_id]))
-        return sorted(found, key=lambda entry: entry.revision)
+    def revisions(self, entry_id: str, numbers: Collection[int] | None = None) -> list[Entry]:
+        if numbers is None:
+            found = self._revisions.having("entry", [entry_id])
+        else:
+            found = map(record_of, self._revisions.get([f"{entry_id}/{number}" for number in numbers]))
+        return sorted(map(decode_entry, found), key=lambda entry: entry.revision)
 
     def image(self, hash: str) -> Image | None:
         return next((decode_image(record_of(found)) for found in self._images.get([hash])), None)
@@ -198,6 +218,15 @@ def _moment(order: str) -> int:
         return (datetime.fromisoformat(order[:26] + "Z") - _EPOCH) // timedelta(milliseconds=1)
     except ValueError:
         return 0
+
+
+def _evidence_item(filed: Filed) -> Item:
+    fields: dict[str, object] = {"entry": filed.entry_id}
+    if filed.giver is not None:
+        fields |= {"giver": _tag(filed.giver), "second": filed.place[0]}
+    if filed.recorded_until is not None:
+        fields["recorded_until"] = filed.recorded_until
+    return Item(filed.evidence.id, encode(filed), fields)
 
 
 def _row_item(row: Row) -> Item:

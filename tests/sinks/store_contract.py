@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from deskwise.schemas.entry import decode_entry
-from deskwise.schemas.evidence import Image, Withdrawal
+from deskwise.schemas.evidence import Image, Span, Withdrawal
 from deskwise.schemas.wire import encode
 from deskwise.serving.retrieval.requests import SearchRequest
 from deskwise.sinks.filing import entry_id_of, file
@@ -173,6 +173,19 @@ class StoreContract:
         for number in range(12):
             sink.apply([written("d", f"Title {number}", at=number)])
         assert [entry.revision for entry in store.revisions(entry_id_of(written("d")))] == list(range(1, 13))
+        assert [entry.revision for entry in store.revisions(entry_id_of(written("d")), range(9, 20))] == [9, 10, 11, 12]
+
+    def test_evidence_is_found_by_who_gave_it_and_when_it_was_recorded(self, store):
+        span = Span(stream="desk", session="s", started_at=90, ended_at=100.5)
+        anns = [shown(key, at=at, contributor="ann") for key, at in (("d", 1), ("b", 2), ("c", 2), ("a", 3))]
+        others = [shown("bob", contributor="bob", span=span), edited(anns[0], status="retired", contributor="ann")]
+        store.write(Changes(evidence=[file(None, each) for each in (*anns, *others)]))
+        first = store.given_by("ann", limit=2)
+        assert [each.evidence.id for each in first + store.given_by("ann", first[-1].place)] == ["a", "c", "b", "d"]
+        assert (store.count_given_by("ann"), store.count_given_by("an"), store.given_by("an")) == (4, 0, [])
+        assert ([each.evidence.id for each in store.recorded_since(100)], store.recorded_since(101)) == (["bob"], [])
+        store.write(Changes(evidence=[file(None, Withdrawal(id="bob", app="a", at=minute(1), contributor="bob"))]))
+        assert store.given_by("bob") == store.recorded_since(0) == []
 
     def test_erase_removes_only_what_is_named(self, store):
         sink, other = sink_on(store, HashedWords()), Image.of(b"other", "image/png")

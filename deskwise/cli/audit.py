@@ -72,9 +72,9 @@ def _events(since: datetime | None) -> Iterator["AuditEvent"]:
             yield from client.audit(since)
         return
 
-    from deskwise.hosting.audit import read
     from deskwise.hosting.enrolment import require_not_a_workstation
     from deskwise.hosting.logs import open_log
+    from deskwise.transport.audit import read
 
     require_not_a_workstation(settings, "read the audit log")
     with closing(open_log(settings)) as log:

@@ -33,9 +33,9 @@ def import_(
     Takes UFO help documents (JSON, JSON Lines, XML) and examples (YAML), Markdown how-tos, Steps Recorder files,
     the recording folders of Deskwise, AgentNetTool, DuckTrack and openadapt-capture, screen videos, and archives.
     """
-    from deskwise.hosting import audit
     from deskwise.hosting.importing import import_paths
     from deskwise.settings import load_settings
+    from deskwise.transport import audit
 
     tally = import_paths(paths, settings := load_settings(idle=idle), app, _note)
     taken = {"recordings": tally.recordings.total(), "documents": tally.documents.total()}

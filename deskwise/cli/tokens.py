@@ -28,8 +28,8 @@ def _open() -> "closing[Tokens]":
 
 
 def _audit(action: str, **details: str | None) -> None:
-    from deskwise.hosting import audit
     from deskwise.settings import load_settings
+    from deskwise.transport import audit
 
     audit.note(load_settings(), action, **details)
 

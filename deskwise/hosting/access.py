@@ -35,7 +35,7 @@ def open_service(settings: Settings, *, drains: bool = False) -> "Service":
 
     service = Service(settings, settings, open_retriever(settings), partial(open_log, settings), settle)
     service.oversight = overseer = Overseer(settings, service.log)
-    service.witnesses.append(overseer.witness)
+    service.witnesses.append(lambda access: overseer.witness.note(access.deed, access.caller.name, access.entries))
     service.is_erased = overseer.is_erased
     service.on_close(overseer.close)
     return service
@@ -58,7 +58,7 @@ def open_knowledge(settings: Settings, role: Role | None = "admin") -> Iterator[
         return
 
     from deskwise.serving.access.desk import Desk
-    from deskwise.serving.access.tokens import LOCAL
+    from deskwise.transport.audit import LOCAL
 
     with closing(open_service(settings, drains=True)) as service:
         caller: Caller | None = Caller(LOCAL, role or "report")

@@ -5,7 +5,6 @@ import sys
 from collections.abc import Sequence
 from contextlib import closing
 
-from deskwise.hosting.audit import LOCAL, open_audit
 from deskwise.producers.capture.policy import Policy
 from deskwise.producers.consent import grant_consent, read_consent, scope_of
 from deskwise.producers.enrolment import identity, policies
@@ -13,6 +12,7 @@ from deskwise.schemas.audit import consent_event
 from deskwise.schemas.errors import InputError
 from deskwise.schemas.topics import to_message
 from deskwise.settings import Settings
+from deskwise.transport.audit import LOCAL, open_audit
 
 _QUESTION = """Deskwise will record your clicks, keys and the screen in: {scope}.
 Other windows are blacked out, and password fields are masked. {pause_key} pauses.

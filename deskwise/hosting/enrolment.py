@@ -8,9 +8,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from deskwise.hosting import audit
 from deskwise.hosting.logs import open_guarded_kafka, open_journal, open_kafka
-from deskwise.hosting.register import IMPORTS, Register
 from deskwise.producers.enrolment import CompanyPolicy, Invitation, joined
 from deskwise.producers.private_files import write_private
 from deskwise.schemas.errors import InputError
@@ -19,7 +17,9 @@ from deskwise.schemas.workstation import Enrolment
 from deskwise.serving.access.callers import NotFoundError
 from deskwise.serving.access.oversight import Workstation
 from deskwise.settings import Settings
+from deskwise.transport import audit
 from deskwise.transport.log import Log
+from deskwise.transport.register import IMPORTS, Register
 from deskwise.transport.signatures import Signer, public_key
 
 if TYPE_CHECKING:

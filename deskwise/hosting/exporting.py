@@ -3,7 +3,6 @@
 from contextlib import closing
 from pathlib import Path
 
-from deskwise.hosting import audit
 from deskwise.hosting.delivery import all_erasures
 from deskwise.hosting.knowledge import open_store
 from deskwise.hosting.logs import open_log
@@ -14,6 +13,7 @@ from deskwise.serving.exports.guides import write_guides, write_skills
 from deskwise.serving.exports.training import write_training
 from deskwise.serving.exports.ufo import write_help
 from deskwise.settings import Settings
+from deskwise.transport import audit
 
 _WRITERS = {"skills": write_skills, "ufo": write_help, "markdown": write_guides}
 

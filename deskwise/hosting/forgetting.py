@@ -7,7 +7,7 @@ from contextlib import closing
 from datetime import UTC, datetime, timedelta
 from typing import NamedTuple
 
-from deskwise.hosting import audit, scrubbing
+from deskwise.hosting import scrubbing
 from deskwise.hosting.knowledge import open_store
 from deskwise.hosting.logs import open_journal, open_log
 from deskwise.redaction.fingerprints import fingerprint
@@ -21,6 +21,7 @@ from deskwise.settings import Settings
 from deskwise.sinks.erasure.erased import Erased, Erasures
 from deskwise.sinks.erasure.survey import survey
 from deskwise.sinks.store import Store
+from deskwise.transport import audit
 from deskwise.transport.journal import Journal
 from deskwise.transport.log import Log
 

@@ -3,7 +3,6 @@
 import time
 from collections.abc import Iterator, Mapping
 
-from deskwise.hosting.register import IMPORTS, Register
 from deskwise.hosting.stages import LazySink, Output, Segmenting, Stage, States, Stretch, later_stages, outputs
 from deskwise.hosting.vetting import Vetting
 from deskwise.schemas.errors import UnavailableError
@@ -15,6 +14,7 @@ from deskwise.stream_processors.segmenter import decode_state, encode_state, rem
 from deskwise.transport.kafka.activity import ActivityCache, Arrival
 from deskwise.transport.kafka.log import KafkaLog
 from deskwise.transport.log import Stored
+from deskwise.transport.register import IMPORTS, Register
 
 _CLOCK_SLACK = 120
 """Seconds by which two clocks may differ, a slow send included, before the workstation's counts as wrong."""

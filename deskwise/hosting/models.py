@@ -10,7 +10,7 @@ if TYPE_CHECKING:
 
 def call_listener(settings: Settings) -> "OnCall":
     """Hears of every request to a model or to OmniParser."""
-    from deskwise.hosting import audit
+    from deskwise.transport import audit
 
     # Without the query, which may hold a key.
     return lambda url, purpose: audit.note(settings, "model-call", endpoint=url.partition("?")[0], purpose=purpose)

@@ -7,7 +7,6 @@ from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from datetime import datetime
 
-from deskwise.hosting import audit
 from deskwise.hosting.logs import visible_erasures
 from deskwise.schemas.audit import AuditEvent
 from deskwise.schemas.errors import DeskwiseError
@@ -15,6 +14,7 @@ from deskwise.schemas.topics import Topic
 from deskwise.serving.access.oversight import ErasureReceipt, ForgetRequest, Workstation
 from deskwise.settings import Settings
 from deskwise.sinks.erasure.erased import Erased, Erasures
+from deskwise.transport import audit
 from deskwise.transport.log import Log
 
 _log = logging.getLogger(__name__)

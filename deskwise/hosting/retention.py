@@ -5,7 +5,6 @@ from contextlib import closing, suppress
 
 from pydantic import Field
 
-from deskwise.hosting import audit
 from deskwise.hosting.stages import LazySink
 from deskwise.producers.private_files import write_private
 from deskwise.schemas.errors import FormatError
@@ -16,6 +15,7 @@ from deskwise.schemas.wire import Decoder, Record, encode
 from deskwise.settings import Settings
 from deskwise.sinks.erasure.survey import own_images
 from deskwise.sinks.sink import batches
+from deskwise.transport import audit
 
 _DAY = 86_400
 _LOOKS = 10

@@ -3,7 +3,6 @@
 import time
 from datetime import UTC, datetime
 
-from deskwise.hosting.register import IMPORTS, Register
 from deskwise.hosting.stages import Output, Stage, activity_in
 from deskwise.schemas.activity import Notice
 from deskwise.schemas.audit import AuditEvent, consent_event
@@ -14,6 +13,7 @@ from deskwise.schemas.wire import Record
 from deskwise.schemas.workstation import Declaration, Sighting
 from deskwise.transport.dead_letters import dead_letter
 from deskwise.transport.log import Stored
+from deskwise.transport.register import IMPORTS, Register
 
 _SIGHTING_SECONDS = 60
 _HEAD_BYTES = 1000

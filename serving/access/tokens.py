@@ -13,10 +13,10 @@ from deskwise.schemas.names import app_name
 from deskwise.schemas.wire import Decoder, Moment, Record, encode
 from deskwise.serving.access.callers import Caller, NotFoundError, Role
 from deskwise.serving.access.settings import ServerSettings
+from deskwise.transport.audit import LOCAL
 from deskwise.transport.database import Database
 
 ADMIN = "admin"
-LOCAL = "local"
 
 _NAME = re.compile(r"\w[\w.@-]{0,63}")
 _MIGRATIONS = ["CREATE TABLE tokens (hash TEXT PRIMARY KEY, name TEXT NOT NULL, record BLOB NOT NULL)"]

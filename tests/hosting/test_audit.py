@@ -1,12 +1,12 @@
 import json
 from datetime import UTC, datetime, timedelta
 
-from deskwise.hosting.audit import note
 from deskwise.hosting.consenting import require_consent
 from deskwise.hosting.exporting import export
 from deskwise.hosting.models import open_model
 from deskwise.schemas.wire import Value
 from deskwise.settings import load_settings
+from deskwise.transport.audit import note
 from tests.commands import deskwise, deskwise_json
 from tests.hosting.machine import files_holding
 from tests.llm.fake import fake_model

@@ -5,7 +5,7 @@ from contextlib import closing
 
 import pytest
 
-from deskwise.hosting import audit, enrolment, notices
+from deskwise.hosting import enrolment, notices
 from deskwise.hosting.importing import import_paths
 from deskwise.hosting.logs import open_kafka, open_spool
 from deskwise.hosting.rebuilding import rebuild
@@ -17,6 +17,7 @@ from deskwise.schemas.evidence import Image, Shot
 from deskwise.schemas.topics import Topic, to_message
 from deskwise.settings import load_settings
 from deskwise.sinks.filing import entry_id_of
+from deskwise.transport import audit
 from deskwise.transport.signatures import Signer
 from tests.commands import deskwise, deskwise_json, running
 from tests.desktop import TASKS, Desktop, Scene, play

@@ -7,30 +7,28 @@ import time
 from collections.abc import Iterable, Iterator
 from contextlib import closing
 from datetime import UTC, datetime
-from typing import TYPE_CHECKING
 
 from filelock import FileLock
 
 from deskwise.schemas.audit import AuditEvent, Detail, Revision, decode_audit_event
 from deskwise.schemas.errors import DeskwiseError
 from deskwise.schemas.topics import Message, Topic, to_message
-from deskwise.settings import Settings
 from deskwise.transport.journal import Journal
+from deskwise.transport.kafka.settings import KafkaSettings
 from deskwise.transport.log import Log
-
-if TYPE_CHECKING:
-    from deskwise.serving.access.service import Access
 
 _log = logging.getLogger(__name__)
 
 LOCAL = "local"
+"""The actor of a command that the data folder's owner runs."""
 _SHIPPED = "shipper"
 _GATHER_SECONDS = 0.2
 """Accesses gather for this long, so that a search doesn't wait for the disk. A crash can lose that much."""
 _MOST_WAITING = 100_000
+"""Bounds the memory that events take while the disk is full."""
 
 
-def open_audit(settings: Settings) -> Journal:
+def open_audit(settings: KafkaSettings) -> Journal:
     return Journal(settings.home / "audit.db")
 
 
@@ -41,7 +39,7 @@ def _event(action: str, actor: str, entries: Iterable[tuple[str, int | None]], *
 
 
 def note(
-    settings: Settings, action: str, actor: str = LOCAL, entries: Iterable[str] = (), /, **details: Detail
+    settings: KafkaSettings, action: str, actor: str = LOCAL, entries: Iterable[str] = (), /, **details: Detail
 ) -> None:
     """Returns once the event is durable. `details` must hold no content."""
     with closing(open_audit(settings)) as audit:
@@ -51,7 +49,7 @@ def note(
 class Witness:
     """Notes each access without making the caller wait."""
 
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: KafkaSettings) -> None:
         self._settings = settings
         self._waiting: list[AuditEvent] = []
         self._changed = threading.Condition()
@@ -61,11 +59,11 @@ class Witness:
         self._thread = threading.Thread(target=self._run, name="audit", daemon=True)
         self._thread.start()
 
-    def __call__(self, access: "Access") -> None:
+    def note(self, action: str, actor: str, entries: Iterable[tuple[str, int | None]]) -> None:
         with self._changed:
             if len(self._waiting) >= _MOST_WAITING:
                 raise DeskwiseError("nothing is served while the audit log can't be written; free some disk space")
-            self._waiting.append(_event(access.deed, access.caller.name, access.entries))
+            self._waiting.append(_event(action, actor, entries))
             if len(self._waiting) == 1:
                 self._changed.notify()
 
@@ -102,7 +100,7 @@ class Witness:
             self._audit.close()
 
 
-def ship(settings: Settings, log: Log) -> None:
+def ship(settings: KafkaSettings, log: Log) -> None:
     """Sends this machine's new events to the team's topic."""
     with closing(open_audit(settings)) as audit, FileLock(settings.home / "audit.lock", mode=0o600):
         while batch := audit.read(Topic.AUDIT, audit.cursor(_SHIPPED, Topic.AUDIT)):
@@ -111,14 +109,16 @@ def ship(settings: Settings, log: Log) -> None:
             audit.trim(Topic.AUDIT, batch[-1].offset)
 
 
-def expire(settings: Settings) -> None:
+def expire(settings: KafkaSettings) -> None:
     with closing(open_audit(settings)) as audit:
         audit.trim(
             Topic.AUDIT, audit.bounds(Topic.AUDIT).last, written_before=time.time() - settings.audit_days * 86400
         )
 
 
-def read(settings: Settings, log: Log, since: datetime | None, after: int = -1) -> Iterator[tuple[int, AuditEvent]]:
+def read(
+    settings: KafkaSettings, log: Log, since: datetime | None, after: int = -1
+) -> Iterator[tuple[int, AuditEvent]]:
     """`log` is read only in a team. An event that was delivered twice shows once."""
     if settings.kafka:
         ship(settings, log)

@@ -5,14 +5,13 @@ evidence of, or else the first. Only that stage's elements can be conflicts.
 """
 
 import re
-import struct
 import threading
 from collections.abc import Callable, Iterable, Sequence
 from itertools import groupby
 
 from deskwise.schemas.activity import Box
 from deskwise.schemas.entry import Element, Entry
-from deskwise.schemas.errors import FormatError, InputError
+from deskwise.schemas.errors import FormatError
 from deskwise.schemas.evidence import Image
 from deskwise.schemas.frames import Pixels
 from deskwise.serving.prompts.builder import Look
@@ -27,44 +26,15 @@ from deskwise.vision.pictures import pixels_of
 Images = Callable[[str], Image | None]
 """Gives a stored picture by its hash, as `Store.image` does."""
 
-MAX_SCREENSHOT_BYTES = 32_000_000
-_MAX_PIXELS = 40_000_000  # three 4K monitors have 25 million
 _MOST_ELEMENTS = 15
 _SHAPELESS = ("area", "text area", "cell", "field", "drop-down list", "title bar", "scroll bar", "slider", "control")
 """Without a caption, these look like any other of their kind."""
 _CAPTIONED_ROW = 400  # pixels from a caption's start to its field's end
 _NEIGHBOUR = re.compile(r"\b(below|right of|left of) “(.+)”$")
-_JPEG_FRAME = set(range(0xC0, 0xD0)) - {0xC4, 0xC8, 0xCC}
 
 _ocr = Ocr()
 _reading = threading.Lock()
 """The reader's cache is not safe to share, and one check keeps a core busy."""
-
-
-def _declared_size(data: bytes) -> tuple[int, int] | None:
-    """OpenCV has no way to ask before it allocates, and a small file can claim a billion pixels."""
-    if data.startswith(b"\x89PNG\r\n\x1a\n") and len(data) >= 24:
-        return struct.unpack_from(">II", data, 16)
-    at = 2
-    while data.startswith(b"\xff\xd8") and at + 9 < len(data) and data[at] == 0xFF:
-        if data[at + 1] in _JPEG_FRAME:
-            return struct.unpack_from(">HH", data, at + 5)
-        at += 2 + int.from_bytes(data[at + 2 : at + 4])
-    return None
-
-
-def decode_screenshot(data: bytes, name: str = "the screenshot") -> Pixels:
-    """Raises `InputError` unless it is a whole PNG or JPEG within the limits."""
-    if len(data) > MAX_SCREENSHOT_BYTES:
-        raise InputError(f"{name} is over {MAX_SCREENSHOT_BYTES // 1_000_000} MB; send one screen or one window")
-    if not (size := _declared_size(data)):
-        raise InputError(f"{name} is not a PNG or JPEG picture; save it as one")
-    if size[0] * size[1] > _MAX_PIXELS:
-        raise InputError(f"{name} has over {_MAX_PIXELS // 1_000_000} million pixels; send one screen or one window")
-    try:
-        return pixels_of(data)
-    except FormatError:
-        raise InputError(f"{name} is damaged or cut short; take it again") from None
 
 
 def stored_picture(images: Images, key: str | None) -> Pixels | None:

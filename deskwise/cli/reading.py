@@ -123,7 +123,7 @@ def search(
 
 def _read_screenshot(path: Path) -> bytes:
     """Checks it here, where an error can name the file."""
-    from deskwise.serving.conflicts import MAX_SCREENSHOT_BYTES, decode_screenshot
+    from deskwise.vision.screenshots import MAX_SCREENSHOT_BYTES, decode_screenshot
 
     try:
         with path.open("rb") as file:

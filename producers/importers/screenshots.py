@@ -1,12 +1,9 @@
 """Clears a whole screenshot of secrets, as the annotator does its keyframes."""
 
-import io
-import warnings
 from typing import NamedTuple
 
 import cv2
 import numpy as np
-import PIL.Image
 
 from deskwise.schemas.activity import Box
 from deskwise.schemas.evidence import Image
@@ -19,7 +16,6 @@ from deskwise.vision.labels import is_wordy, plain
 from deskwise.vision.ocr import Ocr
 from deskwise.vision.pictures import as_jpeg
 
-_MOST_PIXELS = 7680 * 4320
 _WIDEST = 1280
 """Of a kept picture. It then fits in one Kafka record, whatever it shows."""
 
@@ -28,17 +24,6 @@ class Cleared(NamedTuple):
     pixels: Pixels
     label: str | None
     """What is written at the point."""
-
-
-def decode_picture(data: bytes) -> Pixels | None:
-    """None for what is damaged, too large, or no JPEG or PNG."""
-    try:
-        with warnings.catch_warnings(action="ignore"), PIL.Image.open(io.BytesIO(data), formats=["JPEG", "PNG"]) as it:
-            if it.width * it.height > _MOST_PIXELS:
-                return None
-            return np.ascontiguousarray(np.asarray(it.convert("RGB"))[:, :, ::-1])
-    except (OSError, ValueError, SyntaxError, PIL.Image.DecompressionBombError):
-        return None
 
 
 def as_image(pixels: Pixels) -> Image:

@@ -10,15 +10,17 @@ from xml.etree.ElementTree import Element
 
 from deskwise.producers.importers.applications import UNKNOWN_APP, is_host, is_shell
 from deskwise.producers.importers.files import Fault, check_size, parse_xml
-from deskwise.producers.importers.screenshots import Darkroom, as_image, decode_picture
+from deskwise.producers.importers.screenshots import Darkroom, as_image
 from deskwise.producers.importers.ufo_help import Written, write_up
 from deskwise.producers.importers.zips import open_zip
 from deskwise.redaction.text import scrub
 from deskwise.schemas.entry import Action, Step
 from deskwise.schemas.errors import InputError
 from deskwise.schemas.evidence import Image, Shot
+from deskwise.schemas.frames import Pixels
 from deskwise.schemas.names import app_name, derive_id
 from deskwise.vision.boxes import Point
+from deskwise.vision.screenshots import decode_screenshot
 
 _MOST_BYTES = 100_000_000
 """Some 300 screenshots; the tool keeps 25 unless told otherwise."""
@@ -152,13 +154,19 @@ def _step(action: Element, description: str) -> Step:
     return Step(action=kind, target=target, text=text, description=description)
 
 
+def _screenshot(action: Element, parts: dict[str, bytes]) -> Pixels | None:
+    try:
+        return decode_screenshot(parts.get(action.findtext("screenshotfilename", "").strip().lower(), b""))
+    except InputError:
+        return None  # The tool keeps only its last screenshots, and the step's words do without.
+
+
 def _illustrate(found: Written, actions: list[Element], told: list[str], parts: dict[str, bytes]) -> Written:
     darkroom, steps = Darkroom(_CHARACTERS), []
     images: dict[str, Image] = {}
     for action, description in zip(actions, told, strict=True):
         step = _step(action, scrub(description))
-        picture = decode_picture(parts.get(action.findtext("screenshotfilename", "").strip().lower(), b""))
-        if picture is not None:
+        if (picture := _screenshot(action, parts)) is not None:
             clicks = step.action in ("click", "double_click", "right_click")
             whole = action.findtext("screencoordsxywh", "").endswith(f",{picture.shape[1]},{picture.shape[0]}")
             cleared = darkroom.clear(picture, _point(action) if clicks and whole else None)

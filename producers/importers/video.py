@@ -9,8 +9,7 @@ import numpy as np
 from deskwise.producers.importers.detection import VIDEO_SUFFIXES, is_video
 from deskwise.schemas.errors import InputError
 from deskwise.schemas.frames import Pixels
-
-_MOST_PIXELS = 7680 * 4320
+from deskwise.vision.screenshots import MAX_PIXELS
 
 
 def find_video(folder: Path) -> Path:
@@ -32,8 +31,8 @@ class Video:
         self._capture = cv2.VideoCapture(str(path.resolve()), cv2.CAP_FFMPEG, [cv2.CAP_PROP_N_THREADS, 2])
         self.width = int(self._capture.get(cv2.CAP_PROP_FRAME_WIDTH))
         self.height = int(self._capture.get(cv2.CAP_PROP_FRAME_HEIGHT))
-        if self.width * self.height > _MOST_PIXELS:
-            raise InputError(f"{path} is larger than 7680 x 4320 pixels; scale it down")
+        if self.width * self.height > MAX_PIXELS:
+            raise InputError(f"{path} has over {MAX_PIXELS // 10**6} million pixels; scale it down")
         if not self._capture.grab():
             raise damaged
         self._interval = 1 / min(max(self._capture.get(cv2.CAP_PROP_FPS), 1), 240)

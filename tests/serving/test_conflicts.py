@@ -1,15 +1,13 @@
 """The conflict check, on screenshots of a real application."""
 
-import struct
-
 import cv2
 import pytest
 
 from deskwise.hosting.knowledge import open_sink
 from deskwise.schemas.entry import Element, Entry, Plan, Step
-from deskwise.schemas.errors import InputError
-from deskwise.serving.conflicts import decode_screenshot, look_at
+from deskwise.serving.conflicts import look_at
 from deskwise.settings import load_settings
+from deskwise.vision.screenshots import decode_screenshot
 from tests.commands import deskwise_json
 from tests.desktop import TASKS, Desktop, Layout, Scene, play
 from tests.sinks.evidence import shown
@@ -64,11 +62,3 @@ def test_prompt_says_where_elements_are_and_which_conflict(screens):
     prompt = deskwise_json("prompt", "Unlock the prices", "--screenshot", screens / "Password.png")
     assert [conflict["label"] for conflict in prompt["conflicts"]] == ["Unlock"]
     assert '"Tools" is here: top' in prompt["text"]
-
-
-def test_a_picture_that_is_none_or_cut_short_or_vast_is_refused(screens):
-    whole = (screens / "Tools.png").read_bytes()
-    vast = whole[:16] + struct.pack(">II", 30_000, 30_000) + whole[24:]
-    for data, cause in ((b"", "not a PNG"), (b"GIF89a", "not a PNG"), (whole[:200], "damaged"), (vast, "million")):
-        with pytest.raises(InputError, match=cause):
-            decode_screenshot(data)

@@ -19,7 +19,7 @@ from statistics import mean
 import numpy as np
 
 from deskwise.hosting.knowledge import open_sink
-from deskwise.producers.importers.ufo_help import read_help
+from deskwise.producers.importers.ufo_help import read_json_help
 from deskwise.serving.retrieval.requests import SearchRequest
 from deskwise.serving.retrieval.retriever import Retriever
 from deskwise.settings import load_settings
@@ -122,7 +122,7 @@ def main():
     for corpus in sorted(arguments.data.glob("*/corpus.jsonl")):
         with tempfile.TemporaryDirectory() as home:
             sink = open_sink(load_settings(home=home, embedding_model=arguments.model))
-            sink.apply(list(read_help(corpus)))
+            sink.apply([found.document for found in read_json_help(corpus, None)])
             measure(corpus.parent, sink.store, arguments.brief, not arguments.no_peers)
             sink.close()
 

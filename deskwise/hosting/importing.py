@@ -14,11 +14,12 @@ from deskwise.hosting.models import open_model
 from deskwise.producers.importers.applications import UNKNOWN_APP
 from deskwise.producers.importers.archive import is_archive, read_archive
 from deskwise.producers.importers.detection import Finder, Format, detect
+from deskwise.producers.importers.documents import Written
 from deskwise.producers.importers.files import Fault, file_digest
 from deskwise.producers.importers.ledger import Item, Ledger, source_of
 from deskwise.producers.importers.own_recording import read_own_recording
 from deskwise.producers.importers.revising import Reviser
-from deskwise.producers.importers.ufo_help import Written, read_json_help
+from deskwise.producers.importers.ufo_help import read_json_help
 from deskwise.schemas.activity import Activity
 from deskwise.schemas.errors import InputError
 from deskwise.schemas.evidence import Demonstration, History, Image, Withdrawal

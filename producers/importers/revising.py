@@ -6,9 +6,9 @@ from datetime import UTC, datetime
 from operator import attrgetter
 from typing import Literal, NamedTuple
 
+from deskwise.producers.importers.documents import Written
 from deskwise.producers.importers.files import Fault
 from deskwise.producers.importers.ledger import Item, Ledger
-from deskwise.producers.importers.ufo_help import Written
 from deskwise.schemas.evidence import Withdrawal
 from deskwise.schemas.names import derive_id
 

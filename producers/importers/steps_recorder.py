@@ -9,9 +9,9 @@ from pathlib import Path
 from xml.etree.ElementTree import Element
 
 from deskwise.producers.importers.applications import UNKNOWN_APP, is_host, is_shell
+from deskwise.producers.importers.documents import Written, write_up
 from deskwise.producers.importers.files import Fault, check_size, parse_xml
 from deskwise.producers.importers.screenshots import Darkroom, as_image
-from deskwise.producers.importers.ufo_help import Written, write_up
 from deskwise.producers.importers.zips import open_zip
 from deskwise.redaction.text import scrub
 from deskwise.schemas.entry import Action, Step

@@ -6,8 +6,8 @@ from pathlib import Path
 from xml.etree.ElementTree import Element
 
 from deskwise.producers.importers.applications import UNKNOWN_APP
+from deskwise.producers.importers.documents import Written, write_up
 from deskwise.producers.importers.files import MAX_PROSE_BYTES, Fault, check_size, parse_xml
-from deskwise.producers.importers.ufo_help import Written, write_up
 from deskwise.schemas.errors import InputError
 
 # The format names no application, but its articles are about these, and say so in their titles.

@@ -37,10 +37,10 @@ def _check_directory(path: Path) -> None:
     end = tail.rfind(_END_MARK)
     if end < 0 or len(tail) < end + 22:
         raise InputError(f"{path} is a zip file that was cut short; copy it again")
-    sizes = [struct.unpack_from("<I", tail, end + 12)[0]]
+    (size,) = struct.unpack_from("<I", tail, end + 12)
     if end >= 76 and tail.startswith(b"PK\x06\x06", end - 76):  # A large file states the size again, in 64 bits.
-        sizes = [struct.unpack_from("<Q", tail, end - 36)[0]]
-    if max(sizes) > _MOST_DIRECTORY_BYTES:
+        (size,) = struct.unpack_from("<Q", tail, end - 36)
+    if size > _MOST_DIRECTORY_BYTES:
         raise InputError(f"{path} holds too many files; unpack it and import the folder")
 
 

@@ -37,7 +37,7 @@ from deskwise.sinks.filing import entry_id_of
 from deskwise.sinks.store import Selection
 
 if TYPE_CHECKING:
-    from deskwise.producers.importers.ufo_help import HelpDocument
+    from deskwise.producers.importers.documents import HelpDocument
 
 _log = logging.getLogger(__name__)
 

@@ -6,7 +6,7 @@ from functools import cache
 import jinja2
 
 from deskwise.serving.exports.folder import ExportFolder, app_folder, entry_name
-from deskwise.serving.exports.ufo import instruction
+from deskwise.serving.exports.wording import instruction
 from deskwise.sinks.store import Selection, Store, each_entry
 
 _DESCRIPTION_CHARACTERS = 1024

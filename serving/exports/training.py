@@ -12,7 +12,7 @@ from deskwise.schemas.evidence import Demonstration, HowTo, RunResult
 from deskwise.schemas.feedback import Outcome, Verifier
 from deskwise.schemas.wire import Record, Value, encode
 from deskwise.serving.exports.folder import ExportFolder, slug
-from deskwise.serving.exports.ufo import instruction
+from deskwise.serving.exports.wording import instruction
 from deskwise.sinks import runs
 from deskwise.sinks.store import Selection, Store, each_entry
 

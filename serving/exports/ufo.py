@@ -2,19 +2,9 @@
 
 import json
 
-from deskwise.schemas.entry import Step
 from deskwise.serving.exports.folder import ExportFolder, app_folder, entry_name
-from deskwise.serving.prompts.actions import action_of
+from deskwise.serving.exports.wording import instruction
 from deskwise.sinks.store import Selection, Store, each_entry
-
-
-def instruction(step: Step) -> str:
-    """Its description, and its exact action where the description leaves a part of that out."""
-    said = step.description.casefold()
-    whole = said and all(part.casefold() in said for part in (step.target, step.text) if part)
-    action = action_of(step)
-    text = step.description if whole or not action else f"{step.description} ({action})" if said else action
-    return f"In {step.app}: {text}" if step.app else text
 
 
 def write_help(store: Store, folder: ExportFolder) -> int:

@@ -11,14 +11,15 @@ from fastapi.routing import APIRoute
 from fastapi.security import HTTPBearer
 from pydantic import AwareDatetime, ConfigDict
 
-from deskwise.producers.importers.ufo_help import HelpDocument
+from deskwise.producers.importers.documents import HelpDocument
 from deskwise.schemas.entry import Entry
 from deskwise.schemas.names import app_name
 from deskwise.schemas.wire import Value
 from deskwise.serving.access import shapes
 from deskwise.serving.access.callers import Role
 from deskwise.serving.access.desk import Desk
-from deskwise.serving.access.oversight import AuditPage, ErasureReceipt, ForgetRequest, Workstations
+from deskwise.serving.access.oversight import AuditPage, ErasureReceipt, ForgetRequest
+from deskwise.serving.access.workstations import Workstations
 from deskwise.serving.http.guard import bearer_of
 from deskwise.serving.http.subscriptions import Subscriptions
 from deskwise.serving.prompts.requests import Prompt
@@ -190,7 +191,7 @@ def read_audit(
 
 @router.get("/workstations")
 def list_workstations(desk: _Admin) -> Workstations:
-    """The team's recorders, with when each was last seen, its release and its consent. Needs the admin role."""
+    """The team's recorders, each with its state, last sighting, release and consent. Needs the admin role."""
     return Workstations(workstations=tuple(desk.oversight().workstations()))
 
 

@@ -5,10 +5,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from deskwise.producers.importers.documents import write_up
 from deskwise.producers.importers.files import Fault
 from deskwise.producers.importers.ledger import Ledger
 from deskwise.producers.importers.revising import Reviser, Verdict
-from deskwise.producers.importers.ufo_help import write_up
 
 
 class Desk:

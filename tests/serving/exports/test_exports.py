@@ -15,7 +15,7 @@ from deskwise.hosting.knowledge import open_sink, open_store
 from deskwise.hosting.logs import open_journal
 from deskwise.producers.importers.archive import read_archive
 from deskwise.producers.importers.markdown import read_markdown
-from deskwise.producers.importers.ufo_help import read_help
+from deskwise.producers.importers.ufo_help import read_json_help
 from deskwise.schemas.entry import Plan
 from deskwise.schemas.erasure import Erasure
 from deskwise.schemas.errors import InputError
@@ -112,7 +112,8 @@ def test_guides_show_pictures_and_keep_text_as_text(source, tmp_path):
 def test_ufo_documents_are_ascii_and_import_again(source, tmp_path):
     export(source, "ufo", tmp_path)
     assert all(path.read_bytes().isascii() for path in tmp_path.rglob("*.json"))
-    documents = {each.title: each for path in tmp_path.glob("mousepad/*.json") for each in read_help(path)}
+    found = (each.document for path in tmp_path.glob("mousepad/*.json") for each in read_json_help(path, None))
+    documents = {each.title: each for each in found}
     assert set(documents) == {"Find some text", "Find", CHINESE.title}
     steps = [each.description for each in documents["Find some text"].plan.steps]
     assert steps == ["Click Search", "Click Find", "Caution: Find is not under Edit"]

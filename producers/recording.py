@@ -86,7 +86,7 @@ class RecordingWriter:
         self.close()
 
 
-def _bodies(data: mmap.mmap) -> Iterator[bytes | None]:
+def _bodies(data: mmap.mmap | bytes) -> Iterator[bytes | None]:
     """Each record's bytes, or None for a stretch that holds no whole record."""
     at = 0
     while 0 <= at < len(data):
@@ -99,6 +99,16 @@ def _bodies(data: mmap.mmap) -> Iterator[bytes | None]:
         else:
             yield None
             at = data.find(_MARKER, at + 1)
+
+
+def first_session(folder: Path) -> str | None:
+    """What a recording has in common with its copies, however long they are. None if no record is readable."""
+    with (folder / _ACTIVITY).open("rb") as file:
+        body = next(filter(None, _bodies(file.read(2 * _MAX_RECORD))), None)
+    try:
+        return decode_activity(body).session
+    except FormatError:
+        return None  # Reading it names the fault.
 
 
 def read_recording(folder: Path) -> Iterator[Activity]:

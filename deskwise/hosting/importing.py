@@ -4,33 +4,34 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field
-from datetime import UTC, datetime
 from pathlib import Path
 
 from deskwise.hosting.delivery import Delivery, Progress
 from deskwise.hosting.enrolment import open_log_for_imports
 from deskwise.hosting.local import LocalPipeline
+from deskwise.hosting.logs import visible_erasures
 from deskwise.hosting.models import open_model
 from deskwise.producers.importers.applications import UNKNOWN_APP
 from deskwise.producers.importers.archive import is_archive, read_archive
 from deskwise.producers.importers.detection import Finder, Format, detect
 from deskwise.producers.importers.documents import Written
-from deskwise.producers.importers.files import Fault, file_digest
+from deskwise.producers.importers.editions import Edition
+from deskwise.producers.importers.files import Fault
 from deskwise.producers.importers.ledger import Item, Ledger, source_of
-from deskwise.producers.importers.own_recording import read_own_recording
+from deskwise.producers.importers.own_recording import read_own_recording, sessions_of
 from deskwise.producers.importers.revising import Reviser
 from deskwise.producers.importers.ufo_help import read_json_help
 from deskwise.schemas.activity import Activity
 from deskwise.schemas.errors import InputError
 from deskwise.schemas.evidence import Demonstration, History, Image, Withdrawal
-from deskwise.schemas.names import app_name, derive_id
+from deskwise.schemas.names import app_name
 from deskwise.settings import Settings
 from deskwise.stream_processors import segmenter
 from deskwise.transport.journal import Journal
+from deskwise.transport.log import Log
 
 _MOST_FAULTS = 100
 """Of one file. After so many it is taken to be in some other format."""
-_ABOVE_ANY_TASK = (2**62, 0)
 _STAGE_WORK = {"segmenter": "cutting into tasks", "annotator": "annotating", "images": "storing images"}
 
 
@@ -55,7 +56,7 @@ def import_paths(paths: Sequence[Path], settings: Settings, app: str | None, rep
         closing(Ledger(settings.home)) as ledger,
         closing(Delivery(settings, log, ledger)) as delivery,
     ):
-        run = _Import(settings, app and app_name(app), ledger, delivery, progress)
+        run = _Import(settings, app and app_name(app), log, ledger, delivery, progress)
         for found in finder.find(paths):
             run.take(found)
         delivery.flush()
@@ -69,12 +70,13 @@ def import_paths(paths: Sequence[Path], settings: Settings, app: str | None, rep
 
 class _Import:
     def __init__(
-        self, settings: Settings, app: str | None, ledger: Ledger, delivery: Delivery, progress: Progress
+        self, settings: Settings, app: str | None, log: Log, ledger: Ledger, delivery: Delivery, progress: Progress
     ) -> None:
         self.tally = Tally()
         self._settings, self._app, self._ledger = settings, app, ledger
         self._delivery, self._progress = delivery, progress
         self._reviser = Reviser(ledger)
+        self._erased = visible_erasures(log)
         self._said_unknown = False
 
     def take(self, found: Path | Fault) -> None:
@@ -136,43 +138,37 @@ class _Import:
             self._progress.report(f"{path} names no application, so it is filed under `{UNKNOWN_APP}`; --app names one")
 
     def _recording(self, path: Path, format: Format) -> None:
-        """Another tool's recording gets a new session with each edit, and its earlier tasks are withdrawn."""
-        settings, source = self._settings, source_of(path)
-        files = [path] if path.is_file() else [file for file in path.iterdir() if _is_part(file)]
-        options = None if format is Format.OWN_RECORDING else self._app
-        content = derive_id(sorted(map(file_digest, files)), options, self._idle())
-        former = self._ledger.of(source)
-        earlier = next((item for item in former if item.kind == "task"), None)
-        change = "new" if not earlier else "unchanged" if earlier.content == content else "revised"
-        told_by_model = format is Format.VIDEO and settings.kafka
-        if change == "unchanged" and (told_by_model or self._delivery.is_stored([item.id for item in former])):
-            self.tally.recordings[change] += 1
-            return
-        session = (
-            content if not earlier else earlier.steps if change == "unchanged" else derive_id(content, earlier.steps)
-        )
-        tasks = dict(self._send_tasks(self._read_recording(path, format, session)))
-        if not tasks and format is not Format.OWN_RECORDING:
-            raise InputError(f"{path} shows no task; check that it is the right recording")
-        for old in former:
-            if old.id not in tasks and format is not Format.OWN_RECORDING:
-                self._withdraw(Withdrawal(id=old.id, app=old.app, at=datetime.now(UTC), rank=_ABOVE_ANY_TASK))
-            self._ledger.remove(old.id)
-        for key, app in tasks.items():
-            self._note(Item(key, source, app, "task", content, steps=session), path)
-        self.tally.recordings[change] += 1
+        own = format is Format.OWN_RECORDING
+        edition = Edition(self._ledger, path, own=own, app=self._app, idle=self._idle())
+        if own and edition.replaces and not self._erased().sessions.keys().isdisjoint(sessions_of(path)):
+            # Its activity would be refused, so its other tasks would go with nothing in their place.
+            raise InputError(f"{path} can't be cut anew, since a part of it was erased; give the --idle that it had")
+        told_by_model = format is Format.VIDEO and self._settings.kafka
+        if edition.change != "unchanged" or not (
+            told_by_model or self._delivery.is_stored([item.id for item in edition.former])
+        ):
+            tasks = dict(self._send_tasks(self._read_recording(path, format, edition)))
+            if not tasks and not own:
+                raise InputError(f"{path} shows no task; check that it is the right recording")
+            for withdrawal in edition.withdrawals(tasks):
+                self._withdraw(withdrawal)
+            for task, app in tasks.items():
+                self._note(edition.item(task, app), path)
+        self.tally.recordings[edition.change] += 1
 
     def _idle(self) -> float | None:
         return self._settings.idle if "idle" in self._settings.model_fields_set else None
 
-    def _read_recording(self, path: Path, format: Format, session: str) -> Iterator[Activity | Image | Demonstration]:
-        settings = self._settings
+    def _read_recording(
+        self, path: Path, format: Format, edition: Edition
+    ) -> Iterator[Activity | Image | Demonstration]:
+        settings, session = self._settings, edition.session
 
         def advance(share: float) -> None:
             self._progress.tell(f"reading {path}: {share:.0%}")
 
         if format is Format.OWN_RECORDING:
-            yield from read_own_recording(path, self._idle())
+            yield from read_own_recording(path, self._idle(), edition.cut)
         elif format is Format.VIDEO:
             from deskwise.producers.importers.plain_video import read_video
 
@@ -201,12 +197,6 @@ class _Import:
                 yield record.id, record.app
             elif not isinstance(record, Image):
                 yield from ((task.id, task.app) for task in segmenter.advance(state, record, 0, self._settings))
-
-
-def _is_part(file: Path) -> bool:
-    """Not what a file manager or SQLite leaves in a recording's folder."""
-    stray = file.name.startswith(".") or file.name.lower().endswith(("-shm", "thumbs.db", "desktop.ini"))
-    return file.is_file() and not stray
 
 
 def _read_documents(path: Path, format: Format, app: str | None) -> Iterator[Written | Fault]:

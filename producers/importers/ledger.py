@@ -14,7 +14,9 @@ _MIGRATIONS = [
         id TEXT PRIMARY KEY, source TEXT NOT NULL, app TEXT NOT NULL, kind TEXT NOT NULL,
         content TEXT NOT NULL, title TEXT NOT NULL, steps TEXT NOT NULL
     ) WITHOUT ROWID
-    """
+    """,
+    "ALTER TABLE imported ADD COLUMN idle REAL",
+    "ALTER TABLE imported ADD COLUMN cut INTEGER NOT NULL DEFAULT 0",
 ]
 
 
@@ -30,6 +32,10 @@ class Item(NamedTuple):
     title: str = ""
     steps: str = ""
     """For a task, its session."""
+    idle: float | None = None
+    """For a task, the threshold that its import was given."""
+    cut: int = 0
+    """For a task, how often its recording has been cut anew."""
 
 
 def source_of(path: Path) -> str:
@@ -69,7 +75,7 @@ class Ledger:
         with self._database.writing() as db:
             db.executemany("DELETE FROM imported WHERE id = ?", [(id,) for id in self._changed])
             kept = [self._items[id] for id in self._changed if id in self._items]
-            db.executemany("INSERT INTO imported VALUES (?, ?, ?, ?, ?, ?, ?)", kept)
+            db.executemany("INSERT INTO imported VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", kept)
         self._changed.clear()
 
     def close(self) -> None:

@@ -2,6 +2,7 @@ import json
 import os
 import pickle
 import resource
+import shutil
 import subprocess
 import zipfile
 from contextlib import closing
@@ -10,6 +11,7 @@ import cv2
 import numpy as np
 import pytest
 
+from deskwise.hosting.demo import RECORDING
 from deskwise.hosting.importing import import_paths
 from deskwise.hosting.knowledge import open_store
 from deskwise.hosting.logs import open_journal
@@ -17,13 +19,14 @@ from deskwise.schemas.topics import Topic
 from deskwise.settings import load_settings
 from deskwise.sinks.store import Selection, each_entry
 from tests.commands import DESKWISE, deskwise
+from tests.hosting.machine import forget
 from tests.llm.fake import data_of, fake_model
 from tests.producers.importers import written
 from tests.producers.importers.written import OPENADAPT, agentnet, click, screen, write_lines, write_video
 
 
-def take(*paths, app=None):
-    return import_paths(paths, load_settings(), app, lambda line: None)
+def take(*paths, app=None, idle=None):
+    return import_paths(paths, load_settings(idle=idle), app, lambda line: None)
 
 
 def entries():
@@ -149,6 +152,23 @@ def test_a_recording_is_imported_once_and_renaming_it_revises_its_entry(tmp_path
     assert take(folder).recordings == {"revised": 1}
     [second] = entries()
     assert (second.id, second.revision, second.title, len(second.sources)) == (first.id, 2, "Approve an invoice", 1)
+
+
+def test_another_idle_threshold_replaces_the_earlier_cut_of_a_recording_or_its_copy(tmp_path):
+    def tasks():
+        return {entry.id: len(entry.sources) for entry in entries()}
+
+    take(RECORDING)
+    three = tasks()
+    copy = shutil.copytree(RECORDING, tmp_path / "copy")
+    assert take(copy, idle=60).recordings == {"revised": 1}
+    assert (list(three.values()), list(tasks().values())) == ([1, 1, 1], [1])
+    assert take(RECORDING, idle=60).recordings == {"unchanged": 1}
+    take(RECORDING)
+    assert tasks() == three
+    forget(entry=three.popitem()[0])
+    assert "a part of it was erased" in take(RECORDING, idle=5).faults[0]
+    assert tasks() == three
 
 
 @pytest.fixture

@@ -40,7 +40,17 @@ class Declaration(Registered):
     consent: Agreement | None
 
 
-Registration = Enrolment | Sighting | Declaration
+RecorderState = Literal["recording", "paused", "failing", "stopped"]
+
+
+class Condition(Registered):
+    """What the workstation's recorder last did. It doesn't tell a locked screen from a person's own pause."""
+
+    kind: Literal["condition"] = "condition"
+    state: RecorderState
+
+
+Registration = Enrolment | Sighting | Declaration | Condition
 
 decode_registration: Decoder[Registration] = Decoder(
     "workstation", Annotated[Registration, Field(discriminator="kind")]

@@ -8,7 +8,7 @@ from contextlib import suppress
 from deskwise.schemas.activity import Activity, Start
 from deskwise.schemas.errors import FormatError, UnavailableError
 from deskwise.schemas.topics import Topic
-from deskwise.schemas.workstation import Declaration, Enrolment, Sighting, decode_registration
+from deskwise.schemas.workstation import Condition, Declaration, Enrolment, Registration, Sighting, decode_registration
 from deskwise.transport.log import Log, Stored
 from deskwise.transport.signatures import is_genuine, signer_of
 
@@ -26,6 +26,7 @@ class Register:
         self.enrolments: dict[str, Enrolment] = {}
         self.sightings: dict[str, Sighting] = {}
         self.declarations: dict[str, Declaration] = {}
+        self.conditions: dict[str, Condition] = {}
         self._first: Enrolment | None = None
 
     @property
@@ -44,11 +45,13 @@ class Register:
             self._after = after
         return self
 
-    def _take(self, record: Enrolment | Sighting | Declaration) -> None:
+    def _take(self, record: Registration) -> None:
         if isinstance(record, Sighting):
             self.sightings[record.id] = record
         elif isinstance(record, Declaration):
             self.declarations[record.id] = record
+        elif isinstance(record, Condition):
+            self.conditions[record.id] = record
         else:
             self.enrolments[record.id] = record
             if record.kind == "workstation" and (self._first is None or record.at < self._first.at):

@@ -8,7 +8,7 @@ import typer
 from deskwise.cli.terminal import Json, note, say, say_json
 
 if TYPE_CHECKING:
-    from deskwise.serving.access.oversight import Workstation
+    from deskwise.serving.access.workstations import Workstation
 
 commands = typer.Typer()
 _workstation = typer.Typer(help="Enrol a team's workstations, list them and revoke them.", no_args_is_help=True)
@@ -46,12 +46,14 @@ def add(
 
 @_workstation.command("list")
 def list_workstations(json: Json = False) -> None:
-    """List the workstations: when each was last seen, its release and its consent."""
+    """List the workstations: each one's recorder, when it was last seen, its release and its consent."""
     from contextlib import closing
 
-    from deskwise.hosting.enrolment import require_not_a_workstation, workstations
+    from deskwise.hosting.enrolment import require_not_a_workstation
     from deskwise.hosting.logs import open_kafka
+    from deskwise.serving.access.workstations import workstations
     from deskwise.settings import load_settings
+    from deskwise.transport.register import Register
 
     settings = load_settings()
     if settings.url:
@@ -62,11 +64,14 @@ def list_workstations(json: Json = False) -> None:
     else:
         require_not_a_workstation(settings, "list the others")
         with closing(open_kafka(settings)) as log:
-            found = workstations(log)
+            found = workstations(Register(log).refresh())
     if json:
         say_json(found)
     elif found:
-        rows = [("NAME", "CONTRIBUTOR", "STATE", "LAST SEEN (UTC)", "VERSION", "CONSENT"), *map(_row, found)]
+        rows = [
+            ("NAME", "CONTRIBUTOR", "STATE", "RECORDER", "LAST SEEN (UTC)", "VERSION", "CONSENT"),
+            *map(_row, found),
+        ]
         widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
         for row in rows:
             say("  ".join(map(str.ljust, row, widths)).rstrip())
@@ -84,6 +89,7 @@ def _row(workstation: "Workstation") -> tuple[str, ...]:
         workstation.name or workstation.id,
         workstation.contributor or "-",
         "revoked" if workstation.revoked_at else "enrolled" if workstation.enrolled_at else "not enrolled",
+        workstation.recorder or "-",
         f"{workstation.last_seen:%Y-%m-%d %H:%M}" if workstation.last_seen else "never",
         workstation.version or "-",
         given,

@@ -6,7 +6,8 @@ from datetime import datetime
 from deskwise.client.blocking import Client
 from deskwise.client.calls import Call
 from deskwise.schemas.audit import AuditEvent
-from deskwise.serving.access.oversight import AuditPage, ErasureReceipt, ForgetRequest, Workstation, Workstations
+from deskwise.serving.access.oversight import AuditPage, ErasureReceipt, ForgetRequest
+from deskwise.serving.access.workstations import Workstation, Workstations
 
 
 class OversightClient(Client):

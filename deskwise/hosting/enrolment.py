@@ -15,7 +15,7 @@ from deskwise.schemas.errors import InputError
 from deskwise.schemas.topics import Message, Topic, to_message
 from deskwise.schemas.workstation import Enrolment
 from deskwise.serving.access.callers import NotFoundError
-from deskwise.serving.access.oversight import Workstation
+from deskwise.serving.access.workstations import Workstation, listed
 from deskwise.settings import Settings
 from deskwise.transport import audit
 from deskwise.transport.log import Log
@@ -101,7 +101,7 @@ def enrol(settings: Settings, name: str, person: str | None, policy: CompanyPoli
             raise
         audit.note(settings, "enrolment", workstation=workstation, name=name)
         audit.ship(settings, log)
-        return _listed(register.refresh(), workstation)
+        return listed(register.refresh(), workstation)
 
 
 def revoke(settings: Settings, name: str) -> None:
@@ -122,25 +122,6 @@ def revoke(settings: Settings, name: str) -> None:
             if settings.kafka_user:
                 remove_login(log.cluster, _user(settings, each.id))
         audit.ship(settings, log)
-
-
-def workstations(log: Log) -> list[Workstation]:
-    """Those enrolled, oldest first, and then any other recorder that has said who it is."""
-    register = Register(log).refresh()
-    enrolled = sorted((each for each in register.enrolments.values() if each.kind == "workstation"), key=lambda e: e.at)
-    return [_listed(register, key) for key in dict.fromkeys([*(each.id for each in enrolled), *register.declarations])]
-
-
-def _listed(register: Register, key: str) -> Workstation:
-    facts: dict[str, object] = {"id": key}
-    if enrolment := register.enrolments.get(key):
-        facts |= enrolment.model_dump(include={"name", "person", "contributor", "revoked_at"})
-        facts["enrolled_at"] = enrolment.at
-    if sighting := register.sightings.get(key):
-        facts["last_seen"] = sighting.at
-    if declaration := register.declarations.get(key):
-        facts |= {"version": declaration.version, "consent": declaration.consent}
-    return Workstation.model_validate(facts)
 
 
 def open_log_for_imports(settings: Settings) -> Log:

@@ -3,7 +3,17 @@
 import time
 from collections.abc import Iterator, Mapping
 
-from deskwise.hosting.stages import LazySink, Output, Segmenting, Stage, States, Stretch, later_stages, outputs
+from deskwise.hosting.stages import (
+    LazySink,
+    Output,
+    Segmenting,
+    Stage,
+    States,
+    Stretch,
+    activity_in,
+    later_stages,
+    outputs,
+)
 from deskwise.hosting.vetting import Vetting
 from deskwise.schemas.errors import UnavailableError
 from deskwise.schemas.evidence import decode_evidence
@@ -11,6 +21,7 @@ from deskwise.schemas.segment import Segment
 from deskwise.schemas.topics import Message, Topic, to_message
 from deskwise.settings import Settings
 from deskwise.stream_processors.segmenter import decode_state, encode_state, remembers, without_words
+from deskwise.stream_processors.vetting import Vetter
 from deskwise.transport.kafka.activity import ActivityCache, Arrival
 from deskwise.transport.kafka.log import KafkaLog
 from deskwise.transport.log import Stored
@@ -52,11 +63,10 @@ class PartitionSegmenting:
 
     def __init__(self, settings: Settings, log: KafkaLog) -> None:
         self._settings = settings
-        self._register = Register(log, secured=bool(settings.kafka_user)).refresh()
-        self._sighted: dict[str, float] = {}
+        self._vetter = Vetter(Register(log, secured=bool(settings.kafka_user)).refresh(), activity_in)
 
     def outputs(self, states: States, records: list[Stored]) -> Iterator[tuple[int, Output]]:
-        return outputs(Vetting(Segmenting(self._settings, states), self._register, self._sighted), records)
+        return outputs(Vetting(Segmenting(self._settings, states), self._vetter), records)
 
     def sweep(self, states: States) -> tuple[list[Message], Mapping[str, bytes | None]]:
         """Also forgets old imports. A workstation's state stays, since its session may go on after any time."""

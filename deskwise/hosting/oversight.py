@@ -11,11 +11,13 @@ from deskwise.hosting.logs import visible_erasures
 from deskwise.schemas.audit import AuditEvent
 from deskwise.schemas.errors import DeskwiseError
 from deskwise.schemas.topics import Topic
-from deskwise.serving.access.oversight import ErasureReceipt, ForgetRequest, Workstation
+from deskwise.serving.access.oversight import ErasureReceipt, ForgetRequest
+from deskwise.serving.access.workstations import Workstation, workstations
 from deskwise.settings import Settings
 from deskwise.sinks.erasure.erased import Erased, Erasures
 from deskwise.transport import audit
 from deskwise.transport.log import Log
+from deskwise.transport.register import Register
 
 _log = logging.getLogger(__name__)
 
@@ -31,6 +33,8 @@ class Overseer:
         self._settings, self._log = settings, log
         self._erasures: Callable[[], Erased] | None = None
         self._failed_at = -float("inf")
+        self._register: Register | None = None
+        self._listing = threading.Lock()
         self.witness = audit.Witness(settings)
 
     def erased(self) -> Erased:
@@ -56,9 +60,9 @@ class Overseer:
         return audit.read(self._settings, self._log(), since, after)
 
     def workstations(self) -> list[Workstation]:
-        from deskwise.hosting.enrolment import workstations
-
-        return workstations(self._log())
+        with self._listing:
+            self._register = self._register or Register(self._log())
+            return workstations(self._register.refresh())
 
     def close(self) -> None:
         self.witness.close()

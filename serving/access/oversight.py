@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING, Annotated, Protocol, Self
 
 from pydantic import AfterValidator, ConfigDict, Field, model_validator
 
-from deskwise.schemas.activity import Agreement
 from deskwise.schemas.audit import AuditEvent
 from deskwise.schemas.erasure import Ground
 from deskwise.schemas.wire import AppName, Moment, Record, Value
+from deskwise.serving.access.workstations import Workstation
 
 if TYPE_CHECKING:
     from deskwise.sinks.erasure.erased import Erased
@@ -62,22 +62,6 @@ class ErasureReceipt(Record):
     activity: int = Field(0, description="Raw records on this machine.")
     dead_letters: int = 0
     kafka_until: Moment | None = Field(None, description="By when Kafka's own copy will have gone.")
-
-
-class Workstation(Value):
-    id: str
-    name: str | None = Field(None, description="None for a recorder that isn't enrolled.")
-    person: str | None = None
-    contributor: str | None = None
-    enrolled_at: Moment | None = None
-    revoked_at: Moment | None = None
-    last_seen: Moment | None = None
-    version: str | None = None
-    consent: Agreement | None = None
-
-
-class Workstations(Value):
-    workstations: tuple[Workstation, ...]
 
 
 class AuditPage(Value):

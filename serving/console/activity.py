@@ -10,7 +10,7 @@ from deskwise.schemas.entry import Entry
 from deskwise.schemas.errors import InputError, UnavailableError
 from deskwise.serving.access.callers import RefusedError, apps_of
 from deskwise.serving.access.desk import Desk
-from deskwise.serving.access.oversight import Workstation
+from deskwise.serving.access.workstations import Workstation
 from deskwise.serving.console.browsing import newest
 from deskwise.serving.console.operations import Operations
 from deskwise.serving.console.pages import go_to, new_router, page, sentence

@@ -122,7 +122,7 @@ def test_a_workstation_reads_nothing_passes_as_no_other_and_once_revoked_cant_wr
     learned = {each.span.session: each.plan.steps[0].text for each in records(admin, Topic.EVIDENCE)}
     assert learned == dict.fromkeys(["from-before-1", "bobs", "anns", "imported"], "ctrl+s")
     assert len(records(admin, Topic.DEAD_LETTERS)) == 1 + len(forged) + 3
-    assert [bool(each.revoked_at) for each in enrolment.workstations(admin)] == [True, False]
+    assert [bool(each["revoked_at"]) for each in deskwise_json("workstation", "list")] == [True, False]
 
 
 def test_one_of_two_people_is_erased_and_subscribers_hear_of_it(on_stack, kafka_log, monkeypatch):

@@ -22,6 +22,12 @@ class Step(Value):
     window: str | None = Field(None, description="The title of the dialog that the step is done in, if any.")
     image: str | None = Field(None, description="The hash of the keyframe before the step.")
 
+    @property
+    def ticks(self) -> bool | None:
+        """Whether its effect is a ticked check box or a cleared one, if either."""
+        effect = self.effect or ""
+        return False if effect.endswith(" is not ticked") else effect.endswith(" is ticked") or None
+
 
 class Plan(Value):
     workflow: str = ""

@@ -8,9 +8,6 @@ from deskwise.schemas.names import derive_id
 from deskwise.schemas.wire import encode
 from deskwise.sinks.store import NO_ENTRY, Filed
 
-_CLEARED = " is not ticked"
-"""How the annotator ends the effect of a click that clears a check box."""
-
 
 def fold_label(label: str) -> str:
     """One spelling for a label: `Save As…` and `save as...` are one control, and so are `Name:` and `Name`."""
@@ -25,7 +22,7 @@ def step_signature(step: Step) -> tuple[str | None, ...]:
     target = fold_label(step.description if unnamed else step.target or "")
     text = "" if step.parameter else step.text or ""
     # Ticking a box and clearing it are the same click, and opposite tasks.
-    cleared = ("cleared",) if (step.effect or "").endswith(_CLEARED) else ()
+    cleared = ("cleared",) if step.ticks is False else ()
     return step.action, target, text if step.action == "type" else fold_label(text), step.app, *cleared
 
 

@@ -12,6 +12,7 @@ from deskwise.schemas.evidence import Demonstration, Evidence, RunResult, Shot, 
 from deskwise.schemas.feedback import Feedback, RunStep
 from deskwise.schemas.names import derive_id
 from deskwise.stream_processors.annotation.words import language_of
+from deskwise.stream_processors.switches import with_ticks
 from deskwise.vision.labels import fold
 
 _MAX_ELEMENTS = 15

@@ -100,7 +100,7 @@ def _demonstration(feedback: Feedback, used: Sequence[Entry], fact: dict[str, An
         app_version=feedback.app_version or (same.app_version if same else None),
         ui_language=language,
         title=feedback.task,
-        plan=Plan(steps=steps),
+        plan=Plan(steps=with_ticks(feedback.task, steps, same)),
         elements=_elements(feedback.steps),
         shots=tuple(shots) if any(images) else (),
     )

@@ -11,6 +11,7 @@ from deskwise.settings import Settings
 from deskwise.sinks.filing import entry_id_of
 from deskwise.sinks.store import Store
 from deskwise.stream_processors.calibrator import calibrate, completed, evidence_ids, followed
+from deskwise.stream_processors.switches import reverses
 from deskwise.stream_processors.run_privacy import scrub_run
 
 _RECENT = 1000

@@ -56,7 +56,7 @@ class Calibrator:
 
 def _is_known(trajectory: Demonstration, entry: Entry | None) -> bool:
     """`entry` is the one that it followed. If a person edited those steps, they must not become a second entry."""
-    if entry is None:
+    if entry is None or reverses(trajectory.plan.steps, entry):
         return False
     runs = sum(source.kind == "agent_run" for source in entry.sources)
     return not trajectory.confirmed or runs >= _RUNS_AS_SOURCES or entry_id_of(trajectory) != entry.id

@@ -11,8 +11,8 @@ from deskwise.settings import Settings
 from deskwise.sinks.filing import entry_id_of
 from deskwise.sinks.store import Store
 from deskwise.stream_processors.calibrator import calibrate, completed, evidence_ids, followed
-from deskwise.stream_processors.switches import reverses
 from deskwise.stream_processors.run_privacy import scrub_run
+from deskwise.stream_processors.switches import reverses
 
 _RECENT = 1000
 """A verdict may follow its agent's report before the sink has stored that, so this much evidence is remembered."""

@@ -11,6 +11,7 @@ from pydantic import Field, ValidationError
 from deskwise.llm.settings import ModelSettings
 from deskwise.producers.enrolment import connection_of, joined, policies, with_policies
 from deskwise.producers.settings import RecorderSettings
+from deskwise.producers.small_files import read_text
 from deskwise.schemas.errors import InputError
 from deskwise.schemas.settings import Section, default_home
 from deskwise.schemas.wire import explain
@@ -22,6 +23,8 @@ from deskwise.sinks.weaviate.settings import WeaviateSettings
 from deskwise.stream_processors.annotation.settings import AnnotationSettings
 from deskwise.stream_processors.settings import SegmentSettings
 from deskwise.transport.kafka.settings import KafkaSettings
+
+_MOST_BYTES = 1_000_000
 
 
 class HostSettings(Section):
@@ -46,14 +49,10 @@ class Settings(
 
 
 def _read_file(path: Path) -> dict[str, Any]:
+    if path.parent.is_file():
+        raise InputError(f"{path.parent} is not a folder; set DESKWISE_HOME to one")
     try:
-        return tomllib.loads(path.read_text(encoding="utf-8-sig"))
-    except FileNotFoundError:
-        return {}
-    except NotADirectoryError:
-        raise InputError(f"{path.parent} is not a folder; set DESKWISE_HOME to one") from None
-    except UnicodeDecodeError:
-        raise InputError(f"{path} is not UTF-8; save it as UTF-8") from None
+        return tomllib.loads(read_text(path, _MOST_BYTES, "check that it is the right file")) if path.exists() else {}
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         raise InputError(f"{path} is not valid TOML: {error}; correct it") from None
 

@@ -12,6 +12,7 @@ from pydantic import ConfigDict, Field, ValidationError
 
 from deskwise.producers.private_files import write_private
 from deskwise.producers.settings import Application
+from deskwise.producers.small_files import read_text
 from deskwise.schemas.errors import InputError
 from deskwise.schemas.names import derive_id
 from deskwise.schemas.settings import Names
@@ -52,14 +53,7 @@ class Invitation(Record):
 
 
 def _text(path: Path) -> str:
-    with path.open("rb") as file:
-        data = file.read(_MOST_BYTES + 1)
-    if len(data) > _MOST_BYTES:
-        raise InputError(f"{path} is over {_MOST_BYTES // 10**6} MB; check that it is the right file")
-    try:
-        return data.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        raise InputError(f"{path} is not UTF-8; save it as UTF-8") from None
+    return read_text(path, _MOST_BYTES, "check that it is the right file")
 
 
 def read_policy(path: Path) -> CompanyPolicy:
@@ -67,8 +61,6 @@ def read_policy(path: Path) -> CompanyPolicy:
         if not (values := tomllib.loads(_text(path))):  # As a copy that failed leaves it. It must not lift the cap.
             raise InputError(f"the policy {path} is empty; restore it, or remove it")
         return CompanyPolicy.model_validate(values)
-    except OSError as error:
-        raise InputError(f"the policy {path} can't be read: {error.strerror}; check its path and rights") from None
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         raise InputError(f"the policy {path} is not valid TOML: {error}; correct it") from None
     except ValidationError as error:
@@ -78,8 +70,6 @@ def read_policy(path: Path) -> CompanyPolicy:
 def read_invitation(path: Path) -> Invitation:
     try:
         return Invitation.model_validate_json(_text(path))
-    except OSError as error:
-        raise InputError(f"{path}: {error.strerror}; check the path and its rights") from None
     except ValidationError as error:
         later = (error.errors()[0]["loc"], error.errors()[0]["type"]) == (("v",), "less_than_equal")
         fix = f"this release reads format {VERSION}, so upgrade" if later else "get it from `deskwise workstation add`"

@@ -5,6 +5,7 @@ import gc
 import logging
 import os
 import sys
+import warnings
 from importlib import import_module
 
 import typer
@@ -49,6 +50,9 @@ def _build() -> typer.Typer:
 def main() -> None:
     atexit.register(gc.freeze)  # Collecting all that was imported would add a tenth of a second to every command.
     logging.basicConfig(format="%(message)s", level=logging.WARNING)
+    # FastAPI causes this warning as it builds a route for its first request, and mutes it with `catch_warnings`, which
+    # any other thread can undo. A filter that is set before there are threads is in every copy that they restore.
+    warnings.filterwarnings("ignore", r"The '\w+' attribute with value .* was provided to the `Field\(\)` function")
     try:
         _build()(prog_name="deskwise")
     except DeskwiseError as error:

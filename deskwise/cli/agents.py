@@ -1,7 +1,6 @@
 """What agents use: `serve`, `mcp`, `feedback`, `watch` and `gaps`."""
 
 import os
-import signal
 import sys
 import threading
 from pathlib import Path
@@ -9,14 +8,10 @@ from typing import Annotated
 
 import typer
 
-from deskwise.cli.terminal import Allow, App, Json, note, say, say_json, stop_on_signal
+from deskwise.cli.terminal import CHECK_SECONDS, Allow, App, Json, Port, note, on_signal, say, say_json, stop_on_signal
 from deskwise.schemas.errors import InputError
 
 commands = typer.Typer()
-
-Port = Annotated[int | None, typer.Option("--port", metavar="N", help="The server's port.")]
-
-_CHECK_SECONDS = 0.5
 
 
 @commands.command()
@@ -39,7 +34,7 @@ def serve(port: Port = None) -> None:
             parts.append(exits.enter_context(LocalPipeline(settings, journal).running()))
         server = exits.enter_context(serving(settings, listener))
         note(f"ready: {server.describe()}")
-        while not any(part.done() for part in (*parts, server.stopped)) and not stop.wait(_CHECK_SECONDS):
+        while not any(part.done() for part in (*parts, server.stopped)) and not stop.wait(CHECK_SECONDS):
             pass
 
 
@@ -63,7 +58,7 @@ def mcp(
         serving = ThreadPoolExecutor(1, "mcp").submit(server.run)
         serving.add_done_callback(lambda _: stop.set())
         note("ready: MCP on stdio")
-        while not stop.wait(_CHECK_SECONDS):
+        while not stop.wait(CHECK_SECONDS):
             pass
     if not serving.done():
         os._exit(0)  # All is closed. Only a read of stdin is left, which nothing can interrupt.
@@ -111,14 +106,13 @@ def watch(
         raise typer.BadParameter("it is no cursor; copy one from an update", param_hint="--after")
     printing, stopped = threading.Event(), threading.Event()
 
-    def stop(*_: object) -> None:
+    def stop() -> None:
         """Lets a line that is being printed end first."""
         stopped.set()
         if not printing.is_set():
             sys.exit(0)
 
-    for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, stop)
+    on_signal(stop)
     with open_knowledge(load_settings()) as knowledge:
         updates = watching.watch(knowledge, after, context_of(app).app)
         note("ready: watching for updates")

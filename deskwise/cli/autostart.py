@@ -4,6 +4,7 @@ from typing import Annotated
 
 import typer
 
+from deskwise.cli.consent import require_allowed, require_consent
 from deskwise.cli.terminal import Allow, Yes, note
 
 commands = typer.Typer()
@@ -18,14 +19,11 @@ def install(
     record_only: Annotated[bool, typer.Option("--record-only", help="Run `record`, as in a team, not `up`.")] = False,
 ) -> None:
     """Run `deskwise up` at each login."""
-    from deskwise.hosting.consenting import require_consent
     from deskwise.producers import autostart
-    from deskwise.schemas.errors import InputError
     from deskwise.settings import load_settings
 
     settings = load_settings(allow=allow)
-    if not settings.allow:
-        raise InputError("no application is allowed, so nothing would be recorded; name one with --allow")
+    require_allowed(settings)
     require_consent(settings, yes)
     # Never with --yes, so that consent, once revoked, stays so.
     arguments = ["record" if record_only else "up", *(f"--allow={name}" for name in allow or ())]

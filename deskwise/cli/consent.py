@@ -4,7 +4,8 @@ from typing import TYPE_CHECKING
 
 import typer
 
-from deskwise.cli.terminal import Allow, Json, Yes, note, say, say_json
+from deskwise.cli.terminal import Allow, Json, Yes, agrees, can_ask, note, say, say_json
+from deskwise.schemas.errors import InputError
 
 if TYPE_CHECKING:
     from deskwise.settings import Settings
@@ -12,6 +13,39 @@ if TYPE_CHECKING:
 commands = typer.Typer()
 _consent = typer.Typer(help="Show, give or withdraw consent to recording.", no_args_is_help=True)
 commands.add_typer(_consent, name="consent")
+
+_QUESTION = """Deskwise will record your clicks, keys and the screen in: {scope}.
+Other windows are blacked out, and password fields are masked. {pause_key} pauses.
+It keeps its data in {place}. `deskwise consent revoke` withdraws your consent.
+Record?"""
+
+
+def require_allowed(settings: "Settings") -> None:
+    if not settings.allow:
+        raise InputError("no application is allowed, so nothing would be recorded; name one with --allow")
+
+
+def require_consent(settings: "Settings", yes: bool) -> None:
+    """Returns once consent to the allow-list is on record: from before, from `yes`, or from asking at the terminal."""
+    from deskwise.hosting.consenting import company_notice, give_consent, has_consent, must_ask
+    from deskwise.producers.capture.policy import Policy
+    from deskwise.producers.consent import scope_of
+
+    Policy(settings).check_cap()
+    if has_consent(settings):
+        return
+    asks = not yes or must_ask(settings)
+    if asks and not can_ask():
+        if must_ask(settings):
+            raise InputError("your company's policy forbids --yes; run `deskwise consent grant` in a terminal")
+        raise InputError("recording this needs your consent; run the command in a terminal, or add --yes")
+    if notice := company_notice(settings)[0]:
+        note(f"{notice}\n")
+    scope = ", ".join(scope_of(settings)) or "the applications that you allow later"
+    place = f"your team's Kafka at {settings.kafka[0]}" if settings.kafka else settings.home
+    if asks and not agrees(_QUESTION.format(scope=scope, pause_key=settings.pause_key, place=place)):
+        raise InputError("nothing is recorded without your consent; answer y to give it")
+    give_consent(settings, asked=asks)
 
 
 @_consent.command()
@@ -39,7 +73,6 @@ def show(json: Json = False) -> None:
 @_consent.command()
 def grant(allow: Allow = None, yes: Yes = False) -> None:
     """Agree to the recording of the allowed applications."""
-    from deskwise.hosting.consenting import require_consent
     from deskwise.settings import load_settings
 
     settings = load_settings(allow=allow)
@@ -51,21 +84,11 @@ def grant(allow: Allow = None, yes: Yes = False) -> None:
 @_consent.command()
 def revoke() -> None:
     """Withdraw consent. A running recorder stops."""
-    from contextlib import suppress
-
-    from deskwise.hosting.consenting import put_on_record
-    from deskwise.producers.consent import revoke_consent
-    from deskwise.producers.control import NotRunningError, send
+    from deskwise.hosting.consenting import withdraw_consent
     from deskwise.settings import load_settings
 
     settings = load_settings()
-    try:
-        revoke_consent(settings.home)
-    finally:
-        # Even if a full disk keeps the withdrawal from being stored.
-        with suppress(NotRunningError):
-            send(settings.home, "revoke")
-    put_on_record(settings)
+    withdraw_consent(settings)
     _tell_the_team(settings)
     note("consent is revoked, and nothing is being recorded")
 

@@ -1,10 +1,6 @@
 """Entries as people read them in a terminal."""
 
-import sys
-from collections.abc import Iterable
-
 from deskwise.schemas.entry import Element, Entry, Runs, Step
-from deskwise.schemas.wire import encode
 from deskwise.serving.prompts.actions import action_of
 from deskwise.serving.retrieval.requests import Explanation, Hit
 
@@ -87,13 +83,3 @@ def in_full(entry: Entry) -> str:
     }
     blocks = ["\n  ".join([name, *lines]) for name, lines in sections.items() if lines]
     return "\n\n".join([f"{one_line(entry.title)}\n{' · '.join(filter(None, facts))}", *blocks])
-
-
-def say_json_array(entries: Iterable[Entry]) -> None:
-    """Prints one line, without holding all entries in memory."""
-    out = sys.stdout.buffer
-    out.write(b"[")
-    for number, entry in enumerate(entries):
-        out.write(b"," * bool(number) + encode(entry))
-    out.write(b"]\n")
-    out.flush()

@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from deskwise.cli.terminal import Json, Yes, note, say, say_json
+from deskwise.cli.terminal import Json, Yes, agrees, can_ask, note, say, say_json
+from deskwise.schemas.errors import InputError
 
 if TYPE_CHECKING:
     from deskwise.serving.access.oversight import ErasureReceipt, ForgetRequest
@@ -34,12 +35,11 @@ def forget(
     json: Json = False,
 ) -> None:
     """Erase for good, and print a receipt."""
-    from deskwise.schemas.errors import InputError
     from deskwise.settings import load_settings
 
     given = {"last": last, "entry": entry, "app": app, "contributor": contributor, "text": text}
     request, settings = _request({name: value for name, value in given.items() if value is not None}), load_settings()
-    if not (dry_run or yes or (sys.stdin and sys.stdin.isatty())):
+    if not (dry_run or yes or can_ask()):
         raise InputError("erasing can't be undone; add --yes, or --dry-run to see what would go")
     titles: dict[str, str] = {}
     if settings.url and not last:
@@ -68,14 +68,13 @@ def forget(
 def _request(given: dict[str, object]) -> "ForgetRequest":
     from pydantic import ValidationError
 
-    from deskwise.schemas.errors import InputError
     from deskwise.schemas.wire import explain
     from deskwise.serving.access.oversight import ForgetRequest
 
     if len(given) != 1:
         raise InputError("say what to forget with exactly one of --last, --entry, --app, --contributor and --text")
     if given.get("text") == "-":
-        given["text"] = typer.prompt("Text", hide_input=True, err=True) if sys.stdin.isatty() else sys.stdin.read()
+        given["text"] = typer.prompt("Text", hide_input=True, err=True) if can_ask() else sys.stdin.read()
     try:
         return ForgetRequest.model_validate(given)
     except ValidationError as error:
@@ -83,11 +82,8 @@ def _request(given: dict[str, object]) -> "ForgetRequest":
 
 
 def _confirm(receipt: "ErasureReceipt", titles: dict[str, str]) -> None:
-    from deskwise.schemas.errors import InputError
-
     note(_describe(receipt, titles))
-    print("This can't be undone. Erase? [y/N] ", end="", file=sys.stderr, flush=True)
-    if sys.stdin.readline().strip().lower() not in ("y", "yes"):
+    if not agrees("This can't be undone. Erase?"):
         raise InputError("nothing was erased; answer y, or add --yes")
 
 

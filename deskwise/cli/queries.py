@@ -1,4 +1,4 @@
-"""Turns a command's flags, and a file of queries, into checked requests."""
+"""Turns a command's flags, a file of queries and a screenshot into checked requests."""
 
 from pathlib import Path
 from typing import TypeVar
@@ -6,13 +6,14 @@ from typing import TypeVar
 import orjson
 from pydantic import ValidationError
 
+from deskwise.producers.small_files import read_bytes, read_text
 from deskwise.schemas.errors import InputError
 from deskwise.schemas.wire import explain
 from deskwise.serving.retrieval.requests import Context, SearchRequest
 
 C = TypeVar("C", bound=Context)
 
-_MAX_FILE_MB = 64
+_MAX_FILE_BYTES = 64_000_000
 _FLAGS = {"query": "QUERY", "task": "TASK", "k": "-k", "kinds": "--kind"}
 
 
@@ -28,24 +29,23 @@ def context_of(app: str | None) -> Context:
     return request_of(Context, app=app)
 
 
+def read_screenshot(path: Path) -> bytes:
+    """Checks it here, where an error can name the file."""
+    from deskwise.vision.screenshots import MAX_SCREENSHOT_BYTES, decode_screenshot
+
+    picture = read_bytes(path, MAX_SCREENSHOT_BYTES, "send one screen or one window")
+    decode_screenshot(picture, str(path))
+    return picture
+
+
 def read_queries(path: Path, base: SearchRequest) -> list[SearchRequest]:
     """Checks every line before any is searched. What a line leaves out is taken from `base`."""
-    try:
-        with path.open("rb") as file:
-            data = file.read(_MAX_FILE_MB * 1_000_000 + 1)
-        if len(data) > _MAX_FILE_MB * 1_000_000:
-            raise InputError(f"{path} is over {_MAX_FILE_MB} MB; split it")
-        data = data.decode("utf-8-sig").encode()
-    except OSError as error:
-        raise InputError(f"{path}: {error.strerror}; check the path") from None
-    except UnicodeDecodeError:
-        raise InputError(f"{path} is not UTF-8; save it as UTF-8") from None
-    lines = enumerate(data.splitlines(), 1)
+    lines = enumerate(read_text(path, _MAX_FILE_BYTES).split("\n"), 1)
     return [_parse(f"{path}, line {number}", line, base) for number, line in lines if line.strip()]
 
 
-def _parse(place: str, line: bytes, base: SearchRequest) -> SearchRequest:
-    shape = 'write each line like {"query": "…", "application": "…"}, in UTF-8'
+def _parse(place: str, line: str, base: SearchRequest) -> SearchRequest:
+    shape = 'write each line like {"query": "…", "application": "…"}'
     try:
         record = orjson.loads(line)
     except orjson.JSONDecodeError as error:

@@ -1,12 +1,11 @@
 """Commands that read knowledge: list, show, search and prompt."""
 
-from itertools import chain, islice
 from pathlib import Path
 from typing import Annotated, Literal
 
 import typer
 
-from deskwise.cli.terminal import App, Json, note, say, say_json
+from deskwise.cli.terminal import App, Json, note, say, say_json, say_json_array
 from deskwise.schemas.errors import InputError
 
 commands = typer.Typer()
@@ -28,18 +27,18 @@ def list_entries(
     from deskwise.hosting.access import open_knowledge
     from deskwise.settings import load_settings
 
-    app, count = context_of(app=app).app, 0
+    app, found = context_of(app=app).app, False
     with open_knowledge(load_settings()) as knowledge:
         entries = knowledge.entries(app=app, status=status)
         if json:
-            # A refusal comes with the first page, and must not leave half an array behind.
-            entry_text.say_json_array(chain(list(islice(entries, 1)), entries))
+            say_json_array(entries)
             return
-        for count, entry in enumerate(entries, 1):  # noqa: B007
+        for entry in entries:
             say(entry_text.summary(entry))
-    if not count and (app or status != "active"):
+            found = True
+    if not found and (app or status != "active"):
         note("No such entries. `deskwise list --status all` lists every one.")
-    elif not count:
+    elif not found:
         note("No active entries yet. Record a task with `deskwise up --allow APP`, or run `deskwise import PATH`.")
 
 
@@ -121,19 +120,6 @@ def search(
                 )
 
 
-def _read_screenshot(path: Path) -> bytes:
-    """Checks it here, where an error can name the file."""
-    from deskwise.vision.screenshots import MAX_SCREENSHOT_BYTES, decode_screenshot
-
-    try:
-        with path.open("rb") as file:
-            picture = file.read(MAX_SCREENSHOT_BYTES + 1)
-    except OSError as error:
-        raise InputError(f"{path}: {error.strerror}; check the path") from None
-    decode_screenshot(picture, str(path))
-    return picture
-
-
 @commands.command()
 def prompt(
     task: Annotated[str, typer.Argument(metavar="TASK", help="What the agent is to do.")],
@@ -149,7 +135,7 @@ def prompt(
     json: Json = False,
 ) -> None:
     """Print the text to give an agent; nothing if nothing fits."""
-    from deskwise.cli.queries import request_of
+    from deskwise.cli.queries import read_screenshot, request_of
     from deskwise.hosting.access import open_knowledge
     from deskwise.serving.access.shapes import PromptQuery
     from deskwise.settings import load_settings
@@ -163,7 +149,7 @@ def prompt(
         role=role,
         min_score=min_score,
         max_tokens=max_tokens,
-        screenshot=_read_screenshot(screenshot) if screenshot else None,
+        screenshot=read_screenshot(screenshot) if screenshot else None,
     )
     with open_knowledge(load_settings()) as knowledge:
         built = knowledge.prompt(request)

@@ -1,11 +1,14 @@
 """Commands that record, steer the running recorder, and show what a recording holds."""
 
+import time
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
-from deskwise.cli.terminal import Allow, Json, Yes, note, say, say_json, stop_on_signal
+from deskwise.cli.consent import require_allowed, require_consent
+from deskwise.cli.terminal import CHECK_SECONDS, Allow, Json, Yes, note, say, say_json, stop_on_signal
+from deskwise.schemas.errors import InputError
 
 commands = typer.Typer()
 _agent = typer.Typer(help="Keep an agent's input out of the recording.", no_args_is_help=True)
@@ -21,15 +24,12 @@ def record(
     """Record the allowed applications, without processing."""
     from contextlib import ExitStack
 
-    from deskwise.hosting.consenting import require_consent
     from deskwise.hosting.intake import Intake, intake
     from deskwise.hosting.recording import recording
-    from deskwise.schemas.errors import InputError
     from deskwise.settings import load_settings
 
     settings = load_settings(allow=allow)
-    if not settings.allow:
-        raise InputError("no application is allowed, so nothing would be recorded; name one with --allow")
+    require_allowed(settings)
     require_consent(settings, yes)
     stop = stop_on_signal()
     with ExitStack() as exits:
@@ -41,7 +41,7 @@ def record(
             target = exits.enter_context(intake(settings, stop, process=False))
         recorder = exits.enter_context(recording(settings, target.write))
         note(f"ready: recording {', '.join(settings.allow)}; {settings.pause_key} pauses, Ctrl+C stops")
-        while not stop.wait(1):
+        while not stop.wait(CHECK_SECONDS):
             target.check()
             recorder.check()
 
@@ -51,20 +51,6 @@ def _send(command: str, text: str | None = None) -> dict[str, Any]:
     from deskwise.settings import load_settings
 
     return send(load_settings().home, command, text)
-
-
-def _spooled() -> dict[str, Any]:
-    from contextlib import closing
-
-    from deskwise.hosting.logs import open_spool
-    from deskwise.producers.spool import waiting_in
-    from deskwise.settings import load_settings
-
-    settings = load_settings()
-    if not settings.kafka:
-        return {}
-    with closing(open_spool(settings)) as spool:
-        return {"spooled": waiting_in(spool)}
 
 
 def _state(status: dict[str, Any]) -> str:
@@ -77,7 +63,6 @@ def label(
     end: Annotated[bool, typer.Option("--end", help="End the labelled task.")] = False,
 ) -> None:
     """Name the task that you are about to do, or end it."""
-    from deskwise.schemas.errors import InputError
 
     if end == (text is not None):
         raise InputError('give either a text or --end, like `deskwise label "Export the report"`')
@@ -112,9 +97,12 @@ def end() -> None:
 @commands.command()
 def status(json: Json = False) -> None:
     """Show what the running recorder is doing, and what it has written."""
-    import time
+    from deskwise.hosting.logs import spooled
+    from deskwise.settings import load_settings
 
-    found = _send("status") | _spooled()
+    found, settings = _send("status"), load_settings()
+    if settings.kafka:
+        found["spooled"] = spooled(settings)
     if json:
         say_json(found)
         return

@@ -1,12 +1,10 @@
 """`deskwise run`: does a task on the live screen."""
 
-import signal
-import sys
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from deskwise.cli.terminal import Allow, App, Json, Yes, note, say, say_json
+from deskwise.cli.terminal import Allow, App, Json, Yes, agrees, can_ask, note, on_signal, say, say_json
 from deskwise.schemas.errors import DeskwiseError, InputError
 
 if TYPE_CHECKING:
@@ -27,16 +25,13 @@ def _value(pair: str) -> tuple[str, str]:
 def _ask(job: "Job", settings: "Settings") -> None:
     from deskwise.serving.runner.script import tell
 
-    if not sys.stdin or not sys.stdin.isatty():
+    if not can_ask():
         raise InputError("run asks before it acts; use it in a terminal, or add --yes")
     if settings.model_url:
         note(f"The model {settings.model} will see the allowed windows and choose each action, guided by this entry.")
     for number, move in enumerate(job.moves, 1):
         note(f"  {number}. {tell(move)}")
-    print(
-        f"{settings.abort_key} aborts. Take over the pointer and keyboard? [y/N] ", end="", file=sys.stderr, flush=True
-    )
-    if sys.stdin.readline().strip().lower() not in ("y", "yes"):
+    if not agrees(f"{settings.abort_key} aborts. Take over the pointer and keyboard?"):
         raise InputError("nothing was done; answer y, or add --yes")
 
 
@@ -70,8 +65,7 @@ def run(
             note(f"warning: it may not cover “{'”, “'.join(job.unserved)}”; run each part by itself")
         if not yes:
             _ask(job, settings)
-        for number in (signal.SIGINT, signal.SIGTERM):
-            signal.signal(number, lambda *_: live.abort.set())
+        on_signal(live.abort.set)
         with acting(settings.home):
             outcome = agent.perform(job, live, note)
         summary = agent.report(job, outcome, live.version(job.entry.app))

@@ -1,11 +1,11 @@
 """Reads the file of `deskwise feedback`."""
 
-import sys
 from pathlib import Path
 
 import orjson
 from pydantic import ValidationError
 
+from deskwise.producers.small_files import read_text
 from deskwise.schemas.errors import InputError
 from deskwise.schemas.wire import explain
 from deskwise.serving.access.shapes import RunReport
@@ -13,16 +13,7 @@ from deskwise.serving.access.shapes import RunReport
 
 def read_runs(path: Path, max_mb: int) -> list[RunReport]:
     """One JSON object, an array of them, or one a line; `-` is standard input. Checks all before any is sent."""
-    try:
-        with sys.stdin.buffer if str(path) == "-" else path.open("rb") as file:
-            data = file.read(max_mb * 1_000_000 + 1)
-        if len(data) > max_mb * 1_000_000:
-            raise InputError(f"{path} is over {max_mb} MB; send fewer runs or screenshots, or raise `max_request_mb`")
-        text = data.decode("utf-8-sig")
-    except OSError as error:
-        raise InputError(f"{path}: {error.strerror}; check the path") from None
-    except UnicodeDecodeError:
-        raise InputError(f"{path} is not UTF-8; save it as UTF-8") from None
+    text = read_text(path, max_mb * 10**6, "send fewer runs or screenshots, or raise `max_request_mb`")
     if not (items := _items(path, text)):
         raise InputError(f"{path} holds no run; write one as a JSON object")
     return [_parse(place, fields) for place, fields in items]

@@ -2,18 +2,15 @@
 
 import typer
 
-from deskwise.cli.agents import Port
-from deskwise.cli.terminal import Allow, Idle, Yes, note, say, stop_on_signal
+from deskwise.cli.consent import require_consent
+from deskwise.cli.terminal import CHECK_SECONDS, Allow, Idle, Port, Yes, note, say, stop_on_signal
 
 commands = typer.Typer()
-
-_CHECK_SECONDS = 0.5
 
 
 @commands.command()
 def up(allow: Allow = None, yes: Yes = False, idle: Idle = None, port: Port = None) -> None:
     """Record, process and serve on this machine."""
-    from deskwise.hosting.consenting import require_consent
     from deskwise.hosting.intake import intake
     from deskwise.hosting.recording import recording
     from deskwise.hosting.serving import listen, serving
@@ -28,8 +25,9 @@ def up(allow: Allow = None, yes: Yes = False, idle: Idle = None, port: Port = No
         recording(settings, pipeline.write) as recorder,
         serving(settings, listener, recorder) as server,
     ):
-        note(f"ready: recording {', '.join(settings.allow)}; {server.describe()}")
-        while not stop.wait(_CHECK_SECONDS) and not server.stopped.done():
+        allowed = ", ".join(settings.allow) or "nothing, until the console or --allow names an application"
+        note(f"ready: recording {allowed}; {server.describe()}")
+        while not stop.wait(CHECK_SECONDS) and not server.stopped.done():
             pipeline.check()
             recorder.check()
 

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from deskwise.cli.terminal import Json, note, say, say_json, stop_on_signal
+from deskwise.cli.terminal import CHECK_SECONDS, Json, note, say, say_json, stop_on_signal
 
 commands = typer.Typer()
 _letters = typer.Typer(help="See and retry the records that a stage set aside.", no_args_is_help=True)
@@ -27,7 +27,7 @@ def worker(
     with working(load_settings(), stages or ()) as running:
         if running.wait_until_ready(stop):
             note(f"ready: hosting {', '.join(running.stages)}")
-        while not stop.wait(0.5):
+        while not stop.wait(CHECK_SECONDS):
             running.check()
 
 
@@ -67,29 +67,10 @@ def retry_letters(
     ids: Annotated[list[str] | None, typer.Argument(metavar="[ID]...", help="As `list` shows them; else all.")] = None,
 ) -> None:
     """Send them through their stage again. One that fails again gets a new id."""
-    from contextlib import closing
-
-    from deskwise.hosting.local import LocalPipeline
-    from deskwise.hosting.logs import open_log
-    from deskwise.schemas.errors import InputError
+    from deskwise.hosting import retrying
     from deskwise.settings import load_settings
-    from deskwise.transport.journal import Journal
-    from deskwise.transport.retries import retry, standing_letters
 
-    settings = load_settings()
-    with closing(open_log(settings)) as log:
-        found = {each.id: each for each in standing_letters(log)}
-        if unknown := [key for key in ids or () if key not in found]:
-            raise InputError(f"there is no dead letter {unknown[0]}; see `deskwise dead-letters list`")
-        chosen, refused = [each for key, each in found.items() if not ids or key in ids], 0
-        for each in chosen:
-            try:
-                retry(log, each)
-            except InputError as error:
-                refused += 1
-                note(f"deskwise: {error}")
-        if isinstance(log, Journal):
-            LocalPipeline(settings, log).drain()
-    say(f"retried: {len(chosen) - refused}, refused: {refused}")
+    retried, refused = retrying.retry_letters(load_settings(), ids or (), note)
+    say(f"retried: {retried}, refused: {refused}")
     if refused:
         raise typer.Exit(2)

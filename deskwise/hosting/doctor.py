@@ -7,14 +7,13 @@ from collections.abc import Callable, Iterator
 from contextlib import closing
 from typing import Literal, NamedTuple
 
-from deskwise.hosting.logs import open_kafka, open_spool
+from deskwise.hosting.consenting import has_consent
+from deskwise.hosting.logs import open_kafka, spooled
 from deskwise.producers.backends import open_screen, open_tree
 from deskwise.producers.capture.desktop import Tree
 from deskwise.producers.capture.policy import Policy, is_browser
 from deskwise.producers.capture.scene import Scene
-from deskwise.producers.consent import read_consent, scope_of
 from deskwise.producers.control import NotRunningError, send
-from deskwise.producers.spool import waiting_in
 from deskwise.schemas.errors import DeskwiseError, UnavailableError
 from deskwise.schemas.topics import Topic
 from deskwise.settings import Settings
@@ -83,9 +82,7 @@ def _recorder(settings: Settings) -> str:
     try:
         status = send(settings.home, "status")
     except NotRunningError:
-        consent = read_consent(settings.home)
-        agreed = consent is not None and consent.covers(scope_of(settings))
-        return f"not running; {'consent is on record' if agreed else 'it will ask for consent'}"
+        return f"not running; {'consent is on record' if has_consent(settings) else 'it will ask for consent'}"
     if status["fault"]:
         raise DeskwiseError(f"{status['fault']}; put that right, and see `deskwise status`")
     return f"{status['state']}, with {status['records']} records written"
@@ -96,13 +93,11 @@ def _broker(settings: Settings) -> str:
         return "`kafka` is unset, so all stays on this machine"
     from deskwise.hosting.worker import unhosted
 
-    with closing(open_spool(settings)) as spool:
-        waiting = waiting_in(spool)
     with closing(open_kafka(settings)) as log:
         partitions = log.partitions(Topic.ACTIVITY)
         if idle := unhosted(settings, log):
             raise AdviceError(f"Kafka answers, but no worker hosts {', '.join(idle)}; start `deskwise worker`")
-    return f"Kafka answers; activity has {partitions} partitions, and {waiting} records wait in the spool"
+    return f"Kafka answers; activity has {partitions} partitions, and {spooled(settings)} records wait in the spool"
 
 
 def _store(settings: Settings) -> str:
@@ -120,7 +115,7 @@ def _models(settings: Settings) -> str:
     return "the embedding model loads"
 
 
-CHECKS: dict[str, Callable[[Settings], str]] = {
+_CHECKS: dict[str, Callable[[Settings], str]] = {
     "display": _display,
     "accessibility": _accessibility,
     "permissions": _permissions,
@@ -128,13 +123,12 @@ CHECKS: dict[str, Callable[[Settings], str]] = {
     "broker": _broker,
     "store": _store,
     "models": _models,
-    # one check a line
 }
 """A check returns what it found, or raises `DeskwiseError` with the cause and the fix."""
 
 
 def examine(settings: Settings) -> Iterator[Result]:
-    for name, check in CHECKS.items():
+    for name, check in _CHECKS.items():
         try:
             yield Result(name, "ok", check(settings))
         except AdviceError as error:

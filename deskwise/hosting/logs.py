@@ -1,9 +1,11 @@
 """Opens the transport that the settings choose."""
 
 from collections.abc import Callable
+from contextlib import closing
 from typing import TYPE_CHECKING
 
 from deskwise.producers.enrolment import joined
+from deskwise.producers.spool import waiting_in
 from deskwise.schemas.errors import InputError
 from deskwise.schemas.topics import Topic
 from deskwise.settings import Settings
@@ -31,6 +33,12 @@ def open_spool(settings: Settings) -> Journal:
 
         spool.admit = Signer(invitation.id, invitation.signing_key).sign
     return spool
+
+
+def spooled(settings: Settings) -> int:
+    """How many records wait for Kafka."""
+    with closing(open_spool(settings)) as spool:
+        return waiting_in(spool)
 
 
 def open_kafka(settings: Settings) -> "KafkaLog":

@@ -7,13 +7,12 @@ from itertools import chain
 
 from deskwise.hosting.logs import open_kafka
 from deskwise.hosting.stages import LazySink, Stage, Stretch, later_stages, outputs
-from deskwise.schemas.entry import decode_entry
 from deskwise.schemas.errors import DeskwiseError
 from deskwise.schemas.segment import Segment
 from deskwise.schemas.topics import Topic
 from deskwise.settings import Settings
+from deskwise.sinks.carrying import carry_revisions_on
 from deskwise.sinks.sink import batches
-from deskwise.sinks.store import Changes, Row, Store
 from deskwise.transport.kafka.groups import members
 from deskwise.transport.kafka.log import KafkaLog
 from deskwise.transport.log import Stored
@@ -33,7 +32,7 @@ def rebuild(settings: Settings, report: Callable[[str], None]) -> Counter[str]:
             )
         lazy, tally = LazySink(settings, log), Counter[str]()
         with closing(lazy.warm) as sink:
-            _carry_revisions_on(log, sink.store)
+            carry_revisions_on(lambda: chain.from_iterable(log.scan(Topic.KNOWLEDGE)), sink.store)
             stages = {stage.name: stage for stage in later_stages(settings, _NoActivity(), lazy)}
             for stage in (stages["images"], stages["sink"]):
                 report(f"reading {log.cluster.name(stage.topic)}")
@@ -60,31 +59,3 @@ def _unerased(log: KafkaLog, topic: Topic) -> Iterator[list[Stored]]:
         for batch in log.scan(topic, partition):
             if kept := [each for each in batch if each.offset > erased.get(each.key, -1)]:
                 yield kept
-
-
-def _carry_revisions_on(log: KafkaLog, store: Store) -> None:
-    """Starts each entry from the last revision that subscribers may have seen, since they ignore those up to it."""
-    highest: dict[str, int] = {}
-    last: dict[str, int] = {}
-    for record in chain.from_iterable(log.scan(Topic.KNOWLEDGE)):
-        # A tombstone has no number. But a revision takes an offset, so compaction has dropped none above this one's.
-        revision = decode_entry(record.value).revision if record.value else record.offset + 1
-        highest[record.key] = max(highest.get(record.key, 0), revision)
-        last[record.key] = record.offset
-    # Only the last of each, since those before it may quote what has been erased.
-    current = (each for each in chain.from_iterable(log.scan(Topic.KNOWLEDGE)) if each.offset == last.get(each.key))
-    for records in batches(current):
-        known = store.rows({record.key for record in records})
-        rows = [
-            _carried(record, highest[record.key], known.get(record.key))
-            for record in records
-            if record.key not in known or known[record.key].revision < highest[record.key]
-        ]
-        store.write(Changes(revisions=[row.entry for row in rows if row.entry], rows=rows))
-
-
-def _carried(record: Stored, revision: int, known: Row | None) -> Row:
-    """With the entry as subscribers have it, so that one which comes out the same can keep its number."""
-    entry = decode_entry(record.value) if record.value else known.entry if known else None
-    entry = entry and entry.model_copy(update={"revision": revision})
-    return Row(id=record.key, revision=revision, entry=entry, order=record.key, held=bool(known and known.held))

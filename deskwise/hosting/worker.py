@@ -13,7 +13,6 @@ from deskwise.hosting.extras import require_team_extra
 from deskwise.hosting.group_host import GroupHost
 from deskwise.hosting.kafka_stages import PartitionSegmenting, group_stages
 from deskwise.hosting.logs import open_guarded_kafka
-from deskwise.hosting.monitoring import BrokerWatch, serving_metrics
 from deskwise.hosting.oversight import upkeep
 from deskwise.hosting.stages import LazySink, Segmenting
 from deskwise.schemas.errors import DeskwiseError, InputError, UnavailableError
@@ -22,6 +21,7 @@ from deskwise.settings import Settings
 from deskwise.transport.kafka.groups import lags, members
 from deskwise.transport.kafka.log import KafkaLog
 from deskwise.transport.kafka.metrics import Metrics
+from deskwise.transport.kafka.monitoring import BrokerWatch, serving_metrics
 
 _log = logging.getLogger(__name__)
 

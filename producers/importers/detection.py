@@ -5,8 +5,9 @@ from collections.abc import Iterable, Iterator
 from enum import Enum, auto
 from pathlib import Path
 
-from deskwise.producers.importers.files import Fault, not_utf8
+from deskwise.producers.importers.files import Fault
 from deskwise.producers.recording import is_recording
+from deskwise.producers.small_files import not_utf8
 from deskwise.schemas.errors import InputError
 
 VIDEO_SUFFIXES = (".mp4", ".mkv", ".mov", ".webm", ".avi", ".m4v", ".flv")

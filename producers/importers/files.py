@@ -9,6 +9,7 @@ from xml.etree.ElementTree import Element, ParseError
 import orjson
 from defusedxml import DefusedXmlException, ElementTree
 
+from deskwise.producers.small_files import not_utf8, read_text
 from deskwise.schemas.errors import InputError
 
 MAX_WHOLE_BYTES = 20_000_000
@@ -26,27 +27,11 @@ class Fault(NamedTuple):
     message: str
 
 
-def check_size(path: Path, limit: int) -> None:
+def _check_size(path: Path, limit: int) -> None:
     if not path.is_file():
         raise InputError(f"{path} is missing, or is no ordinary file; check the path")
     if path.stat().st_size > limit:
         raise InputError(f"{path} is over {limit // 10**6} MB, the limit for its format; split it")
-
-
-def read_text(path: Path, limit: int) -> str:
-    """Every line ends in a plain newline."""
-    check_size(path, limit)
-    try:
-        text = path.read_text(encoding="utf-8-sig")
-    except UnicodeDecodeError:
-        text = "\0"
-    if "\0" in text:
-        raise not_utf8(path)
-    return text
-
-
-def not_utf8(place: object) -> InputError:
-    return InputError(f"{place} is not UTF-8 text; save it as UTF-8")
 
 
 def parse_json(place: object, text: str) -> object:
@@ -64,7 +49,7 @@ def read_json(path: Path) -> object:
 
 def json_lines(path: Path) -> Iterator[tuple[str, object]]:
     """Each line that isn't blank: where it is, and its value or a `Fault`."""
-    check_size(path, MAX_LINES_BYTES)
+    _check_size(path, MAX_LINES_BYTES)
     with path.open(encoding="utf-8-sig", errors="surrogateescape") as file:
         for number, line in enumerate(iter(lambda: file.readline(MAX_WHOLE_BYTES), ""), 1):
             place = f"{path}, line {number}"

@@ -10,8 +10,9 @@ from markdown_it.tree import SyntaxTreeNode
 
 from deskwise.producers.importers.applications import UNKNOWN_APP
 from deskwise.producers.importers.documents import Written, write_up
-from deskwise.producers.importers.files import MAX_PROSE_BYTES, Fault, lower_keys, read_text
+from deskwise.producers.importers.files import MAX_PROSE_BYTES, Fault, lower_keys
 from deskwise.producers.importers.plain_yaml import parse_yaml
+from deskwise.producers.small_files import read_text
 from deskwise.schemas.errors import InputError
 
 _CONTENTS = "<!-- deskwise: contents -->"

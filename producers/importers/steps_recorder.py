@@ -10,9 +10,10 @@ from xml.etree.ElementTree import Element
 
 from deskwise.producers.importers.applications import UNKNOWN_APP, is_host, is_shell
 from deskwise.producers.importers.documents import Written, write_up
-from deskwise.producers.importers.files import Fault, check_size, parse_xml
+from deskwise.producers.importers.files import Fault, parse_xml
 from deskwise.producers.importers.screenshots import Darkroom, as_image
 from deskwise.producers.importers.zips import open_zip
+from deskwise.producers.small_files import read_bytes
 from deskwise.redaction.text import scrub
 from deskwise.schemas.entry import Action, Step
 from deskwise.schemas.errors import InputError
@@ -59,8 +60,7 @@ def read_steps(path: Path, app: str | None, *, zipped: bool) -> Iterator[Written
 
 def _load(path: Path, zipped: bool) -> bytes:
     if not zipped:
-        check_size(path, _MOST_BYTES)
-        return path.read_bytes()
+        return read_bytes(path, _MOST_BYTES, "record fewer steps")
     with open_zip(path) as archive:
         pages = [each for each in archive.infolist() if re.fullmatch(r"(?i)(?!__MACOSX).*\.mht(ml)?", each.filename)]
         if len(pages) != 1:

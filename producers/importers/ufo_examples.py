@@ -6,8 +6,9 @@ from pathlib import Path
 
 from deskwise.producers.importers.applications import is_host
 from deskwise.producers.importers.documents import Written, write_up
-from deskwise.producers.importers.files import MAX_WHOLE_BYTES, Fault, lower_keys, read_text
+from deskwise.producers.importers.files import MAX_WHOLE_BYTES, Fault, lower_keys
 from deskwise.producers.importers.plain_yaml import parse_yaml
+from deskwise.producers.small_files import read_text
 from deskwise.schemas.errors import InputError
 
 _NUMBER = re.compile(r"(?:^|(?<=\s))(?:[(（](\d{1,3})[)）]|(\d{1,3})[.)、](?!\d))[ \t]*")

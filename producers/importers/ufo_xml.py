@@ -7,7 +7,8 @@ from xml.etree.ElementTree import Element
 
 from deskwise.producers.importers.applications import UNKNOWN_APP
 from deskwise.producers.importers.documents import Written, write_up
-from deskwise.producers.importers.files import MAX_PROSE_BYTES, Fault, check_size, parse_xml
+from deskwise.producers.importers.files import MAX_PROSE_BYTES, Fault, parse_xml
+from deskwise.producers.small_files import read_bytes
 from deskwise.schemas.errors import InputError
 
 # The format names no application, but its articles are about these, and say so in their titles.
@@ -44,8 +45,7 @@ def read_article(path: Path, app: str | None) -> Iterator[Written | Fault]:
 
 
 def _read(path: Path) -> Element:
-    check_size(path, MAX_PROSE_BYTES)
-    return parse_xml(path, path.read_bytes())
+    return parse_xml(path, read_bytes(path, MAX_PROSE_BYTES))
 
 
 def _pieces(node: Element) -> Iterator[str]:

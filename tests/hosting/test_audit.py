@@ -1,7 +1,7 @@
 import json
 from datetime import UTC, datetime, timedelta
 
-from deskwise.hosting.consenting import require_consent
+from deskwise.cli.consent import require_consent
 from deskwise.hosting.exporting import export
 from deskwise.hosting.models import open_model
 from deskwise.schemas.wire import Value

@@ -10,7 +10,7 @@ from unittest import mock
 
 import numpy as np
 
-from deskwise.hosting.consenting import require_consent
+from deskwise.cli.consent import require_consent
 from deskwise.hosting.recording import recording
 from deskwise.schemas.frames import FrameDecoder
 from deskwise.settings import load_settings

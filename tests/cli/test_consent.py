@@ -3,7 +3,8 @@ import sys
 
 import pytest
 
-from deskwise.hosting.consenting import has_consent, require_consent
+from deskwise.cli.consent import require_consent
+from deskwise.hosting.consenting import has_consent
 from deskwise.producers import enrolment
 from deskwise.producers.capture.policy import Policy, Subject
 from deskwise.producers.consent import read_consent

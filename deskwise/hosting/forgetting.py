@@ -1,6 +1,5 @@
 """`forget`: turns a request into an erasure, counts what it covers, and sees it carried out."""
 
-import secrets
 import time
 from collections.abc import Callable
 from contextlib import closing
@@ -10,14 +9,14 @@ from typing import NamedTuple
 from deskwise.hosting import scrubbing
 from deskwise.hosting.knowledge import open_store
 from deskwise.hosting.logs import open_journal, open_log
-from deskwise.redaction.fingerprints import fingerprint
-from deskwise.schemas.erasure import Erasure, Period
+from deskwise.schemas.erasure import Erasure
 from deskwise.schemas.errors import DeskwiseError
 from deskwise.schemas.evidence import Withdrawal
 from deskwise.schemas.topics import to_message
 from deskwise.serving.access.callers import NotFoundError
 from deskwise.serving.access.oversight import ErasureReceipt, ForgetRequest
 from deskwise.settings import Settings
+from deskwise.sinks.erasure import traces
 from deskwise.sinks.erasure.erased import Erased, Erasures
 from deskwise.sinks.erasure.survey import survey
 from deskwise.sinks.store import Store
@@ -51,17 +50,8 @@ def _is_for_workstation(settings: Settings, erasure: Erasure) -> bool:
 
 def plan(settings: Settings, request: ForgetRequest, progress: Callable[[int], None] = lambda images: None) -> Plan:
     """Changes nothing. `progress` hears how many images have been read for a text."""
-    now = datetime.now(UTC)
-    erasure = Erasure(
-        id=secrets.token_hex(12),
-        at=now,
-        period=Period(since=now.timestamp() - request.last * 60, until=now.timestamp()) if request.last else None,
-        entry=request.entry,
-        app=request.app,
-        contributor=request.contributor,
-        text=fingerprint(request.text) if request.text else None,
-    )
-    receipt = ErasureReceipt(id=erasure.id, at=now, ground=erasure.ground, dry_run=True)
+    erasure = request.erasure()
+    receipt = ErasureReceipt(id=erasure.id, at=erasure.at, ground=erasure.ground, dry_run=True)
     if _is_for_workstation(settings, erasure):
         return Plan(erasure, receipt, {})
     with closing(open_store(settings)) as store:
@@ -88,8 +78,8 @@ def _count(settings: Settings, store: Store, erasure: Erasure, receipt: ErasureR
     if not settings.kafka:
         erased = Erased([erasure, *found.sequels()])
         with closing(open_journal(settings)) as journal:
-            raw = scrubbing.raw_activity(journal, erased)
-            letters = scrubbing.dead_letters(journal, erased, raw.ends)
+            raw = traces.raw_activity(journal, erased)
+            letters = traces.dead_letters(journal, erased, raw.ends)
         counts |= {"activity": len(raw.offsets), "dead_letters": len(letters)}
     return Plan(erasure, receipt.model_copy(update=counts), titles)
 
@@ -117,10 +107,6 @@ def carry_out(settings: Settings, planned: Plan, actor: str = audit.LOCAL) -> Er
     return receipt.model_copy(update={"done": done})
 
 
-def _is_finished(erased: Erased, erasure: Erasure) -> bool:
-    return any(each.finished and each.id == erasure.id for each in erased.erasures)
-
-
 def _finish_here(settings: Settings, journal: Journal, erasure: Erasure) -> bool:
     from deskwise.hosting.local import LocalPipeline
 
@@ -128,7 +114,7 @@ def _finish_here(settings: Settings, journal: Journal, erasure: Erasure) -> bool
         LocalPipeline(settings, journal).drain()
     except DeskwiseError as error:
         raise DeskwiseError(f"erasure {erasure.id} is on record but unfinished: {error}; then run it again") from error
-    if not _is_finished(Erasures(journal)(), erasure):
+    if not Erasures(journal)().is_finished(erasure.id):
         raise DeskwiseError(f"erasure {erasure.id} failed in the store; see the warning above, and run it again")
     return True
 
@@ -136,7 +122,7 @@ def _finish_here(settings: Settings, journal: Journal, erasure: Erasure) -> bool
 def _await_team(settings: Settings, log: Log, erasure: Erasure) -> bool:
     audit.ship(settings, log)
     erasures, deadline = Erasures(log), time.monotonic() + _WORKER_SECONDS
-    while not (done := _is_finished(erasures(), erasure)) and time.monotonic() < deadline:
+    while not (done := erasures().is_finished(erasure.id)) and time.monotonic() < deadline:
         time.sleep(0.1)
     scrubbing.scrub_spool(settings, Erased([erasure]))
     scrubbing.scrub_caches(settings, Erased([erasure]))

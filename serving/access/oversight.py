@@ -1,13 +1,14 @@
 """Erasure, the audit log and the workstations, as callers see them."""
 
+import secrets
 from collections.abc import Iterator
-from datetime import datetime
+from datetime import UTC, datetime
 from typing import TYPE_CHECKING, Annotated, Protocol, Self
 
 from pydantic import AfterValidator, ConfigDict, Field, model_validator
 
 from deskwise.schemas.audit import AuditEvent
-from deskwise.schemas.erasure import Ground
+from deskwise.schemas.erasure import Erasure, Ground, Period
 from deskwise.schemas.wire import AppName, Moment, Record, Value
 from deskwise.serving.access.workstations import Workstation
 
@@ -44,6 +45,21 @@ class ForgetRequest(Value):
         if given > 1 or not (given or self.contributor) or (self.text and self.contributor):
             raise ValueError("name one of last, entry, app, contributor and text")
         return self
+
+    def erasure(self) -> Erasure:
+        """A new one, as of now."""
+        from deskwise.redaction.fingerprints import fingerprint
+
+        now = datetime.now(UTC)
+        return Erasure(
+            id=secrets.token_hex(12),
+            at=now,
+            period=Period(since=now.timestamp() - self.last * 60, until=now.timestamp()) if self.last else None,
+            entry=self.entry,
+            app=self.app,
+            contributor=self.contributor,
+            text=fingerprint(self.text) if self.text else None,
+        )
 
 
 class ErasureReceipt(Record):

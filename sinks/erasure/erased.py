@@ -123,16 +123,30 @@ class Erased:
     def __bool__(self) -> bool:
         return bool(self.erasures)
 
+    @property
+    def has_text(self) -> bool:
+        return bool(self._texts)
+
+    def is_finished(self, erasure_id: str) -> bool:
+        return any(each.finished and each.id == erasure_id for each in self.erasures)
+
     def holds(self, text: str) -> bool:
         """Whether an erased text is in it."""
         return holds_any(text, self._texts)
 
     def is_in(self, value: Value) -> bool:
         """Whether an erased text is in any of its fields."""
-        return bool(self._texts) and self.holds("\0".join(_strings(value)))
+        return self.has_text and self.holds("\0".join(_strings(value)))
 
     def selects(self, origin: Origin) -> bool:
         return any(_meets(origin, erasure) for erasure in self._rules)
+
+    def spares(self, entry: Entry) -> bool:
+        """Whether one of its sources stays."""
+        return not all(self._takes(entry, source) for source in entry.sources)
+
+    def _takes(self, entry: Entry, source: Source) -> bool:
+        return source.ref in self._evidence or self.selects(_origin_of(entry, source))
 
     def admit(self, record: R) -> R | None:
         """An archive's revision goes on without its content, since the restoring of its entry waits for it."""
@@ -157,8 +171,7 @@ class Erased:
             case Feedback():
                 return self.selects(Origin(record.at.timestamp(), [record.app], record.contributor))
             case Entry():
-                sources = record.sources
-                return any(each.ref in self._evidence or self.selects(_origin_of(record, each)) for each in sources)
+                return any(self._takes(record, source) for source in record.sources)
             case Demonstration() | Document() | RunResult() | Edit():
                 return record.id in self._evidence or self._selects_evidence(record)
         return False

@@ -1,0 +1,50 @@
+"""Takes images, and what runs reported, out of the store when their time is up."""
+
+from deskwise.schemas.evidence import RunResult
+from deskwise.schemas.feedback import RunStep
+from deskwise.schemas.topics import Message, Topic, to_message
+from deskwise.sinks.erasure.survey import own_images
+from deskwise.sinks.sink import batches
+from deskwise.sinks.store import Store
+from deskwise.transport.kafka.settings import KafkaSettings
+from deskwise.transport.log import Log
+
+DAY = 86_400
+_IMAGE_GRACE = 3600
+"""An image that nothing refers to may only be waiting for its evidence, so it must stay so for this long."""
+
+
+def _verdict(run: RunResult) -> RunResult:
+    """All that its entry is computed from. Without the verdict, an entry that failures had retired would come back."""
+    cautions = run.entry_id is not None and run.verified_by != "self"
+    bare = {
+        "rank": (run.rank[0], run.rank[1] + 1),
+        "task": "",
+        "contributor": None,
+        "steps": tuple(RunStep(action=step.action, target=step.target) for step in run.steps if cautions),
+        "failure": run.failure if cautions else run.failure and run.failure.model_copy(update={"reason": ""}),
+    }
+    return run.model_copy(update=bare)
+
+
+def expire(store: Store, log: Log, settings: KafkaSettings, strays: dict[str, float], now: float) -> dict[str, float]:
+    """Takes and returns the images that nothing refers to, each with the time since when."""
+    verdicts: list[RunResult] = []
+    wanted: set[str] = set()
+    expired: set[str] = set()
+    for filed in store.scan_evidence():
+        evidence, days = filed.evidence, (now - filed.seen_at.timestamp()) / DAY
+        spent = days > settings.image_days
+        if isinstance(evidence, RunResult) and days > settings.feedback_days:
+            spent = True
+            if evidence.task or evidence.contributor:
+                verdicts.append(_verdict(evidence))
+        (expired if spent else wanted).update(own_images(evidence))
+    for batch in batches(verdicts):
+        log.append([to_message(verdict) for verdict in batch])
+    unwanted = {image.hash for image in store.scan_images()} - wanted
+    if doomed := {key for key in unwanted if key in expired or now - strays.get(key, now) > _IMAGE_GRACE}:
+        if settings.kafka:
+            log.append([Message(Topic.IMAGES, key, None) for key in doomed])
+        store.erase(images=doomed)
+    return {key: strays.get(key, now) for key in unwanted - doomed}

@@ -1,54 +1,157 @@
-"""How quickly the console's pages answer. HOME is a data folder, such as one that `benchmarks.scale fill` made."""
+"""How quickly the console's pages answer. HOME is a data folder, such as one that `benchmarks.scale fill` made.
+
+It first adds one person's work to the store: many tasks, one of them shown over and over, and some just now.
+Under `deploy/stack`, it measures Kafka and Weaviate, and the store holds only that work.
+"""
 
 import argparse
 import random
+import re
 import time
+from contextlib import closing
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 import httpx
 import numpy as np
 
-from tests.commands import free_port, running
+from deskwise.hosting.knowledge import open_store
+from deskwise.schemas.activity import Box
+from deskwise.schemas.entry import Plan, Step
+from deskwise.schemas.evidence import Demonstration, Shot, Span
+from deskwise.settings import load_settings
+from deskwise.sinks.embeddings import BASE_MODEL, load_embedder
+from deskwise.sinks.filing import entry_id_of
+from deskwise.sinks.model_choice import ModelChoice
+from deskwise.sinks.sink import Sink
+from deskwise.vision.pictures import as_jpeg
+from tests.commands import deskwise, free_port, running
 
-TOKEN = "benchmark-token"
+PERSON = "person-benchmark"
+REPEATS = 500
+LATELY = 30
+VERBS = ("Open", "Print", "Approve", "Export", "Archive", "Merge", "Rename", "Sort", "Share", "Cancel")
+THINGS = ("invoice", "order", "customer", "report", "shipment", "contract", "ticket", "payment", "quote", "supplier")
+TASKS = [f"{verb} the {thing}" for verb in VERBS for thing in THINGS]
+
+
+class NearTasks:
+    """Gives a text its task's real vector with some noise, since embedding each would take minutes."""
+
+    def __init__(self):
+        self.vectors = dict(zip(TASKS, load_embedder(BASE_MODEL).embed(TASKS), strict=True))
+        self.rng = np.random.default_rng(0)
+
+    def embed(self, texts):
+        own = np.array([self.vectors[text.partition(" @")[0]] for text in texts])
+        noisy = own + self.rng.normal(0, 0.03, own.shape).astype(np.float32)
+        return noisy / np.linalg.norm(noisy, axis=1, keepdims=True)
+
+
+def demonstration(name, task, at, picture):
+    steps = [
+        Step(action="click", target=f"Button {task}.{n}", description="Click it", image=picture) for n in range(10)
+    ]
+    return Demonstration(
+        id=f"benchmark-{name}",
+        ref=f"benchmark-{name}",
+        app=f"app{task % 20}",
+        at=at,
+        contributor=PERSON,
+        title=f"{TASKS[task % len(TASKS)]} @{task}",
+        plan=Plan(steps=steps),
+        shots=[Shot(before=picture, target=Box(300, 200, 90, 30))] * len(steps),
+        span=Span(stream="desk", session=str(name), started_at=at.timestamp() - 20, ended_at=at.timestamp()),
+    )
+
+
+def contribute(settings, count):
+    """Returns the address of the entry that was shown over and over, and of a step's picture in it."""
+    now, embedder = datetime.now(UTC), NearTasks()
+    picture = as_jpeg(
+        np.kron(np.random.default_rng(0).integers(256, size=(27, 48, 3)), np.ones((40, 40, 1))).astype("u1")
+    )
+    store = open_store(settings)
+    with closing(Sink(store, ModelChoice(store, load=lambda _: embedder), settings)) as sink:
+        sink.add_images([picture])
+        if store.count_given_by(PERSON) < count:
+            sink.apply([demonstration(n, n, now - timedelta(hours=n), picture.hash) for n in range(1, count + 1)])
+            for n in range(REPEATS):
+                sink.apply([demonstration(f"again-{n}", 0, now - timedelta(hours=REPEATS - n), picture.hash)])
+        sink.apply([demonstration(f"lately-{n}", n, datetime.now(UTC), picture.hash) for n in range(LATELY)])
+    entry = f"/entries/{entry_id_of(demonstration(0, 0, now, None))}"
+    return entry, f"{entry}/images/{picture.hash}"
+
+
+def pages(oldest, popular, picture, deep):
+    """For each, what gives its path and query from an entry."""
+    return {
+        "browse": lambda entry: ("/", {}),
+        "browse, the oldest page": lambda entry: ("/", {"after": oldest}),
+        "browse one application": lambda entry: ("/", {"app": entry["app"]}),
+        "search": lambda entry: ("/", {"q": entry["title"].partition(" @")[0]}),
+        "try a task": lambda entry: ("/try", {"task": entry["title"].partition(" @")[0]}),
+        "entry": lambda entry: (f"/entries/{entry['id']}", {}),
+        "edit": lambda entry: (f"/entries/{entry['id']}/edit", {}),
+        "history": lambda entry: (f"/entries/{entry['id']}/history", {}),
+        f"entry shown {REPEATS} times": lambda entry: (popular, {}),
+        "  its history": lambda entry: (f"{popular}/history", {}),
+        "  a step's picture": lambda entry: (picture, {"left": 300, "top": 200, "width": 90, "height": 30, "close": 1}),
+        "review": lambda entry: ("/review", {}),
+        "activity": lambda entry: ("/activity", {}),
+        "  recorders and lag": lambda entry: ("/activity/pipeline", {}),
+        "  what to demonstrate": lambda entry: ("/activity/wanted", {}),
+        "mine": lambda entry: ("/mine", {}),
+        "mine, a late page": lambda entry: ("/mine", {"second": deep, "key": "-"}),
+        "erase all mine?": lambda entry: ("/forget", {}),
+        f"erase my {REPEATS} of an entry?": lambda entry: ("/forget", {"entry": popular.rpartition("/")[2]}),
+        "forget the last minutes?": lambda entry: ("/forget", {"what": "last"}),
+    }
+
+
+def erase(http, entry):
+    proof = re.search('name="proof" value="(.+?)"', http.get("/mine").text)[1]
+    started = time.perf_counter()
+    http.post("/forget", data={"proof": proof, "entry": entry}, follow_redirects=True).raise_for_status()
+    print(f"erase: the page answers in {1000 * (time.perf_counter() - started):.0f} ms", flush=True)
+    while "Erasing…" in (shown := http.get("/receipt/live").text):
+        time.sleep(1)
+    print(f"  {re.search('<h1>(.+)</h1>', shown)[1]!r} after {time.perf_counter() - started:.0f} s")
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("home", type=Path)
-    parser.add_argument("--requests", type=int, default=40, help="for each page")
+    parser.add_argument("--requests", type=int, default=30, help="for each page")
+    parser.add_argument("--contributions", type=int, default=5000, help="the person's different tasks")
+    parser.add_argument("--erase", action="store_true", help="also time one erasure; on one machine only")
     arguments = parser.parse_args()
-    port, rng = free_port(), random.Random(0)
+    port, rng, env = free_port(), random.Random(0), {"DESKWISE_HOME": str(arguments.home)}
+    popular, picture = contribute(load_settings(home=arguments.home), arguments.contributions)
+    name = f"benchmark-{time.time_ns()}"
+    token = deskwise("token", "add", name, "--role", "admin", "--contributor", PERSON, env=env).stdout.strip()
     with (
-        running("serve", "--port", port, env={"DESKWISE_HOME": str(arguments.home), "DESKWISE_TOKEN": TOKEN}),
-        httpx.Client(base_url=f"http://127.0.0.1:{port}", timeout=60) as http,
+        running("serve", "--port", port, env=env),
+        httpx.Client(base_url=f"http://127.0.0.1:{port}", headers={"Authorization": f"Bearer {token}"}) as http,
     ):
-        listed = http.get("/v1/entries", params={"limit": 500}, headers={"Authorization": f"Bearer {TOKEN}"}).json()
-        http.post("/sign-in", data={"token": TOKEN})
-        pages = {
-            "browse": lambda entry: ("/", {}),
-            "browse, the oldest page": lambda entry: ("/", {"after": listed["next"]}),
-            "browse one application": lambda entry: ("/", {"app": entry["app"]}),
-            "search": lambda entry: ("/", {"q": entry["title"].partition(" @")[0]}),
-            "try a task": lambda entry: ("/try", {"task": entry["title"].partition(" @")[0]}),
-            "entry": lambda entry: (f"/entries/{entry['id']}", {}),
-            "edit": lambda entry: (f"/entries/{entry['id']}/edit", {}),
-            "history": lambda entry: (f"/entries/{entry['id']}/history", {}),
-            "review": lambda entry: ("/review", {}),
-            "activity": lambda entry: ("/activity", {}),
-            "activity, lag": lambda entry: ("/activity/pipeline", {}),
-        }
-        started = time.perf_counter()
-        http.get("/forget/preview", params={"what": "last"}, timeout=600).raise_for_status()
-        print(f"preview of an erasure, once: {time.perf_counter() - started:.1f} s", flush=True)
-        for name, address in pages.items():
+        http.timeout = 600
+        listed = http.get("/v1/entries", params={"limit": 500}).json()
+        for thing in THINGS:
+            http.post("/v1/search", json={"query": f"Bake a {thing} cake on a trampoline in the rain"})
+        http.post("/sign-in", data={"token": token})
+        deep = int(time.time()) - 3600 * arguments.contributions // 2
+        for name, address in pages(listed["next"], popular, picture, deep).items():
             times = []
             for entry in rng.choices(listed["entries"], k=arguments.requests):
                 path, query = address(entry)
                 started = time.perf_counter()
                 http.get(path, params=query).raise_for_status()
                 times.append(1000 * (time.perf_counter() - started))
-            print(f"{name:<26} median {np.median(times):5.0f} ms   p95 {np.percentile(times, 95):5.0f} ms", flush=True)
+                time.sleep(0.3 * (path == "/activity/wanted"))  # Its searches follow the answer.
+            median, high, most = np.percentile(times, [50, 95, 100])
+            print(f"{name:<28} median {median:5.0f} ms   p95 {high:5.0f} ms   slowest {most:5.0f} ms", flush=True)
+        if arguments.erase:
+            erase(http, entry_id_of(demonstration(0, 1, datetime.now(UTC), None)))
 
 
 if __name__ == "__main__":

@@ -5,7 +5,7 @@ So this is the one place that holds a caller to its role and applications, and t
 
 import logging
 import time
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import islice
 from typing import TYPE_CHECKING
 
@@ -122,14 +122,14 @@ class Desk:
             return row.entry
         raise NotFoundError(f"there is no entry {entry_id[:60]!r}; `deskwise list` shows the ids")
 
-    def revisions(self, entry_id: str, /) -> list[Entry]:
-        """Oldest first."""
-        revisions = self._revisions(self._entry(entry_id))
+    def revisions(self, entry_id: str, numbers: Collection[int] | None = None, /) -> list[Entry]:
+        """All, or those with these numbers. Oldest first."""
+        revisions = self._revisions(self._entry(entry_id), numbers)
         self.served("revisions", revisions)
         return revisions
 
-    def _revisions(self, entry: Entry) -> list[Entry]:
-        return [each for each in self.service.store.revisions(entry.id) if self.caller.sees(apps_of(each))]
+    def _revisions(self, entry: Entry, numbers: Collection[int] | None = None) -> list[Entry]:
+        return [each for each in self.service.store.revisions(entry.id, numbers) if self.caller.sees(apps_of(each))]
 
     def image(self, entry_id: str, image_hash: str, /) -> bytes:
         return self.stored_image(entry_id, image_hash).payload
@@ -166,10 +166,10 @@ class Desk:
         self.served("update", (update.entry for update in updates if update.entry))
         return updates
 
-    def gaps(self, *, app: str | None = None, limit: int = 20) -> list[Gap]:
-        """Most wanted first. One that has been demonstrated since is struck off."""
+    def gaps(self, *, app: str | None = None, limit: int = 20, checked: bool = True) -> list[Gap]:
+        """Most wanted first. If `checked`, each costs a search, and one that was demonstrated since is struck off."""
         wanted = self.service.gaps().most_wanted([each for each in self._apps(app) if each])
-        return list(islice((gap for gap in wanted if not self._is_filled(gap)), limit))
+        return list(islice((gap for gap in wanted if not (checked and self._is_filled(gap))), limit))
 
     def _is_filled(self, gap: Gap) -> bool:
         hits = self.service.retriever.search(SearchRequest(query=gap.task, app=gap.app, k=3))
@@ -232,6 +232,11 @@ class Desk:
         return True
 
     def forget(self, request: ForgetRequest, /) -> ErasureReceipt:
+        self.require_to_forget(request)
+        assert self.service.oversight
+        return self.service.oversight.forget(request, self.caller.name)
+
+    def require_to_forget(self, request: ForgetRequest, /) -> None:
         """Anyone may erase what their own contributor gave, and an admin of some applications may erase those."""
         if request.contributor is None or request.contributor != self.caller.contributor:
             self.caller.require("admin", request.app)
@@ -239,8 +244,6 @@ class Desk:
                 self._entry(request.entry)
             elif not request.app:
                 self.oversight()
-        assert self.service.oversight
-        return self.service.oversight.forget(request, self.caller.name)
 
     def oversight(self) -> Oversight:
         """For an admin of all applications."""

@@ -1,46 +1,42 @@
 """Live activity, and on one machine the recorder's controls."""
 
-from datetime import UTC, datetime, timedelta
+import logging
 from typing import Any
 
-from fastapi import Request, Response
+from fastapi import BackgroundTasks, Request, Response
 
 from deskwise.producers.control import NotRunningError, send
 from deskwise.schemas.entry import Entry
-from deskwise.schemas.errors import InputError, UnavailableError
+from deskwise.schemas.errors import DeskwiseError, InputError, UnavailableError
 from deskwise.serving.access.callers import RefusedError, apps_of
 from deskwise.serving.access.desk import Desk
-from deskwise.serving.access.workstations import Workstation
 from deskwise.serving.console.browsing import newest
-from deskwise.serving.console.operations import Operations
 from deskwise.serving.console.pages import go_to, new_router, page, sentence
 from deskwise.serving.console.visits import Posted, SignedIn
 from deskwise.sinks.store import Selection
-from deskwise.transport.retries import standing_letters
+
+_log = logging.getLogger(__name__)
 
 router = new_router()
 
-_SILENT = timedelta(minutes=2)
-"""Several of a recorder's heartbeats."""
 _TASKS = 10
-_LETTERS = 10
 _GAPS = 5
 """Each costs a search, to see whether it has been demonstrated since."""
 
 
-def runs_the_place(desk: Desk) -> bool:
+def _runs_the_place(desk: Desk) -> bool:
     """Recorders and dead letters belong to no one application."""
     return desk.caller.may("admin") and not desk.caller.apps
 
 
 def _require_the_place(desk: Desk) -> None:
-    if not runs_the_place(desk):
+    if not _runs_the_place(desk):
         raise RefusedError("this needs an admin token for all applications; sign in with one")
 
 
 def _own_recorder(desk: Desk) -> dict[str, Any] | None:
     try:
-        return send(desk.service.settings.home, "status") if runs_the_place(desk) else None
+        return send(desk.service.settings.home, "status") if _runs_the_place(desk) else None
     except NotRunningError:
         return None
 
@@ -56,31 +52,12 @@ def _tasks(request: Request, desk: Desk) -> list[Entry]:
     return entries
 
 
-def _state(workstation: Workstation) -> str:
-    if workstation.revoked_at:
-        return "revoked"
-    if workstation.last_seen is None:
-        return "not joined yet"
-    return "online" if datetime.now(UTC) - workstation.last_seen < _SILENT else "offline"
-
-
-def _pipeline(request: Request, desk: Desk) -> dict[str, object]:
-    operations: Operations = request.app.state.operations
-    try:
-        workstations = [] if operations.one_machine else desk.oversight().workstations()
-        letters = standing_letters(desk.service.log())
-        found = {"lags": operations.lags(), "workstations": workstations, "state": _state, "fault": ""}
-    except UnavailableError as error:
-        return {"fault": sentence(error)}
-    return found | {"letters": letters[: -_LETTERS - 1 : -1], "letter_count": len(letters)}
-
-
 @router.get("/activity")
 def activity(request: Request, desk: SignedIn) -> Response:
     return page(
         request,
         "activity",
-        admin=runs_the_place(desk),
+        admin=_runs_the_place(desk),
         one_machine=request.app.state.operations.one_machine,
         recorder=_own_recorder(desk),
         hosted=request.app.state.recorder is not None,
@@ -101,12 +78,25 @@ def live_recorder(request: Request, desk: SignedIn) -> Response:
 @router.get("/activity/pipeline")
 def live_pipeline(request: Request, desk: SignedIn) -> Response:
     _require_the_place(desk)
-    return page(request, "_pipeline", one_machine=request.app.state.operations.one_machine, **_pipeline(request, desk))
+    try:
+        pipeline, fault = request.app.state.pipeline.latest(), ""
+    except UnavailableError as error:
+        pipeline, fault = None, sentence(error)
+    return page(request, "_pipeline", one_machine=request.app.state.operations.one_machine, seen=pipeline, fault=fault)
 
 
 @router.get("/activity/wanted")
-def live_wanted(request: Request, desk: SignedIn) -> Response:
-    return page(request, "_wanted", gaps=desk.gaps(limit=_GAPS))
+def live_wanted(request: Request, desk: SignedIn, afterwards: BackgroundTasks) -> Response:
+    """One that has been demonstrated since is struck off after the answer, in time for the next."""
+    afterwards.add_task(_strike_off_filled, desk)
+    return page(request, "_wanted", gaps=desk.gaps(limit=_GAPS, checked=False))
+
+
+def _strike_off_filled(desk: Desk) -> None:
+    try:
+        desk.gaps(limit=_GAPS)
+    except DeskwiseError as error:
+        _log.info("what to demonstrate next was not checked: %s", error)
 
 
 @router.post("/activity/recorder")

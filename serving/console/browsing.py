@@ -1,12 +1,13 @@
 """Pages that read: search and browse, an entry as a guide, its history, the review queue, and what an agent gets."""
 
 from collections import Counter
+from collections.abc import Iterable
 from typing import Annotated
 
 from fastapi import Query, Request, Response
 
 from deskwise.schemas.activity import MAX_SIDE, Box
-from deskwise.schemas.entry import Entry
+from deskwise.schemas.entry import Action, Entry
 from deskwise.schemas.evidence import HowTo
 from deskwise.schemas.names import app_name
 from deskwise.serving.access.callers import apps_of
@@ -18,13 +19,14 @@ from deskwise.serving.console.visits import SignedIn
 from deskwise.serving.prompts.builder import count_tokens, prompt_from
 from deskwise.serving.prompts.requests import Role
 from deskwise.serving.retrieval.requests import SearchRequest
-from deskwise.sinks.store import Row, Selection
+from deskwise.sinks.store import Filed, Row, Selection
 
 router = new_router()
 
 _PAGE = 25
 _REVISIONS = 20
 _NEAREST = 5
+_LATEST_SOURCES = 20
 _CLOSE_UP = (560, 200)
 """Shown at its own size in a guide, so that labels can be read."""
 
@@ -79,19 +81,26 @@ def guide(request: Request, desk: SignedIn, entry_id: str) -> Response:
 
 
 def _pictures(desk: Desk, entry: Entry) -> list[str | None]:
-    """Each step's keyframe. Where its target lies is only in the evidence."""
-    told = [filed.evidence for filed in desk.service.store.evidence_of([entry.id])]
-    targets = {
-        (shot.before, step.action): shot.target
-        for each in told
-        if isinstance(each, HowTo)
-        for step, shot in zip(each.plan.steps, each.shots, strict=False)
-    }
+    """Each step's keyframe. Where its target lies is only in the evidence, mostly in the latest of many."""
+    store, wanted = desk.service.store, {(step.image, step.action) for step in entry.plan.steps if step.image}
+    latest = [source.ref for source in entry.sources if source.kind == "recording"][-_LATEST_SOURCES:]
+    targets = _targets(store.evidence(latest).values())
+    if wanted - targets.keys():
+        targets = _targets(store.evidence_of([entry.id]))
     boxes = (targets.get((step.image, step.action)) for step in entry.plan.steps)
     return [
         step.image and link(f"/entries/{entry.id}/images/{step.image}", **(box._asdict() if box else {}))
         for step, box in zip(entry.plan.steps, boxes, strict=True)
     ]
+
+
+def _targets(evidence: Iterable[Filed]) -> dict[tuple[str | None, Action | None], Box | None]:
+    return {
+        (shot.before, step.action): shot.target
+        for filed in evidence
+        if isinstance(filed.evidence, HowTo)
+        for step, shot in zip(filed.evidence.plan.steps, filed.evidence.shots, strict=False)
+    }
 
 
 _Length = Annotated[int, Query(ge=-MAX_SIDE, le=MAX_SIDE)]
@@ -128,10 +137,15 @@ def _around(start: int, length: int, wanted: int, whole: int) -> slice:
 
 @router.get("/entries/{entry_id}/history")
 def show_history(request: Request, desk: SignedIn, entry_id: str, before: int | None = None) -> Response:
-    revisions = [each for each in desk.revisions(entry_id) if before is None or each.revision < before]
+    entry = desk.entry(entry_id)
+    end = min(before or entry.revision + 1, entry.revision + 1)
+    numbers = range(max(1, end - _REVISIONS - 1), end)
+    revisions = desk.revisions(entry_id, numbers)
+    if len(revisions) < len(numbers):  # Some were erased, so the page reaches further back.
+        revisions = [each for each in desk.revisions(entry_id) if each.revision < end]
     changes = history(revisions[-_REVISIONS - 1 :])[:_REVISIONS]
     more = changes[-1].revision if len(revisions) > _REVISIONS else None
-    return page(request, "history", entry=desk.entry(entry_id), changes=changes, more=more)
+    return page(request, "history", entry=entry, changes=changes, more=more)
 
 
 @router.get("/try")

@@ -1,5 +1,6 @@
 """Pages that change an entry. Each change is evidence, and takes the pipeline to the store and to subscribers."""
 
+import re
 from typing import get_args
 
 from fastapi import Request, Response
@@ -35,9 +36,8 @@ def open_form(request: Request, desk: SignedIn, entry_id: str) -> Response:
 def _revision(desk: Desk, current: Entry, number: object) -> Entry:
     if number == str(current.revision):
         return current
-    for revision in desk.revisions(current.id):
-        if number == str(revision.revision):
-            return revision
+    if re.fullmatch("[0-9]{1,18}", str(number)) and (found := desk.revisions(current.id, [int(str(number))])):
+        return found[0]
     raise InputError("the revision that this page showed has been erased; open the entry again")
 
 

@@ -1,16 +1,29 @@
 """Adds the console to the server."""
 
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+
 from fastapi import FastAPI
 from fastapi.staticfiles import StaticFiles
 
+from deskwise.serving.access.service import Service
 from deskwise.serving.console import activity, browsing, editing, erasing, signing_in
 from deskwise.serving.console.arrivals import Arrivals
-from deskwise.serving.console.operations import Operations
+from deskwise.serving.console.lookout import Lookout
+from deskwise.serving.console.operations import Operations, look_at_pipeline
 from deskwise.serving.console.visits import Visits
+
+_PIPELINE_SECONDS = 60
+"""An older look would mislead. A broker that is away takes less than this to give up on."""
 
 
 def add_console(app: FastAPI, operations: Operations) -> None:
     app.state.operations, app.state.visits, app.state.arrivals = operations, Visits(), Arrivals()
+    service: Service = app.state.service
+    app.state.pipeline = Lookout(partial(look_at_pipeline, service, operations), _PIPELINE_SECONDS)
+    app.state.eraser = ThreadPoolExecutor(1, "erasing")
+    service.on_close(app.state.pipeline.close)
+    service.on_close(app.state.eraser.shutdown)
     for pages in (signing_in, browsing, editing, erasing, activity):
         app.include_router(pages.router)
     app.mount("/static", StaticFiles(packages=[(__package__, "static")]))

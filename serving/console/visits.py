@@ -4,6 +4,7 @@ import hmac
 import secrets
 import time
 from collections import OrderedDict
+from concurrent.futures import Future
 from dataclasses import dataclass, field
 from typing import Annotated
 
@@ -12,6 +13,7 @@ from starlette.datastructures import FormData
 
 from deskwise.serving.access.callers import RefusedError
 from deskwise.serving.access.desk import Desk
+from deskwise.serving.access.oversight import ErasureReceipt
 
 LIFETIME_SECONDS = 12 * 3600
 _MAX_VISITS = 10_000
@@ -33,6 +35,8 @@ class Visit:
     """Shown once, on the next page."""
     shown: set[tuple[str, int]] = field(default_factory=set)
     """The revisions in the live list, so that a refresh with no news is not audited."""
+    erasure: Future[ErasureReceipt] | None = None
+    """The latest that was asked for."""
 
 
 class Visits:

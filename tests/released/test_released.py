@@ -40,6 +40,10 @@ def assert_whole(release):
     for entry in expected:
         assert len(store.revisions(entry["id"])) == entry["revision"]
         assert all(store.image(step["image"]) for step in entry["plan"]["steps"] if step["image"])
+    recorded = {source["ref"] for entry in expected for source in entry["sources"] if source["kind"] == "recording"}
+    assert recorded <= {filed.evidence.id for filed in store.recorded_since(0)}
+    for filed in store.scan_evidence():
+        assert filed.giver is None or filed in store.given_by(filed.giver, (filed.place[0], filed.place[1] + "!"), 1)
     store.close()
     assert deskwise_json("search", "打印页面")[0]["title"] == "打印页面"
 

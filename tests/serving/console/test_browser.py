@@ -11,6 +11,7 @@ from tests.desktop import TASKS, Desktop, Scene, play
 from tests.serving.console.browser import chromium, sign_in
 from tests.serving.site import ADMIN, bearer, run
 from tests.sinks.evidence import shown
+from tests.team.replay import hosted
 from tests.waiting import wait_for
 
 MARKUP = "\"'></textarea><img src=x onerror=alert(1)><script>alert(2)</script>{{7*7}}"
@@ -119,16 +120,36 @@ def test_in_a_team_a_person_sees_and_erases_only_their_own_part(page, on_kafka, 
         expect(page.get_by_role("cell", name="segmenter")).to_be_visible()
 
 
+def test_in_a_team_a_recorder_shows_as_recording_paused_and_stopped(page, on_kafka, tmp_path):
+    deskwise("workstation", "add", "ann-laptop", "--out", tmp_path / "ann.json")
+    url = f"http://127.0.0.1:{(port := free_port())}"
+    state = page.get_by_role("row", name="ann-laptop").get_by_role("cell").nth(1)
+    with Desktop() as desktop, hosted("segmenter"), running("serve", "--port", port, env={"DESKWISE_TOKEN": ADMIN}):
+        sign_in(page, url + "/activity", ADMIN)
+        expect(state).to_have_text("not joined yet")
+        laptop = desktop.env | {"DESKWISE_HOME": str(tmp_path / "laptop")}
+        deskwise("join", tmp_path / "ann.json", env=laptop)
+        with running("record", "--allow", "mousepad", "--yes", env=laptop):
+            expect(state).to_have_text("recording")
+            deskwise("pause", env=laptop)
+            expect(state).to_have_text("paused")
+        expect(state).to_have_text("stopped")
+        (listed,) = deskwise_json("workstation", "list", env={"DESKWISE_URL": url, "DESKWISE_TOKEN": ADMIN})
+        assert listed["recorder"] == "stopped"
+
+
 def test_markup_shows_as_text_on_every_page_and_nothing_overflows_a_phone(page, site, app):
     step = Step(action="click", target=MARKUP, description=MARKUP, effect=MARKUP, window=MARKUP)
     task = shown(app, MARKUP, app=app, app_version=MARKUP, elements=[Element(label=MARKUP, role=MARKUP)])
     task = task.model_copy(update={"plan": Plan(workflow=MARKUP, steps=[step], cautions=[MARKUP]), "ref": MARKUP})
+    task = task.model_copy(update={"contributor": app})
     entry = f"/entries/{site.teach(task)}"
     site.report(run(app, used=[entry.rpartition("/")[2]], verified_by="self", reason=MARKUP + "!", task=MARKUP))
     page.set_viewport_size({"width": 360, "height": 700})
-    sign_in(page, site.url, site.token("admin", app))
+    sign_in(page, site.url, site.token("admin", app, contributor=app))
     searches = [str(httpx.URL(path, params={name: MARKUP})) for path, name in (("/", "q"), ("/try", "task"))]
-    for path in ("/", entry, f"{entry}/edit", f"{entry}/history", f"{entry}/delete", "/review", "/activity", *searches):
+    of_entry = [entry + part for part in ("", "/edit", "/history", "/delete")]
+    for path in ("/", *of_entry, "/review", "/activity", "/mine", "/forget", *searches):
         page.goto(site.url + path)
         expect(page.locator("main")).to_contain_text(MARKUP)
         assert page.locator("main script, main img").count() == 0

@@ -1,15 +1,18 @@
 """What the console refuses, and what it keeps when it does."""
 
+import html
 import re
 
 import httpx
 import pytest
 
 from deskwise.schemas.entry import Entry
+from deskwise.schemas.topics import to_message
 from deskwise.serving.access.shapes import EntryChange
 from deskwise.serving.console.entry_form import change_of, fields_of
 from tests.serving.site import ADMIN, fresh_app, run
-from tests.sinks.evidence import shown
+from tests.sinks.evidence import shown, written
+from tests.waiting import wait_for
 
 
 class Visitor(httpx.Client):
@@ -111,5 +114,30 @@ def test_the_form_changes_only_what_was_touched_and_moves_and_adds_steps(site, e
 
 
 def test_the_pipeline_shows_lag_and_dead_letters(site):
-    shown_now = Visitor(site).get("/activity/pipeline").text
-    assert all(word in shown_now for word in ("segmenter", "sink", "Dead letters"))
+    visitor = Visitor(site)
+    wait_for(lambda: re.search("(?s)segmenter.*sink.*Dead letters", visitor.get("/activity/pipeline").text))
+
+
+def test_a_person_pages_through_their_contributions_and_previews_an_erasure_with_no_scan(site, app, monkeypatch):
+    own = [shown(f"{app}-{n}", f"Task {n}", [f"Menu {n}"], at=n // 2, app=app, contributor=app) for n in range(30)]
+    site.journal.append([to_message(each) for each in own])
+    site.teach(shown(f"{app}-bob", "Task 29", ["Menu 29"], app=app, contributor="bob"))
+    visitor = Visitor(site, site.token("read", contributor=app))
+    monkeypatch.setattr(site.service.store, "scan_evidence", None)
+    first = visitor.get("/mine").text
+    second = visitor.get(html.unescape(re.search('rel="next" href="(.+?)"', first)[1])).text
+    assert sorted(map(int, re.findall(r">Task (\d+)<", first + second))) == list(range(30))
+    asked, _, rebuilt = visitor.get("/forget").text.partition("Would be rebuilt")
+    assert ("30 contributions" in asked, ">Task 28<" in asked) == (True, True)
+    assert re.findall(r">Task (\d+)<", rebuilt) == ["29"]
+    assert visitor.get("/forget?what=last").status_code == visitor.submit("/forget", what="last").status_code == 403
+    assert "Task" not in Visitor(site, site.token("read", fresh_app(), contributor=app)).get("/mine").text
+
+
+def test_history_pages_reach_every_revision(site, app):
+    for number in range(23):
+        entry = site.teach(written(app, f"Title {number}", at=number, app=app))
+    visitor = Visitor(site)
+    first = visitor.get(f"/entries/{entry}/history").text
+    second = visitor.get(re.search('rel="next" href="(.+?)"', first)[1]).text
+    assert list(map(int, re.findall(r"Revision (\d+)", first + second))) == list(range(23, 0, -1))

@@ -1,0 +1,38 @@
+import threading
+from contextlib import closing
+
+import pytest
+
+from deskwise.schemas.errors import UnavailableError
+from deskwise.serving.console.lookout import Lookout
+from tests.waiting import wait_for
+
+
+@pytest.mark.parametrize(("keep_seconds", "meanwhile"), [(3600, "first"), (0, None)])
+def test_while_a_look_is_slow_the_one_before_serves_unless_it_is_old(keep_seconds, meanwhile):
+    slow, released, started = threading.Event(), threading.Event(), threading.Event()
+
+    def look():
+        if not slow.is_set():
+            return "first"
+        started.set()
+        released.wait()
+        return "second"
+
+    with closing(Lookout(look, keep_seconds)) as lookout:
+        assert wait_for(lookout.latest) == "first"
+        slow.set()
+        try:
+            wait_for(lambda: (lookout.latest(), started.is_set())[1])
+            assert lookout.latest() == meanwhile
+        finally:
+            released.set()
+        wait_for(lambda: lookout.latest() == "second")
+
+
+def test_a_look_that_fails_says_why():
+    def look():
+        raise UnavailableError("the broker is away")
+
+    with closing(Lookout(look, 3600)) as lookout, pytest.raises(UnavailableError, match="away"):
+        wait_for(lookout.latest)

@@ -16,6 +16,7 @@ def commands(work, data):
     yield "model_tokens", []
     yield "conflicts", [tree, runs]
     yield from (("runs", [tree, runs, "--mode", mode]) for mode in ("run", "coordinates", "gone"))
+    yield "runs", [tree, runs, "--pixels-alone"]
     yield "subscribers", []
     yield from (("load", [part, corpus]) for part in ("transport", "full", "backlog", "memory"))
     yield from (("importing", [what]) for what in ("documents", "video"))

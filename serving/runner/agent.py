@@ -6,6 +6,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
+from deskwise.redaction.text import is_sensitive_caption
 from deskwise.schemas.errors import DeskwiseError, InputError
 from deskwise.schemas.evidence import Image
 from deskwise.schemas.feedback import Verifier
@@ -30,8 +31,6 @@ _CANDIDATES = 10
 _TIE = 0.03
 """An entry that scores this close to the best is as good an answer, so one that can be run now is taken."""
 _SHORTEST_SECRET = 4
-_WINDOW_WAIT = 2
-"""Seconds. A page that is loading isn't an allowed one yet."""
 
 
 class Job(NamedTuple):
@@ -64,10 +63,12 @@ class Agent:
 
     def prepare(self, request: SearchRequest, values: Values, live: LiveScreen) -> Job:
         """Makes no input. Raises if nothing fits, or for a fault in the values."""
-        hits = self._knowledge.search(request.model_copy(update={"k": _CANDIDATES}))
+        # A search that finds nothing is kept. A field's name in a secret's place would attract entries by itself.
+        task = _without(request.query, [("…", value) for name, value in values if is_sensitive_caption(name)])
+        hits = self._knowledge.search(request.model_copy(update={"query": task, "k": _CANDIDATES}))
         if not hits:
             raise DeskwiseError("nothing known fits this task; demonstrate it under `deskwise up`, or reword it")
-        windows = live.until(live.windows, _WINDOW_WAIT) or []
+        windows = live.until(live.windows, live.grace) or []
         shown = {name for seen in windows for name in (seen.app, *seen.surface.names)}
         tied = [hit for hit in hits if hit.score >= hits[0].score - _TIE]
         entry = max(tied, key=lambda hit: (hit.app in shown, bool(self._model) or is_runnable(hit)))
@@ -83,12 +84,12 @@ class Agent:
         elif not (moves := write_script(entry, values)):
             raise InputError(f"“{entry.title}” has no steps; configure a model to follow it, or demonstrate the task")
         parts = [part for hit in hits for part in hit.subtasks if part not in entry.subtasks]
-        return Job(request.query, entry, values, moves, tuple(dict.fromkeys(parts)))
+        return Job(task, entry, values, moves, tuple(dict.fromkeys(parts)))
 
     def perform(self, job: Job, live: LiveScreen, announce: Callable[[str], None]) -> Outcome:
         if self._model is None:
             return Performer(live, partial(self._image, job.entry.id), self.ocr, announce).perform(job.moves)
-        task = _without_values(job)
+        task = _without(job.task, job.values)
         guidance = self._knowledge.prompt(PromptQuery(task=job.task, app=job.entry.app, min_score=0, k=1)).text
         pilot = Pilot(live, self._model, self.ocr, announce)
         return pilot.fly(task, guidance, job.entry.app, job.values, self._settings.run_max_actions)
@@ -104,7 +105,7 @@ class Agent:
         """A report that can't be sent is a warning: what was done on the screen stays done."""
         report = RunReport(
             run_id=str(uuid.uuid4()),
-            task=_without_values(job),
+            task=_without(job.task, job.values),
             app=job.entry.app,
             app_version=app_version,
             ui_language=job.entry.ui_language,
@@ -130,9 +131,8 @@ class Agent:
         )
 
 
-def _without_values(job: Job) -> str:
+def _without(task: str, values: Values) -> str:
     """A task's wording may repeat a value, as in `log in with hunter22`."""
-    task = job.task
-    for name, value in job.values:
+    for name, value in values:
         task = task.replace(value, f"{{{name}}}") if len(value) >= _SHORTEST_SECRET else task
     return task[:4000]

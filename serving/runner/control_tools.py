@@ -123,7 +123,12 @@ def add_primitives(server: MCPServer[Any], operator: Operator, agent: Agent, act
     @server.tool(annotations=_ACTS)
     def click(x: _Pixel, y: _Pixel, button: Button = "left", count: Annotated[int, Field(ge=1, le=3)] = 1) -> str:
         """Click at a point of an allowed window."""
-        return act(lambda live: (live.hover((x, y)), live.click((x, y), button, count)))  # type: ignore[func-returns-value]
+
+        def point_and_click(live: LiveScreen) -> None:
+            live.hover((x, y))
+            live.click((x, y), button, count)
+
+        return act(point_and_click)
 
     @server.tool(annotations=_ACTS)
     def long_press(x: _Pixel, y: _Pixel, seconds: Annotated[float, Field(gt=0, le=10)] = 1) -> str:

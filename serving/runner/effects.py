@@ -5,17 +5,16 @@ from collections.abc import Callable
 
 from deskwise.redaction.text import scrub
 from deskwise.serving.runner.finding import Finder
-from deskwise.serving.runner.live_screen import LiveScreen, View
+from deskwise.serving.runner.live_screen import LiveScreen
 from deskwise.serving.runner.script import Move
 from deskwise.serving.runner.stops import Blame, StopError
+from deskwise.serving.runner.view import View
 from deskwise.stream_processors.annotation.accessible import role_of
 from deskwise.stream_processors.annotation.words import is_error
 from deskwise.vision import boxes
 from deskwise.vision.changes import compare
 from deskwise.vision.labels import fold, likeness
 
-_BRIEFLY = 1.5
-"""Seconds to wait for a change that need not come: a field may have the focus already."""
 _SAME_TITLE = 0.5
 """A dialog's title may hold a file's or a record's name."""
 _NEW_TITLE = re.compile(r"The window's title becomes “(.*)”")
@@ -41,8 +40,7 @@ class Watcher:
         """Whether every change that the entry promised has come, also those that a run can do without."""
 
     def _comes(self, happened: Callable[[View], object], seconds: float | None = None) -> bool:
-        seconds = self._live.patience if seconds is None else min(seconds, self._live.patience)
-        return bool(self._live.until(lambda: happened(self._live.look()), seconds))
+        return bool(self._live.until(lambda: happened(self._live.look()), seconds or self._live.patience))
 
     def _require(self, happened: Callable[[View], object], move: Move, otherwise: str, before: View) -> None:
         if not self._comes(happened):
@@ -69,7 +67,7 @@ class Watcher:
             case _ if move.action == "type" or (move.effect == "changes" and self._must_show(move, later)):
                 self._require(lambda view: view.differs(before), move, "had no effect", before)
             case _:
-                if not self._comes(lambda view: view.differs(before), _BRIEFLY) and move.effect == "changes":
+                if not self._comes(lambda view: view.differs(before), self._live.briefly) and move.effect == "changes":
                     self.saw_all = False
         if (promised := _NEW_TITLE.fullmatch(move.step.effect or "")) and later and _title(before) != promised[1]:
             # A page that is slow to load leaves the old one up, where the next label may well be too.

@@ -7,8 +7,9 @@ from deskwise.schemas.activity import Accessible, Box
 from deskwise.schemas.frames import Pixels
 from deskwise.serving.conflicts import Images, neighbour, stored_picture
 from deskwise.serving.runner.cells import ADDRESS, find_cell
-from deskwise.serving.runner.live_screen import LiveScreen, View
+from deskwise.serving.runner.live_screen import LiveScreen
 from deskwise.serving.runner.script import Aim
+from deskwise.serving.runner.view import View
 from deskwise.stream_processors.annotation.accessible import role_of
 from deskwise.vision import boxes
 from deskwise.vision.boxes import Point
@@ -184,11 +185,7 @@ class Finder:
         if control:
             return role_of(control) in CAPTIONED
         outline = self.screen(view).outline(match.box)
-        return (
-            bool(outline)
-            and outline is not None
-            and match.box.left - outline.left < outline.width - match.box.width - 40
-        )
+        return outline is not None and match.box.left - outline.left < outline.width - match.box.width - 40
 
     def _at(self, view: View, point: Point) -> Accessible | None:
         return self._live.tree.element_at(view.front.surface, *point) if view.front else None

@@ -6,6 +6,8 @@ from typing import Any, Literal, Protocol
 from deskwise.producers.capture.desktop import Surface
 
 Button = Literal["left", "middle", "right"]
+DIRECTIONS = {"up": (0, -1), "down": (0, 1), "left": (-1, 0), "right": (1, 0)}
+"""How far right and down each leads."""
 
 
 class Hands(Protocol):

@@ -5,7 +5,7 @@ import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from typing import NamedTuple, TypeVar
+from typing import TypeVar
 
 import cv2
 import numpy as np
@@ -17,13 +17,13 @@ from deskwise.producers.capture.regions import intersect, subtract
 from deskwise.producers.capture.scene import Scene, Seen
 from deskwise.schemas.activity import Accessible, Box
 from deskwise.schemas.frames import Pixels
-from deskwise.serving.runner.hands import Button, Hands
+from deskwise.serving.runner.hands import DIRECTIONS, Button, Hands
 from deskwise.serving.runner.keys import reaches_the_desktop
 from deskwise.serving.runner.settings import RunnerSettings
 from deskwise.serving.runner.stops import AbortedError, StopError
+from deskwise.serving.runner.view import View
 from deskwise.vision import boxes
 from deskwise.vision.boxes import Point
-from deskwise.vision.changes import compare
 
 T = TypeVar("T")
 Named = Callable[[Surface, str], list[Accessible]]
@@ -33,8 +33,8 @@ _STILL = 0.2
 """Seconds without change after which a screen counts as drawn."""
 _RESTLESS = 2.5
 """Seconds after which it counts as drawn anyway, since something on it may never stop moving."""
-_GRACE = 3
-"""Seconds for a window to be an allowed one again. A page isn't while it loads."""
+_BRIEF_SHARE, _GRACE_SHARE = 0.15, 0.3
+"""Of `run_patience`, so that raising it for a slow program lengthens these waits too."""
 _DOUBLE_CLICK = 0.55
 _KEY_GAP = 0.012
 _DRAG_STEPS = 12
@@ -46,36 +46,6 @@ def _is_tooltip(popup: Surface) -> bool:
     return popup.kind == "tooltip" or ("toplevel" in popup.names and popup.box.height <= _LOW_POPUP)
 
 
-class View(NamedTuple):
-    """The screen at one moment, black but for allowed windows."""
-
-    pixels: Pixels
-    front: Seen | None
-    """The allowed window that has the keyboard."""
-    menus: tuple[Box, ...]
-    """Its menus and lists that are open, from the bottom."""
-    tips: tuple[Box, ...]
-
-    @property
-    def window_id(self) -> int | None:
-        return self.front and self.front.surface.id
-
-    @property
-    def area(self) -> Box:
-        """The front window, without its title bar."""
-        if self.front is None:
-            return boxes.extent(self.pixels)
-        return boxes.common(boxes.common(self.front.box, self.front.surface.inner), boxes.extent(self.pixels))
-
-    def differs(self, other: "View") -> bool:
-        if (self.window_id, self.menus) != (other.window_id, other.menus):
-            return True
-        titles = [view.front and view.front.surface.title for view in (self, other)]
-        parts = compare(other.pixels, self.pixels, boxes.joined((self.area, *self.menus))).parts
-        tips = self.tips + other.tips
-        return titles[0] != titles[1] or any(not any(boxes.within(part, tip) for tip in tips) for part in parts)
-
-
 class LiveScreen:
     """For one thread. Any method may raise `StopError`; none makes input once the abort key has been pressed."""
 
@@ -85,9 +55,12 @@ class LiveScreen:
         self.tree, self.named = tree, named
         self.abort = threading.Event()
         self.patience = settings.run_patience
+        self.briefly = _BRIEF_SHARE * self.patience
+        """Seconds to wait for a change that need not come: a field may have the focus already."""
+        self.grace = _GRACE_SHARE * self.patience
+        """Seconds for a window to be an allowed one again. A page isn't while it loads."""
         self.app: str | None = None
         """If set, input goes to this application alone."""
-        self.inputs = 0
         self._screen, self._hands, self._abort_key = screen, hands, settings.abort_key
         self._scene = Scene(screen, tree, policy)
         self._camera: Camera | None = None
@@ -177,7 +150,7 @@ class LiveScreen:
             self._refresh()
             return camera.look(time.monotonic()) and not camera.behind
 
-        self.until(caught_up, _GRACE)
+        self.until(caught_up, self.grace)
         camera.changed.clear()
         return np.asarray(cv2.cvtColor(camera.picture, cv2.COLOR_BGRA2BGR), np.uint8)
 
@@ -188,7 +161,7 @@ class LiveScreen:
         def topmost() -> Seen | None:
             return next((seen for seen in reversed(self.windows()) if self._is_open_to_input(seen)), None)
 
-        if not (window := self.until(topmost, _GRACE)):
+        if not (window := self.until(topmost, self.grace)):
             raise StopError(f"no allowed window{f' of {app}' if app else ''} is on the screen", "environment")
         if not self._front():
             self._hands.activate(window.surface)
@@ -210,7 +183,7 @@ class LiveScreen:
             self._refresh()
             return self.is_open_at(point)
 
-        if not self.until(ready, min(_GRACE, self.patience)):
+        if not self.until(ready, self.grace):
             raise StopError(f"what is at {point[0]}, {point[1]} is not an allowed window", "environment")
 
     def _check_keyboard(self) -> int:
@@ -224,7 +197,7 @@ class LiveScreen:
             front = self._front()
             return front.surface.id if front and not foreign and not self._hands.person_holds_a_key() else None
 
-        if not (window := self.until(ready, min(_GRACE, self.patience))):
+        if not (window := self.until(ready, self.grace)):
             raise StopError("the keyboard is not in an allowed window, or a key is held down", "environment")
         return window
 
@@ -237,7 +210,6 @@ class LiveScreen:
 
     @contextmanager
     def _holding(self, modifiers: Sequence[str]) -> Iterator[None]:
-        self.inputs += 1
         try:
             for name in modifiers:
                 self._hands.modifier(name, True)
@@ -289,7 +261,7 @@ class LiveScreen:
         self._clicked = time.monotonic(), start
 
     def scroll(self, point: Point, direction: str, notches: int, modifiers: Sequence[str] = ()) -> None:
-        right, down = {"up": (0, -1), "down": (0, 1), "left": (-1, 0), "right": (1, 0)}[direction]
+        right, down = DIRECTIONS[direction]
         for _ in range(notches):
             self._check_pointer(point)
             self._hands.move(*point)
@@ -309,7 +281,6 @@ class LiveScreen:
     def type(self, text: str) -> None:
         """It stops if the keyboard goes to another window, even an allowed one."""
         window = self._check_keyboard()
-        self.inputs += 1
         for character in text.replace("\r\n", "\n"):
             if self._check_keyboard() != window:
                 raise StopError("another window took the keyboard while text was typed", "environment")

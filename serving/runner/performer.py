@@ -9,12 +9,14 @@ from deskwise.serving.conflicts import Images
 from deskwise.serving.runner.cells import ADDRESS
 from deskwise.serving.runner.effects import Watcher
 from deskwise.serving.runner.finding import CAPTIONED, PANES, TICKABLE, Finder, Spot, is_pane
-from deskwise.serving.runner.live_screen import LiveScreen, View
+from deskwise.serving.runner.hands import DIRECTIONS
+from deskwise.serving.runner.live_screen import LiveScreen
 from deskwise.serving.runner.outcome import Outcome
-from deskwise.serving.runner.script import DIRECTIONS, Aim, Move, tell
+from deskwise.serving.runner.script import Aim, Move, tell
 from deskwise.serving.runner.seeking import Found, Seeker
 from deskwise.serving.runner.stops import StopError
 from deskwise.serving.runner.ticks import Ticks
+from deskwise.serving.runner.view import View
 from deskwise.stream_processors.annotation.accessible import role_of
 from deskwise.vision import boxes
 from deskwise.vision.changes import compare
@@ -23,6 +25,10 @@ from deskwise.vision.ocr import Ocr
 
 _SUBMENU = 0.7
 """Seconds for a submenu to open under the pointer. A click would close it again."""
+_DEEPEST_MENU = 4
+_MOST_LOOKS = 3
+_ONE_LINE = 64
+"""Pixels. A taller field holds many lines, of which a triple click would select one."""
 _DROP_REACH = 12
 _BLIND_NOTCHES, _BLIND_DRAG = 5, 120
 """An entry says which way, but not how far."""
@@ -71,7 +77,7 @@ class Performer:
 
     def _close_menus(self) -> None:
         """An open menu holds the pointer and the keyboard."""
-        for _ in range(4):
+        for _ in range(_DEEPEST_MENU):
             if not self._live.settle().menus:
                 return
             self._live.key("escape")
@@ -103,7 +109,7 @@ class Performer:
 
     def _reach(self, aim: Aim, move: Move) -> Found:
         """Finding takes a while, so the control must still look the same when the pointer sets out."""
-        for _ in range(3):
+        for _ in range(_MOST_LOOKS):
             spot, view = self._seek(aim, move)
             now = self._live.look()
             if now.window_id == view.window_id and not compare(view.pixels, now.pixels, spot.label or spot.box).parts:
@@ -155,7 +161,7 @@ class Performer:
 
     def _destination(self, move: Move, start: Spot) -> Spot:
         if move.destination is None:
-            x, y = {"up": (0, -1), "down": (0, 1), "left": (-1, 0), "right": (1, 0)}[move.text]
+            x, y = DIRECTIONS[move.text]
             return Spot(boxes.around((start.point[0] + x * _BLIND_DRAG, start.point[1] + y * _BLIND_DRAG), 2, 2))
         # It is found without scrolling, which would move the start. A heading stands for the pane under it.
         view, aim = self._live.look(), move.destination
@@ -189,7 +195,7 @@ class Performer:
         elif aim and not self._has_focus(aim, earlier):
             spot, _ = self._reach(aim, move)
             # The demonstration got here by Tab or by default, and either selects what the field holds.
-            self._live.click(spot.point, count=3 if spot.role in CAPTIONED and spot.box.height <= 64 else 1)
+            self._live.click(spot.point, count=3 if spot.role in CAPTIONED and spot.box.height <= _ONE_LINE else 1)
         before = self._live.settle()
         self._check_focus(aim, before)
         self._entered = None
@@ -202,7 +208,7 @@ class Performer:
     def _has_leftovers(self, aim: Aim, found: Found) -> bool:
         """Whether a field holds text, though it held none in the demonstration."""
         spot, view = found
-        if spot.role not in CAPTIONED or spot.box.height > 64 or self._finder.screen(view).is_blank(spot.box):
+        if spot.role not in CAPTIONED or spot.box.height > _ONE_LINE or self._finder.screen(view).is_blank(spot.box):
             return False
         shown = self._finder.as_demonstrated(aim)
         return shown is None or shown.is_blank(boxes.grown(shown.region, -4))

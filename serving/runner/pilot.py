@@ -12,12 +12,14 @@ from deskwise.schemas.entry import Action
 from deskwise.schemas.errors import DeskwiseError, InputError
 from deskwise.schemas.feedback import RunStep
 from deskwise.serving.runner.finding import Finder
+from deskwise.serving.runner.hands import DIRECTIONS
 from deskwise.serving.runner.keys import chord
-from deskwise.serving.runner.live_screen import LiveScreen, View
+from deskwise.serving.runner.live_screen import LiveScreen
 from deskwise.serving.runner.outcome import Outcome
-from deskwise.serving.runner.script import DIRECTIONS, Aim, Values, check_text
+from deskwise.serving.runner.script import Aim, Values, check_text
 from deskwise.serving.runner.shared_picture import shared_picture
 from deskwise.serving.runner.stops import StopError
+from deskwise.serving.runner.view import View
 from deskwise.vision.boxes import Point
 from deskwise.vision.locating_text import same_name
 from deskwise.vision.ocr import Ocr
@@ -27,7 +29,6 @@ if TYPE_CHECKING:
 
 _MOST_MISSES = 3
 """Choices in a row that can't be carried out, after which the model is taken to be lost."""
-_EFFECT = 2.0
 _NOTCHES = 5
 
 
@@ -110,7 +111,7 @@ class Pilot:
                 view = self._live.settle()
                 button: Literal["left", "right"] = "right" if choice.action == "right_click" else "left"
                 self._live.click(point, button, 2 if choice.action == "double_click" else 1)
-        changed = self._live.until(lambda: self._live.look().differs(view), _EFFECT)
+        changed = self._live.until(lambda: self._live.look().differs(view), self._live.briefly)
         return "the screen changed" if changed else "the screen didn't change"
 
     def _allowed(self, x: int | None, y: int | None) -> Point:

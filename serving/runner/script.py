@@ -9,6 +9,7 @@ from typing import Literal, NamedTuple
 
 from deskwise.schemas.entry import Action, Element, Entry, Step
 from deskwise.schemas.errors import DeskwiseError, InputError
+from deskwise.serving.runner.hands import DIRECTIONS
 from deskwise.serving.runner.keys import MODIFIERS, chord, reaches_the_desktop
 from deskwise.vision.locating_text import same_name
 
@@ -17,7 +18,6 @@ Values = Sequence[tuple[str, str]]
 Effect = Literal["opens", "closes", "menu", "menu closes", "ticks", "changes", "subtle"]
 
 MAX_VALUE = 10_000
-DIRECTIONS = ("up", "down", "left", "right")
 UNNAMED = "Text"
 """What `--set` calls a typed step that has no target."""
 _PLACEHOLDER = re.compile(r"\{[^{}\n\"]{1,200}\}")

@@ -5,9 +5,10 @@ from typing import NamedTuple
 
 from deskwise.schemas.activity import Box
 from deskwise.serving.runner.finding import CAPTIONED, Finder, Spot
-from deskwise.serving.runner.live_screen import LiveScreen, View
+from deskwise.serving.runner.live_screen import LiveScreen
 from deskwise.serving.runner.script import Aim
 from deskwise.serving.runner.stops import Blame, StopError
+from deskwise.serving.runner.view import View
 from deskwise.vision import boxes
 from deskwise.vision.labels import is_wordy
 from deskwise.vision.locating_text import agreement

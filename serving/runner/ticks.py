@@ -5,15 +5,15 @@ from numpy.typing import NDArray
 
 from deskwise.schemas.activity import Box
 from deskwise.serving.runner.finding import TICKABLE, Finder, Spot
-from deskwise.serving.runner.live_screen import LiveScreen, View
+from deskwise.serving.runner.live_screen import LiveScreen
 from deskwise.serving.runner.script import Aim, Move
 from deskwise.serving.runner.seeking import Found
 from deskwise.serving.runner.stops import StopError
+from deskwise.serving.runner.view import View
 from deskwise.vision import boxes
 from deskwise.vision.locating import Locator
 from deskwise.vision.locating_text import same_name
 
-_BRIEFLY = 1.5
 _SAME_RIM = 8  # levels
 
 
@@ -61,7 +61,7 @@ class Ticks:
         was = self._looks_ticked(spot, found.view) if spot.checked is None else None
         if move.tick is None and was is not wanted:
             return
-        patience = self._live.patience if move.tick is not None else _BRIEFLY
+        patience = self._live.patience if move.tick is not None else self._live.briefly
         changed = self._live.until(lambda: self._live.look().differs(before), patience)
         if not changed and move.tick is not None and move.aim and move.aim.role != "radio button":
             raise StopError(f"clicking “{move.step.target}” didn't {'tick' if wanted else 'untick'} it", "doubt")

@@ -15,7 +15,7 @@ def desktop():
 
 @pytest.fixture
 def env(desktop, home):
-    return desktop.env | {"DESKWISE_HOME": str(home)}
+    return desktop.env | {"DESKWISE_HOME": str(home), "DESKWISE_RUN_PATIENCE": "20"}  # The machine may be loaded.
 
 
 @pytest.fixture

@@ -8,7 +8,7 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from tests.commands import DESKWISE, deskwise, deskwise_json
+from tests.commands import DESKWISE, deskwise, deskwise_json, free_port, running
 from tests.desktop import CHANGED_LAYOUT, TASKS, Scene, play
 from tests.desktop.script import click, menu, type_in
 from tests.llm.fake import data_of, fake_model
@@ -27,8 +27,11 @@ def test_it_checks_everything_first_then_types_a_secret_and_keeps_it_nowhere(des
         pointer = desktop.pointer()
         assert "Password=VALUE" in deskwise(*command(task, "--yes"), env=env, status=2).stderr
         assert "--yes" in deskwise(*command(task, *values), env=env, status=2).stderr
-        elsewhere = deskwise("run", task.label, "--allow", "mousepad", *values, "--yes", env=env, status=1)
+        hasty = env | {"DESKWISE_RUN_PATIENCE": "1"}
+        elsewhere = deskwise("run", task.label, "--allow", "mousepad", *values, "--yes", env=hasty, status=1)
         assert "no allowed window" in elsewhere.stderr
+        deskwise("run", f"bake a cake with {password}", "--allow", task.app, *values, env=env, status=1)
+        assert [gap["task"] for gap in deskwise_json("gaps")] == ["bake a cake with {…}"]
         assert desktop.pointer() == pointer
 
         done = deskwise(*command(task, *values, "--yes", "--json"), env=env)
@@ -37,6 +40,17 @@ def test_it_checks_everything_first_then_types_a_secret_and_keeps_it_nowhere(des
     assert [entry["runs"]["succeeded"] for entry in deskwise_json("list")] == [1]
     assert password not in done.stdout + done.stderr
     assert not [path for path in home.rglob("*") if path.is_file() and password.encode() in path.read_bytes()]
+
+
+def test_it_takes_its_entry_from_a_server_and_reports_through_kafka(desktop, env, teach, on_kafka, tmp_path):
+    teach(task := TASKS["stockroom-sort-descending"])
+    port = free_port()
+    with running("worker", "calibrator", "sink"), running("serve", "--port", port), Scene(desktop, task) as scene:
+        token = deskwise("token", "add", "agent", "--role", "report").stdout.strip()
+        remote = {"DESKWISE_URL": f"http://127.0.0.1:{port}", "DESKWISE_TOKEN": token, "DESKWISE_KAFKA": ""}
+        deskwise(*command(task, "--yes"), env=env | remote | {"DESKWISE_HOME": str(tmp_path / "elsewhere")})
+        assert scene.achieved(timeout=30)
+        wait_for(lambda: deskwise_json("list")[0]["self_reported"]["succeeded"], "the run to count", every=1)
 
 
 def test_what_is_ticked_already_stays_ticked(desktop, env, teach):

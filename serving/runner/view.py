@@ -1,0 +1,39 @@
+"""What a run sees."""
+
+from typing import NamedTuple
+
+from deskwise.producers.capture.scene import Seen
+from deskwise.schemas.activity import Box
+from deskwise.schemas.frames import Pixels
+from deskwise.vision import boxes
+from deskwise.vision.changes import compare
+
+
+class View(NamedTuple):
+    """The screen at one moment, black but for allowed windows."""
+
+    pixels: Pixels
+    front: Seen | None
+    """The allowed window that has the keyboard."""
+    menus: tuple[Box, ...]
+    """Its menus and lists that are open, from the bottom."""
+    tips: tuple[Box, ...]
+
+    @property
+    def window_id(self) -> int | None:
+        return self.front and self.front.surface.id
+
+    @property
+    def area(self) -> Box:
+        """The front window, without its title bar."""
+        if self.front is None:
+            return boxes.extent(self.pixels)
+        return boxes.common(boxes.common(self.front.box, self.front.surface.inner), boxes.extent(self.pixels))
+
+    def differs(self, other: "View") -> bool:
+        if (self.window_id, self.menus) != (other.window_id, other.menus):
+            return True
+        titles = [view.front and view.front.surface.title for view in (self, other)]
+        parts = compare(other.pixels, self.pixels, boxes.joined((self.area, *self.menus))).parts
+        tips = self.tips + other.tips
+        return titles[0] != titles[1] or any(not any(boxes.within(part, tip) for tip in tips) for part in parts)

@@ -47,24 +47,10 @@ def add(
 @_workstation.command("list")
 def list_workstations(json: Json = False) -> None:
     """List the workstations: each one's recorder, when it was last seen, its release and its consent."""
-    from contextlib import closing
-
-    from deskwise.hosting.enrolment import require_not_a_workstation
-    from deskwise.hosting.logs import open_kafka
-    from deskwise.serving.access.workstations import workstations
+    from deskwise.hosting.enrolment import enrolled
     from deskwise.settings import load_settings
-    from deskwise.transport.register import Register
 
-    settings = load_settings()
-    if settings.url:
-        from deskwise.client.oversight import OversightClient
-
-        with OversightClient() as client:
-            found = client.workstations()
-    else:
-        require_not_a_workstation(settings, "list the others")
-        with closing(open_kafka(settings)) as log:
-            found = workstations(Register(log).refresh())
+    found = enrolled(load_settings())
     if json:
         say_json(found)
     elif found:
@@ -109,19 +95,11 @@ def revoke(name: _Name) -> None:
 @commands.command()
 def join(file: Annotated[Path, typer.Argument(metavar="FILE", help="From `deskwise workstation add`.")]) -> None:
     """Make this machine one of a team's workstations."""
-    from deskwise.hosting.notices import send_spool, spool_notice
-    from deskwise.producers.consent import revoke_consent
-    from deskwise.producers.control import sole_recorder
-    from deskwise.producers.enrolment import connection_of, keep, read_invitation
+    from deskwise.hosting import enrolment
+    from deskwise.producers.enrolment import read_invitation
     from deskwise.settings import load_settings
 
-    invitation, before = read_invitation(file), load_settings()
-    settings = load_settings(**connection_of(before.home, invitation))
-    with sole_recorder(settings.home):
-        if not before.kafka:
-            revoke_consent(settings.home)  # It was given for work that stayed on this machine.
-        keep(settings.home, invitation)
-    spool_notice(settings)
-    reached = send_spool(settings)
+    invitation = read_invitation(file)
+    reached = enrolment.join(load_settings(), invitation)
     say(f"joined as {invitation.name}, contributor {invitation.contributor}")
     note(("" if reached else "Kafka has not taken anything from it yet. ") + "Start with `deskwise record`.")

@@ -1,4 +1,4 @@
-"""Enrols workstations, lists them and revokes them."""
+"""Enrols workstations, lists them and revokes them, and joins a machine to its team."""
 
 import re
 import secrets
@@ -8,19 +8,19 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from deskwise.hosting.logs import open_guarded_kafka, open_journal, open_kafka
-from deskwise.producers.enrolment import CompanyPolicy, Invitation, joined
+from deskwise.hosting.logs import open_kafka
+from deskwise.producers.consent import revoke_consent
+from deskwise.producers.enrolment import CompanyPolicy, Invitation, connection_of, joined, keep
 from deskwise.producers.private_files import write_private
 from deskwise.schemas.errors import InputError
-from deskwise.schemas.topics import Message, Topic, to_message
+from deskwise.schemas.topics import Topic, to_message
 from deskwise.schemas.workstation import Enrolment
 from deskwise.serving.access.callers import NotFoundError
-from deskwise.serving.access.workstations import Workstation, listed
-from deskwise.settings import Settings
+from deskwise.serving.access.workstations import Workstation, listed, workstations
+from deskwise.settings import Settings, load_settings
 from deskwise.transport import audit
-from deskwise.transport.log import Log
-from deskwise.transport.register import IMPORTS, Register
-from deskwise.transport.signatures import Signer, public_key
+from deskwise.transport.register import Register
+from deskwise.transport.signatures import public_key
 
 if TYPE_CHECKING:
     from deskwise.transport.kafka.log import KafkaLog
@@ -110,8 +110,8 @@ def revoke(settings: Settings, name: str) -> None:
 
     require_not_a_workstation(settings, "revoke one")
     with closing(open_kafka(settings)) as log:
-        enrolled = Register(log).refresh().enrolments.values()
-        if not (named := [each for each in enrolled if each.kind == "workstation" and name in (each.name, each.id)]):
+        known = Register(log).refresh().enrolments.values()
+        if not (named := [each for each in known if each.kind == "workstation" and name in (each.name, each.id)]):
             raise NotFoundError(f"no workstation is named {name[:70]!r}; `deskwise workstation list` shows them")
         for each in named:
             if not each.revoked_at:
@@ -124,30 +124,26 @@ def revoke(settings: Settings, name: str) -> None:
         audit.ship(settings, log)
 
 
-def open_log_for_imports(settings: Settings) -> Log:
-    if not settings.kafka:
-        return open_journal(settings)
-    require_not_a_workstation(settings, "import")
-    log = open_guarded_kafka(settings)
-    admit, signer = log.admit, _ImportSigner(log)
-    log.admit = lambda messages: signer.sign(admit(messages))
-    return log
+def enrolled(settings: Settings) -> Sequence[Workstation]:
+    if settings.url:
+        from deskwise.client.oversight import OversightClient
+
+        with OversightClient() as client:
+            return client.workstations()
+    require_not_a_workstation(settings, "list the others")
+    with closing(open_kafka(settings)) as log:
+        return workstations(Register(log).refresh())
 
 
-class _ImportSigner:
-    """Signs imported recordings where activity must be signed, with a key that it registers and never stores."""
+def join(before: Settings, invitation: Invitation) -> bool:
+    """Returns whether Kafka has taken this machine's first word."""
+    from deskwise.hosting.notices import send_spool, spool_notice
+    from deskwise.producers.control import sole_recorder
 
-    def __init__(self, log: "KafkaLog") -> None:
-        self._log = log
-        self._register = Register(log)
-        self._signer: Signer | None = None
-
-    def sign(self, messages: Sequence[Message]) -> Sequence[Message]:
-        if not any(each.topic is Topic.ACTIVITY and each.key.startswith(IMPORTS) for each in messages):
-            return messages
-        if self._signer is None and self._log.sees(Topic.WORKSTATIONS) and self._register.refresh().is_enforced:
-            name, key = f"importer-{secrets.token_hex(8)}", secrets.token_hex(32)
-            enrolment = Enrolment(kind="importer", id=name, name=name, public_key=public_key(key), at=datetime.now(UTC))
-            self._log.append([to_message(enrolment)])
-            self._signer = Signer(name, key)
-        return self._signer.sign(messages) if self._signer else messages
+    settings = load_settings(**connection_of(before.home, invitation))
+    with sole_recorder(settings.home):
+        if before.kafka != invitation.kafka:
+            revoke_consent(settings.home)  # It was given for work that went elsewhere, or stayed on this machine.
+        keep(settings.home, invitation)
+    spool_notice(settings)
+    return send_spool(settings)

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from deskwise.hosting.delivery import Delivery, Progress
-from deskwise.hosting.enrolment import open_log_for_imports
+from deskwise.hosting.import_log import open_log_for_imports
 from deskwise.hosting.local import LocalPipeline
 from deskwise.hosting.logs import visible_erasures
 from deskwise.hosting.models import open_model
@@ -142,7 +142,9 @@ class _Import:
         edition = Edition(self._ledger, path, own=own, app=self._app, idle=self._idle())
         if own and edition.replaces and not self._erased().sessions.keys().isdisjoint(sessions_of(path)):
             # Its activity would be refused, so its other tasks would go with nothing in their place.
-            raise InputError(f"{path} can't be cut anew, since a part of it was erased; give the --idle that it had")
+            self._progress.report(f"warning: {path} is left as it was cut before, since a part of it was erased")
+            self.tally.recordings["unchanged"] += 1
+            return
         told_by_model = format is Format.VIDEO and self._settings.kafka
         if edition.change != "unchanged" or not (
             told_by_model or self._delivery.is_stored([item.id for item in edition.former])

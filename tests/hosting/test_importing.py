@@ -167,7 +167,7 @@ def test_another_idle_threshold_replaces_the_earlier_cut_of_a_recording_or_its_c
     take(RECORDING)
     assert tasks() == three
     forget(entry=three.popitem()[0])
-    assert "a part of it was erased" in take(RECORDING, idle=5).faults[0]
+    assert take(RECORDING, idle=5).recordings == {"unchanged": 1}
     assert tasks() == three
 
 

@@ -1,0 +1,47 @@
+"""Opens the log that an import writes to."""
+
+import secrets
+from collections.abc import Sequence
+from datetime import UTC, datetime
+from typing import TYPE_CHECKING
+
+from deskwise.hosting.enrolment import require_not_a_workstation
+from deskwise.hosting.logs import open_guarded_kafka, open_journal
+from deskwise.schemas.topics import Message, Topic, to_message
+from deskwise.schemas.workstation import Enrolment
+from deskwise.settings import Settings
+from deskwise.transport.log import Log
+from deskwise.transport.register import IMPORTS, Register
+from deskwise.transport.signatures import Signer, public_key
+
+if TYPE_CHECKING:
+    from deskwise.transport.kafka.log import KafkaLog
+
+
+def open_log_for_imports(settings: Settings) -> Log:
+    if not settings.kafka:
+        return open_journal(settings)
+    require_not_a_workstation(settings, "import")
+    log = open_guarded_kafka(settings)
+    admit, signer = log.admit, _ImportSigner(log)
+    log.admit = lambda messages: signer.sign(admit(messages))
+    return log
+
+
+class _ImportSigner:
+    """Signs imported recordings where activity must be signed, with a key that it registers and never stores."""
+
+    def __init__(self, log: "KafkaLog") -> None:
+        self._log = log
+        self._register = Register(log)
+        self._signer: Signer | None = None
+
+    def sign(self, messages: Sequence[Message]) -> Sequence[Message]:
+        if not any(each.topic is Topic.ACTIVITY and each.key.startswith(IMPORTS) for each in messages):
+            return messages
+        if self._signer is None and self._log.sees(Topic.WORKSTATIONS) and self._register.refresh().is_enforced:
+            name, key = f"importer-{secrets.token_hex(8)}", secrets.token_hex(32)
+            enrolment = Enrolment(kind="importer", id=name, name=name, public_key=public_key(key), at=datetime.now(UTC))
+            self._log.append([to_message(enrolment)])
+            self._signer = Signer(name, key)
+        return self._signer.sign(messages) if self._signer else messages

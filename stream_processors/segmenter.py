@@ -7,7 +7,7 @@ feeds it records in order with `advance`, and calls `expire` when the stream has
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 
-from deskwise.schemas.activity import Activity, Box, Window
+from deskwise.schemas.activity import Activity, Box, Label, Pause, Window
 from deskwise.schemas.names import derive_id
 from deskwise.schemas.segment import Ending, Position, Segment
 from deskwise.schemas.wire import VERSION, Decoder
@@ -82,21 +82,27 @@ def encode_state(state: StreamState) -> bytes:
 def advance(state: StreamState, event: Activity, offset: int, settings: SegmentSettings) -> list[Segment]:
     """Folds one record into `state`, and returns the task that it closes, if any. A duplicate changes nothing."""
     state.offset = offset
-    if event.seq <= state.seen.get(event.session, -1):
+    # Each is read once, since reading a record's field is the larger part of this function's cost.
+    seq, name, kind = event.seq, event.session, event.kind
+    # A notice is a session of its own, which would end the one that is being recorded.
+    if kind == "notice" or seq <= state.seen.get(name, -1):
         return []
     closed: list[Segment] = []
     session = state.session
-    if session is None or session.id != event.session:
+    if session is None or session.id != name:
         if session is not None:
             closed += _close(state.stream, session, "silence")
-        session = state.session = _Session(event.session)
+        session = state.session = _Session(name)
         if len(state.seen) >= _SESSIONS_REMEMBERED:
             del state.seen[next(iter(state.seen))]
-    state.seen[event.session] = event.seq
+    state.seen[name] = seq
 
     if session.task is not None and (ending := _ending(session, session.task, event, settings)):
         closed += _close(state.stream, session, ending)
-    _follow(session, event, Position(event.seq, offset), settings)
+    if kind != "tick":
+        _follow(session, event, offset, settings)
+    if (task := session.task) is not None and task.left_at is None:
+        task.last = Position(seq, offset)
     return closed
 
 
@@ -157,19 +163,20 @@ def _is_input(session: _Session, event: Activity) -> bool:
 
 def _ending(session: _Session, task: _Task, event: Activity, settings: SegmentSettings) -> Ending | None:
     """Why the task ends just before `event`, if it does."""
+    at = event.at
     if session.label is None:
         if task.left_at is not None and (
-            event.at - task.left_at >= settings.glance or event.kind == "elsewhere" or _is_input(session, event)
+            at - task.left_at >= settings.glance or event.kind == "elsewhere" or _is_input(session, event)
         ):
             return "switch"
         patience = _MENU_PATIENCE if task.menus and _stays_in(task.menus, session, event) else 1
-        if event.at - task.ended_at >= patience * (session.idle or settings.idle):
+        if at - task.ended_at >= patience * (session.idle or settings.idle):
             return "idle"
-    if event.kind == "label":
+    if type(event) is Label:
         return "label"
-    if event.kind == "pause" and event.reason in _PAUSE_ENDINGS:
+    if type(event) is Pause and event.reason in _PAUSE_ENDINGS:
         return _PAUSE_ENDINGS[event.reason]
-    if event.at - task.started_at >= settings.max_task_seconds or task.frame_bytes >= settings.max_task_mb * 1e6:
+    if at - task.started_at >= settings.max_task_seconds or task.frame_bytes >= settings.max_task_mb * 1e6:
         return "limit"
     return None
 
@@ -180,11 +187,11 @@ def _stays_in(menus: tuple[Box, ...], session: _Session, event: Activity) -> boo
     return event.kind == "pointer" and any(menu.contains(event.x, event.y) for menu in menus)
 
 
-def _follow(session: _Session, event: Activity, position: Position, settings: SegmentSettings) -> None:
+def _follow(session: _Session, event: Activity, offset: int, settings: SegmentSettings) -> None:
     task = session.task
     if event.kind == "frame":
         if event.full:
-            session.base = position
+            session.base = Position(event.seq, offset)
         if task is not None:
             task.frame_bytes += len(event.payload)
     elif event.kind == "window":
@@ -202,14 +209,11 @@ def _follow(session: _Session, event: Activity, position: Position, settings: Se
     elif event.kind == "label":
         session.label, session.labelled_at = (event.text or "").strip() or None, event.at
     elif _is_input(session, event):
-        task = task or _open(session, event, position, settings)
+        task = task or _open(session, event, Position(event.seq, offset), settings)
         if task is not None:
             _count(session, task, event)
     elif task is not None and task.left_at is None and event.kind == "pointer" and event.action == "up":
         task.ended_at = max(task.ended_at, event.at)
-
-    if task is not None and task.left_at is None:
-        task.last = position
 
 
 def _open(session: _Session, event: Activity, position: Position, settings: SegmentSettings) -> _Task | None:

@@ -1,12 +1,10 @@
-"""Stands before a team's segmenter: refuses activity that isn't its sender's own, and keeps the register current."""
+"""Stands before the segmenter: refuses activity that is malformed or, in a team, not its sender's own."""
 
-import re
 import time
-from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 
-from deskwise.schemas.activity import Activity, Notice, Pause, Resume, Start
+from deskwise.schemas.activity import Activity, Notice, Pause, Resume, Start, decode_activity
 from deskwise.schemas.audit import AuditEvent, consent_event
 from deskwise.schemas.erasure import Erasure, Period
 from deskwise.schemas.errors import FormatError
@@ -17,53 +15,65 @@ from deskwise.transport.register import IMPORTS, Register
 
 _SIGHTING_SECONDS = 60
 """Between two sightings of a stream, which keeps the register small."""
-_HEAD_BYTES = 1000
-"""A record's kind comes within this many."""
-_TELLING = re.compile(rb'"kind":"(?:notice|start|pause|resume)"')
+_TELLING = {Notice, Start, Pause, Resume}
 _PAUSES: dict[str, RecorderState] = {"stop": "stopped", "fault": "failing"}
 
 
 @dataclass
 class Vetted:
-    passed: list[Stored] = field(default_factory=list)
+    passed: list[tuple[Stored, Activity]] = field(default_factory=list)
     """For the segmenter."""
     refused: list[tuple[Stored, FormatError]] = field(default_factory=list)
     findings: list[Record] = field(default_factory=list)
     """For the register, the audit log and the eraser."""
 
 
+def activity_in(record: Stored) -> Activity:
+    """The one way in for activity. The key chose the partition, so a record may speak for no other stream."""
+    event = decode_activity.quickly(record.value)
+    if event.stream != record.key:
+        raise FormatError("activity record: its stream is not its key; send it with its stream as the key")
+    return event
+
+
+def well_formed(records: list[Stored]) -> Vetted:
+    """All the vetting that one machine needs."""
+    vetted = Vetted()
+    for record in records:
+        try:
+            vetted.passed.append((record, activity_in(record)))
+        except FormatError as error:
+            vetted.refused.append((record, error))
+    return vetted
+
+
 class Vetter:
-    def __init__(self, register: Register, read: Callable[[Stored], Activity]) -> None:
-        self._register, self._read = register, read
+    """For a team. It also keeps the register of workstations current."""
+
+    def __init__(self, register: Register) -> None:
+        self._register = register
         self._sighted: dict[str, float] = {}
 
     def vet(self, records: list[Stored]) -> Vetted:
         self._register.prepare_for(records)
-        vetted = Vetted()
-        heard: dict[str, RecorderState | None] = {}
-        for record in records:
-            try:
-                event = self._checked(record)
-            except FormatError as error:
-                vetted.refused.append((record, error))
+        read = well_formed(records)
+        vetted, enforced = Vetted(refused=read.refused), self._register.is_enforced
+        states: dict[str, RecorderState] = {}
+        for arrival in read.passed:
+            record, event = arrival
+            if enforced and (fault := self._register.fault(record, event)):
+                vetted.refused.append((record, FormatError(f"activity record: {fault}")))
                 continue
-            heard[record.key] = (event and _state_after(event)) or heard.get(record.key)
+            vetted.passed.append(arrival)
+            if type(event) not in _TELLING:
+                continue
             if isinstance(event, Notice):
                 vetted.findings += self._act_on(event)
             else:
-                vetted.passed.append(record)
-        for stream, state in heard.items():
-            vetted.findings += self._news_of(stream, state)
+                states[record.key] = _PAUSES.get(event.reason, "paused") if isinstance(event, Pause) else "recording"
+        for stream in {record.key for record, _ in vetted.passed}:
+            vetted.findings += self._news_of(stream, states.get(stream))
         return vetted
-
-    def _checked(self, record: Stored) -> Activity | None:
-        """None for plain activity in an open cluster, so that it is decoded only once."""
-        if not self._register.is_enforced and not _TELLING.search(record.value or b"", 0, _HEAD_BYTES):
-            return None
-        event = self._read(record)
-        if fault := self._register.fault(record, event):
-            raise FormatError(f"activity record: {fault}")
-        return event
 
     def _act_on(self, notice: Notice) -> list[Record]:
         now, enrolment = datetime.now(UTC), self._register.enrolments.get(notice.stream)
@@ -87,9 +97,3 @@ class Vetter:
             self._sighted[stream] = now
             news.append(Sighting(id=name, at=datetime.fromtimestamp(now, UTC)))
         return news
-
-
-def _state_after(event: Activity) -> RecorderState | None:
-    if isinstance(event, Pause):
-        return _PAUSES.get(event.reason, "paused")
-    return "recording" if isinstance(event, Start | Resume) else None

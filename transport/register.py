@@ -10,7 +10,7 @@ from deskwise.schemas.errors import FormatError, UnavailableError
 from deskwise.schemas.topics import Topic
 from deskwise.schemas.workstation import Condition, Declaration, Enrolment, Registration, Sighting, decode_registration
 from deskwise.transport.log import Log, Stored
-from deskwise.transport.signatures import is_genuine, signer_of
+from deskwise.transport.signatures import is_genuine, signer_of, signers_of
 
 IMPORTS = "import-"
 _OUTAGE_SECONDS = 30
@@ -59,7 +59,7 @@ class Register:
 
     def prepare_for(self, records: Sequence[Stored]) -> None:
         """Reads the register where these might be judged otherwise. An open cluster with no signer costs no request."""
-        signers = {signer for record in records if (signer := signer_of(record.value))}
+        signers = signers_of(record.value for record in records)
         if self._after is None or signers - self.enrolments.keys():
             self.refresh()
         elif (self._secured or self.is_enforced) and time.monotonic() - self._failed_at > _OUTAGE_SECONDS:

@@ -6,7 +6,7 @@ was without it. Readers that don't check it ignore it.
 
 import base64
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from cryptography.exceptions import InvalidSignature
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey, Ed25519PublicKey
@@ -40,6 +40,10 @@ def signer_of(value: bytes | None) -> str | None:
     """Who it claims to be from."""
     found = _SIGNED.match(value or b"")
     return found[1].decode() if found else None
+
+
+def signers_of(values: Iterable[bytes | None]) -> set[str]:
+    return {found[1].decode() for found in map(_SIGNED.match, filter(None, values)) if found}
 
 
 def is_genuine(value: bytes, public: str) -> bool:

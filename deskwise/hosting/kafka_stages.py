@@ -10,11 +10,9 @@ from deskwise.hosting.stages import (
     Stage,
     States,
     Stretch,
-    activity_in,
     later_stages,
     outputs,
 )
-from deskwise.hosting.vetting import Vetting
 from deskwise.schemas.errors import UnavailableError
 from deskwise.schemas.evidence import decode_evidence
 from deskwise.schemas.segment import Segment
@@ -63,10 +61,10 @@ class PartitionSegmenting:
 
     def __init__(self, settings: Settings, log: KafkaLog) -> None:
         self._settings = settings
-        self._vetter = Vetter(Register(log, secured=bool(settings.kafka_user)).refresh(), activity_in)
+        self._vetter = Vetter(Register(log, secured=bool(settings.kafka_user)).refresh())
 
     def outputs(self, states: States, records: list[Stored]) -> Iterator[tuple[int, Output]]:
-        return outputs(Vetting(Segmenting(self._settings, states), self._vetter), records)
+        return outputs(Segmenting(self._settings, states, self._vetter.vet), records)
 
     def sweep(self, states: States) -> tuple[list[Message], Mapping[str, bytes | None]]:
         """Also forgets old imports. A workstation's state stays, since its session may go on after any time."""

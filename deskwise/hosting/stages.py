@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 
-from deskwise.schemas.activity import Activity, decode_activity
+from deskwise.schemas.activity import Activity
 from deskwise.schemas.errors import FormatError
 from deskwise.schemas.evidence import decode_evidence, decode_image
 from deskwise.schemas.feedback import decode_feedback
@@ -16,6 +16,7 @@ from deskwise.schemas.topics import Message, Topic, to_message
 from deskwise.settings import Settings
 from deskwise.sinks.erasure.erased import Erased, Erasures
 from deskwise.stream_processors import segmenter
+from deskwise.stream_processors.vetting import Vetted, activity_in, well_formed
 from deskwise.transport.dead_letters import blames_set_up, dead_letter
 from deskwise.transport.log import Log, Stored
 
@@ -74,14 +75,6 @@ def outputs(stage: Stage, records: list[Stored]) -> Iterator[tuple[int, Output]]
     yield records[-1].offset, output
 
 
-def activity_in(record: Stored) -> Activity:
-    """The one way in for activity. The key chose the partition, so a record may speak for no other stream."""
-    event = decode_activity.quickly(record.value)
-    if event.stream != record.key:
-        raise FormatError("activity record: its stream is not its key; send it with its stream as the key")
-    return event
-
-
 class States(Protocol):
     """The states that a stage has committed."""
 
@@ -94,19 +87,17 @@ class Segmenting(Stage):
     name = "segmenter"
     topic = Topic.ACTIVITY
 
-    def __init__(self, settings: Settings, saved: States) -> None:
+    def __init__(self, settings: Settings, saved: States, vet: Callable[[list[Stored]], Vetted] = well_formed) -> None:
         super().__init__(settings)
-        self._saved = saved
+        self._saved, self._vet = saved, vet
 
     def process(self, records: list[Stored]) -> Output:
         states: dict[str, segmenter.StreamState] = {}
-        messages: list[Message] = []
-        for record in records:
-            try:
-                event = activity_in(record)
-            except FormatError as error:  # Here, since halving would let one broken workstation slow its partition.
-                messages.append(dead_letter(self.name, self.topic, record, error))
-                continue
+        vetted = self._vet(records)
+        # Not raised, since halving the batch would let one broken workstation slow its partition.
+        messages = [dead_letter(self.name, self.topic, record, error) for record, error in vetted.refused]
+        messages += map(to_message, vetted.findings)
+        for record, event in vetted.passed:
             if (state := states.get(record.key)) is None:
                 saved = self._saved.state(self.name, record.key)
                 state = states[record.key] = (
@@ -114,7 +105,8 @@ class Segmenting(Stage):
                 )
                 state.heard_at = time.time()
             if record.offset > state.offset:
-                messages += map(to_message, segmenter.advance(state, event, record.offset, self._settings))
+                for segment in segmenter.advance(state, event, record.offset, self._settings):
+                    messages.append(to_message(segment))
         return Output(messages, {stream: segmenter.encode_state(state) for stream, state in states.items()})
 
     def sweep(self) -> Output | None:

@@ -27,6 +27,8 @@ _log = logging.getLogger(__name__)
 
 _STOP_SECONDS = 25
 """For the batches in hand. What is unfinished after that is done again by the next worker."""
+_YOUNG_OBJECTS = 100_000
+"""More than the batches in hand hold, so that a collection follows only real growth."""
 
 
 class _Host(Protocol):
@@ -110,6 +112,19 @@ def _choose(names: Sequence[str], known: dict[str, Topic]) -> dict[str, Topic]:
 
 
 @contextmanager
+def _collecting_seldom() -> Iterator[None]:
+    """A fetch makes thousands of objects that die together. The collector would go through them again and again."""
+    thresholds = gc.get_threshold()
+    gc.freeze()
+    gc.set_threshold(_YOUNG_OBJECTS)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*thresholds)
+        gc.unfreeze()
+
+
+@contextmanager
 def working(settings: Settings, names: Sequence[str] = ()) -> Iterator[Worker]:
     """All stages, unless some are named. A broker or a store that is out of reach at the start is an error."""
     with ExitStack() as exits:
@@ -145,7 +160,5 @@ def working(settings: Settings, names: Sequence[str] = ()) -> Iterator[Worker]:
                 serving_metrics(address, log, metrics, chosen, lambda: all(host.ready for host in hosts.values()))
             )
         exits.enter_context(upkeep(settings, log))
-        # Each fetch makes thousands of objects, and the collector would go through all that is loaded again and again.
-        gc.freeze()
-        exits.callback(gc.unfreeze)
+        exits.enter_context(_collecting_seldom())
         yield exits.enter_context(closing(Worker(hosts, unhurried)))

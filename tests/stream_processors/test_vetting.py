@@ -3,7 +3,7 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from deskwise.schemas.activity import Notice, Pause, Resume, Start, Tick, decode_activity
+from deskwise.schemas.activity import Notice, Pause, Resume, Start, Tick
 from deskwise.schemas.topics import to_message
 from deskwise.schemas.wire import encode
 from deskwise.schemas.workstation import Sighting
@@ -23,7 +23,7 @@ def log(home):
 def hear(log, *events):
     """Each time as a worker that has just started."""
     made = [kind(stream="desk", session="s", seq=0, at=1, **fields) for kind, fields in events]
-    vetter = Vetter(Register(log), lambda record: decode_activity(record.value))
+    vetter = Vetter(Register(log))
     vetted = vetter.vet([Stored(offset, "desk", encode(event)) for offset, event in enumerate(made)])
     log.append([to_message(each) for each in vetted.findings])
     return state(log)

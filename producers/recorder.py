@@ -10,7 +10,7 @@ from typing import Literal
 
 from pydantic import Field
 
-from deskwise.producers.capture.desktop import Screen, Tree
+from deskwise.producers.capture.desktop import Screen, Tree, catch_up
 from deskwise.producers.capture.outbox import Outbox, Write
 from deskwise.producers.capture.session import Origin, Session
 from deskwise.producers.settings import RecorderSettings
@@ -78,7 +78,7 @@ class Recorder:
 
     def status(self) -> Status:
         session, outbox = self._session, self._outbox
-        front = session.scene.seen.get(session.scene.layout.active or 0)
+        front = session.scene.front
         running = self._thread.is_alive() and outbox.alive and self._failure is None
         return Status(
             state="stopped" if not running else "paused" if session.paused else "recording",
@@ -176,13 +176,10 @@ class Recorder:
         shown = (session.paused, session.label)
         stopping = False
         while not stopping:
-            for event in self._screen.wait(session.advance()):
-                session.take(event)
+            session.take(*self._screen.wait(session.advance()))
             while not self._commands.empty() or (self._stopping and not stopping):
-                # Input given before a command belongs before it. The question makes the display send all of it.
-                self._screen.rearranged()
-                for event in self._screen.wait(0):
-                    session.take(event)
+                # Input given before a command belongs before it.
+                session.take(*catch_up(self._screen))
                 if self._commands.empty():
                     stopping = True
                 else:

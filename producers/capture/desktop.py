@@ -123,6 +123,12 @@ class Screen(Protocol):
     def close(self) -> None: ...
 
 
+def catch_up(screen: Screen) -> list[Input]:
+    """All input that has been given and not yet read. The question makes the display send it."""
+    screen.rearranged()
+    return screen.wait(0)
+
+
 class Field(NamedTuple):
     """A control that has, or had, the focus."""
 

@@ -57,7 +57,7 @@ class Gate:
 
     def follow(self, at: float) -> None:
         """Writes what a refresh of the scene has changed."""
-        active = self._scene.seen.get(self._scene.layout.active or 0)
+        active = self._scene.front
         # Between a dialog and its window, nothing has the focus for a moment. That is no switch.
         if active or not self._scene.seen.get((self._window or {}).get("id", 0)):
             fields = self._describe(active and self._scene.window_of(active))

@@ -3,7 +3,7 @@
 import time
 from typing import NamedTuple
 
-from deskwise.producers.capture.desktop import Layout, Page, Screen, Surface, Tree
+from deskwise.producers.capture.desktop import Input, Layout, Page, Press, Screen, Stroke, Surface, Tree, Wheel
 from deskwise.producers.capture.policy import Policy, Subject, is_browser
 from deskwise.producers.capture.regions import overlap
 from deskwise.schemas.activity import Box
@@ -28,6 +28,14 @@ class Seen(NamedTuple):
     def box(self) -> Box:
         return self.page.box if self.page else self.surface.box
 
+    def may_change_tab(self, event: Input) -> bool:
+        """A browser says nothing when it changes between two tabs that have one title."""
+        if self.page and isinstance(event, Stroke):
+            return bool(set(event.modifiers) - {"shift"})
+        if self.page and isinstance(event, Press | Wheel):
+            return self.surface.box.contains(event.x, event.y) and not self.page.box.contains(event.x, event.y)
+        return False
+
 
 def _titles(seen: Seen) -> tuple[str, int]:
     return seen.surface.title, seen.surface.retitled
@@ -44,15 +52,21 @@ class Scene:
         """Whether the active window's verdict rests on an address, which can change with no word from the screen."""
         self.doubted: set[int] = set()
         """Windows whose input may have changed their tab since the last refresh."""
+        self.in_question = False
+        """Whether the last refresh was needed to tell which page is in front, and so speaks only of the present."""
         self.unsure_until = 0.0
         """Until then, the page in front may be another with the same title."""
         self._page: tuple[str, str] | None = None
-        self._page_since = 0.0
+        self._page_since = self._refreshed_at = 0.0
         self._departed: dict[int, Seen] = {}
         self._verdicts: dict[int, tuple[Policy, Seen]] = {}
         self._trusted_from: dict[int, float] = {}
         self._ordinary: set[int] = set()
         """Browser windows that are known not to be private."""
+
+    @property
+    def front(self) -> Seen | None:
+        return self.seen.get(self.layout.active or 0)
 
     def refresh(self) -> None:
         self.layout = self._screen.layout()
@@ -65,17 +79,17 @@ class Scene:
         for key, seen in self.seen.items():
             if (earlier := before.get(key)) and seen.fickle and earlier.surface.kind == "window":
                 if not earlier.app:
-                    self._trusted_from[key] = time.monotonic()
+                    self.distrust(seen, time.monotonic())
                 elif key in self.doubted or _titles(earlier) != _titles(seen):
-                    self._trusted_from[key] = max(self._trusted_from.get(key, 0), time.monotonic() - _LAG)
+                    self.distrust(seen, time.monotonic() - _LAG)
         self._note_unsure_page(before)
         self.doubted = set()
         self._departed |= {key: seen for key, seen in before.items() if key not in surfaces}
         self._departed = dict(list(self._departed.items())[-_DEPARTED:])
         self._verdicts = {key: verdict for key, verdict in self._verdicts.items() if key in surfaces}
         self._ordinary &= surfaces.keys()
-        active = self.seen.get(self.layout.active or 0)
-        self.browsing = active is not None and is_browser(active.surface.names) and bool(active.page or not active.app)
+        front = self.front
+        self.browsing = front is not None and is_browser(front.surface.names) and bool(front.page or not front.app)
 
     def find(self, key: int | None) -> Seen | None:
         return self.seen.get(key or 0) or self._departed.get(key or 0)
@@ -83,6 +97,15 @@ class Scene:
     def vouches_for(self, seen: Seen, at: float) -> bool:
         """False for input that is read so late that it may have gone to another tab or document of the window."""
         return at >= self._trusted_from.get(self.window_of(seen).surface.id, 0)
+
+    def distrust(self, window: Seen, until: float) -> None:
+        self._trusted_from[window.surface.id] = max(self._trusted_from.get(window.surface.id, 0), until)
+
+    def left_unannounced(self) -> bool:
+        """Whether an unlisted page has taken the place of the one in front, and kept its title."""
+        if not (front := self.front) or not front.page or not (page := self._tree.page(front.surface)):
+            return False
+        return not self.policy.judge(Subject(front.surface.names, [front.surface.title], page.address))
 
     def under(self, x: int, y: int) -> Seen | None:
         for seen in reversed(self.seen.values()):
@@ -106,12 +129,16 @@ class Scene:
         return seen.page is None or self._judge_window(seen.surface) == seen
 
     def _note_unsure_page(self, before: dict[int, Seen]) -> None:
-        if not (front := self.seen.get(self.layout.active or 0)) or not front.page:
+        self.in_question = False
+        if not (front := self.front) or not front.page:
             return
         now, earlier = time.monotonic(), before.get(front.surface.id)
+        retitled = earlier is not None and _titles(earlier) != _titles(front)
+        self.in_question = retitled or front.surface.id in self.doubted or self._refreshed_at < self.unsure_until
+        self._refreshed_at = now
         if self._page != (page := (front.surface.title, front.page.address)):
             self._page, self._page_since, self.unsure_until = page, now, 0
-        elif earlier and _titles(earlier) != _titles(front) and now - self._page_since > TREE_LAG:
+        elif retitled and now - self._page_since > TREE_LAG:
             self.unsure_until = now + TREE_LAG
 
     def _reads_address(self, surface: Surface) -> bool:

@@ -1,17 +1,19 @@
 """One run of capture: takes input and time, and decides when to look, what to write and when to pause."""
 
+import math
 import sys
 import time
+from collections import deque
 from typing import Literal, NamedTuple
 
 from deskwise.producers.capture.bursts import Bursts
 from deskwise.producers.capture.camera import Camera
-from deskwise.producers.capture.desktop import Input, Motion, Press, Rearranged, Screen, Stroke, Tree, Wheel
+from deskwise.producers.capture.desktop import Input, Motion, Press, Rearranged, Screen, Stroke, Tree, Wheel, catch_up
 from deskwise.producers.capture.film import Film
 from deskwise.producers.capture.gate import Gate
 from deskwise.producers.capture.outbox import Outbox
 from deskwise.producers.capture.policy import Policy
-from deskwise.producers.capture.scene import Scene, Seen
+from deskwise.producers.capture.scene import Scene
 from deskwise.producers.settings import RecorderSettings
 from deskwise.redaction.text import scrub
 from deskwise.schemas.activity import Label, Pause, Resume, Start, Tick
@@ -51,15 +53,6 @@ class Origin(NamedTuple):
     contributor: str | None = None
 
 
-def _may_change_tab(event: Press | Wheel | Stroke, front: Seen) -> bool:
-    """A browser says nothing when it changes between two tabs that have one title."""
-    if not front.page:
-        return False
-    if isinstance(event, Stroke):
-        return bool(set(event.modifiers) - {"shift"})
-    return front.surface.box.contains(event.x, event.y) and not front.page.box.contains(event.x, event.y)
-
-
 class Session:
     """Not safe to share between threads. `advance` does one thing at a time, so that input is never kept waiting."""
 
@@ -72,6 +65,7 @@ class Session:
         self._gate = Gate(screen, tree, self.scene, outbox, self._bursts, self._prepare)
         self.paused: list[Reason] = []
         self.label: str | None = None
+        self._backlog: deque[Input] = deque()
         self._app: str | None = None
         self._input_at = self._moved_at = self._looked_at = self._filmed_at = self._ticked_at = -_NEVER
         self._refreshed_at = self._rearranged_at = self._worked_at = self._asked_about = -_NEVER
@@ -128,22 +122,25 @@ class Session:
         self.scene.policy = Policy(self._settings)
         self._begin_afresh(time.monotonic())
 
-    def take(self, event: Input) -> None:
-        match event:
-            case Rearranged():
-                self._rearranged_at = event.at
-                self._refresh_due = min(self._refresh_due, event.at + _REFRESH)
-            case Motion():
-                self._gate.pointer, self._moved_at, self._rest_due = event, event.at, event.at + _REST
-            case Stroke() if "+".join([*event.modifiers, event.key]) == self._settings.pause_key:
-                self.set_paused("user", "user" not in self.paused)
-            case _ if not self.paused:
-                self._take_input(event)
+    def take(self, *events: Input) -> None:
+        self._backlog += events
+        while self._backlog:
+            match event := self._backlog.popleft():
+                case Rearranged():
+                    self._rearranged_at = event.at
+                    self._refresh_due = min(self._refresh_due, event.at + _REFRESH)
+                case Motion():
+                    self._gate.pointer, self._moved_at, self._rest_due = event, event.at, event.at + _REST
+                case Stroke() if "+".join([*event.modifiers, event.key]) == self._settings.pause_key:
+                    self.set_paused("user", "user" not in self.paused)
+                case _ if not self.paused:
+                    self._take_input(event)
 
     def advance(self) -> float:
         """Does what is most overdue, and returns the seconds until the next thing is."""
-        now = time.monotonic()
         self._mind_faults()
+        self.take()
+        now = time.monotonic()
         self._tree.listen()
         if not self._camera.behind:
             self._behind_since = _NEVER
@@ -164,10 +161,11 @@ class Session:
         # A late reading would show where this input led, and not where it was given.
         prompt = time.monotonic() - event.at < _PROMPT
         stale_page = self.scene.browsing and prompt and not releases and event.at - self._refreshed_at > _REREAD
-        if self._refresh_due != _NEVER or stale_page:
-            self._refresh(event.at)
-        # Typed text needn't wait, since it is tied to its page in the end.
+        # Typed text needs no check, since it is tied to its page in the end.
         goes_on = releases or (isinstance(event, Stroke) and self._bursts.takes(event))
+        checked = not goes_on and not isinstance(event, Wheel)
+        if self._refresh_due != _NEVER or stale_page or (checked and self.scene.left_unannounced()):
+            self._refresh(event.at)
         if not goes_on and (sure_at := self.scene.unsure_until) > time.monotonic():
             while (left := sure_at - time.monotonic()) > 0:
                 self._tree.listen(left)
@@ -185,7 +183,7 @@ class Session:
             # What is under the pointer may change, and the next click may come with no motion.
             self._rest_due = event.at + 3 * _SETTLE
         self._input_at = event.at
-        if (front := self.scene.seen.get(self.scene.layout.active or 0)) and _may_change_tab(event, front):
+        if (front := self.scene.front) and front.may_change_tab(event):
             self.scene.doubted.add(front.surface.id)
             self._camera.doubt(front.box, time.monotonic())
             self._refresh_due = min(self._refresh_due, time.monotonic() + _SETTLE)
@@ -232,8 +230,8 @@ class Session:
 
     def _next_refresh(self, now: float) -> float:
         attended = now - max(self._input_at, self._moved_at, self._rearranged_at) < _WATCHFUL
-        active = self.scene.seen.get(self.scene.layout.active or 0)
-        if self.scene.browsing and attended and not self.paused and active and not active.page:
+        front = self.scene.front
+        if self.scene.browsing and attended and not self.paused and front and not front.page:
             loading = now - self._rearranged_at < _LIVELY
             return min(self._refresh_due, self._refreshed_at + (_REREAD / 4 if loading else _REREAD))
         return self._refresh_due
@@ -242,6 +240,11 @@ class Session:
         self._refresh_due = _NEVER
         self.scene.refresh()
         self._refreshed_at = time.monotonic()
+        if self.scene.in_question and (front := self.scene.front):
+            # Input that hasn't been taken yet may have brought this page, and what came before it went to another.
+            self._backlog += catch_up(self._screen)
+            for event in filter(front.may_change_tab, self._backlog):
+                self.scene.distrust(front, math.nextafter(event.at, _NEVER))
         self._camera.arrange(self._refreshed_at)
         if self.scene.layout.locked:
             self._bursts.end(cut_short=True)
@@ -250,8 +253,8 @@ class Session:
         if not self.paused:
             self._gate.follow(at)
             # A field must be described while it exists: Enter may close its dialog before the text is confirmed.
-            if (active := self.scene.seen.get(self.scene.layout.active or 0)) and active.app:
-                self._tree.focus(active.surface)
+            if (front := self.scene.front) and front.app:
+                self._tree.focus(front.surface)
 
     def _rest(self, now: float) -> None:
         self._rest_due = _NEVER

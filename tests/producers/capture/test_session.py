@@ -5,7 +5,7 @@ import errno
 import numpy as np
 import pytest
 
-from deskwise.producers.capture.desktop import Echo, Field, Layout, Press, Rearranged, Stroke, Surface, Tree
+from deskwise.producers.capture.desktop import Echo, Field, Layout, Page, Press, Rearranged, Stroke, Surface, Tree
 from deskwise.producers.capture.outbox import Outbox
 from deskwise.producers.capture.session import Origin, Session
 from deskwise.producers.settings import RecorderSettings
@@ -33,6 +33,7 @@ class Desk(Tree):
         self.before_grab = lambda: None
         self.focused, self.receiver, self.received = None, None, []
         self.tape, self.disk_full = Tape(), False
+        self.shown, self.unread = None, []
 
     def monotonic(self):
         return self.now
@@ -46,6 +47,13 @@ class Desk(Tree):
 
     def rearranged(self):
         return self.moved
+
+    def wait(self, seconds):
+        unread, self.unread = self.unread, []
+        return unread
+
+    def page(self, window):
+        return self.shown and Page(self.shown, WHOLE)
 
     def vacated(self):
         left, self.left = self.left, []
@@ -88,7 +96,7 @@ class Desk(Tree):
         self.session = Session(self, self, self.outbox, RecorderSettings(allow=allow, **settings), Origin("desk", 10))
         self.session.start()
 
-    def wait(self, seconds):
+    def elapse(self, seconds):
         end = self.now + seconds
         while self.now < end:
             self.now = min(end, self.now + self.session.advance() + 1e-4)
@@ -100,7 +108,7 @@ class Desk(Tree):
         for character in text:
             self.received.append((self.now, character))
             self.session.take(Stroke(self.now, self.active, character, character))
-            self.wait(0.1)
+            self.elapse(0.1)
 
     def end(self):
         self.session.stop()
@@ -124,7 +132,7 @@ def test_a_window_that_appears_between_the_layout_and_the_grab_is_not_filmed(des
     desk.begin()
     desk.key()
     desk.dirty, desk.before_grab = [WHOLE], appear
-    desk.wait(2)
+    desk.elapse(2)
     tape = desk.end()
     assert tape.most(FORBIDDEN) == 0
     assert count(tape.latest(), WANTED) == 640 * 384 - 200 * 100
@@ -139,6 +147,32 @@ def test_keys_that_are_read_late_do_not_go_by_a_later_title(desk):
     desk.key("f4", ago=0.8)
     desk.key("f5")
     assert desk.end().chords == ["f5"]
+
+
+def browse(desk):
+    desk.surfaces, desk.shown = [LEDGER._replace(names=("chromium",))], "https://erp.example/"
+    desk.begin(["https://erp.example/*"])
+    desk.elapse(2)
+
+
+def test_a_key_that_is_read_late_does_not_go_by_the_tab_that_a_later_key_brought_back(desk):
+    browse(desk)
+    desk.session.take(Stroke(desk.now, 1, "tab", None, ("ctrl",)))
+    desk.now += 0.5
+    desk.unread = [Stroke(desk.now - 0.03, 1, "pageup", None, ("ctrl",))]
+    desk.key("f4", ago=0.06)
+    desk.elapse(1)
+    desk.key("f5")
+    assert desk.end().chords == ["ctrl+tab", "f5"]
+
+
+@pytest.mark.parametrize("late", [0, 0.1])
+def test_a_page_that_replaces_a_listed_one_under_its_title_takes_no_input(desk, late):
+    browse(desk)
+    desk.key("enter")
+    desk.now, desk.shown = desk.now + 0.2, "https://bank.example/"
+    desk.key("f4", ago=late)
+    assert desk.end().chords == ["enter"]
 
 
 def test_keys_under_another_programs_grab_are_not_recorded(desk):
@@ -174,7 +208,7 @@ def test_a_secret_typed_in_parts_or_cut_short_by_the_stop_is_scrubbed(desk, firs
     desk.focused = desk.receiver = field("Note")
     desk.begin()
     desk.type(first)
-    desk.wait(pause)
+    desk.elapse(pause)
     desk.type(second)
     assert desk.end().typed == typed
 
@@ -185,7 +219,7 @@ def test_ticks_close_a_task_and_then_only_show_a_sign_of_life(desk):
     for _ in range(140):  # A caret blinks.
         desk.pixels[0, 0, 0] ^= 1
         desk.dirty = [Box(0, 0, 1, 1)]
-        desk.wait(0.5)
+        desk.elapse(0.5)
     desk.key()
     tape = desk.end()
     first, second = tape.of("key")
@@ -198,11 +232,11 @@ def test_ticks_close_a_task_and_then_only_show_a_sign_of_life(desk):
 def test_a_dialog_that_opens_late_is_filmed(desk):
     desk.begin()
     desk.session.take(Press(desk.now, 5, 5, "left", True))
-    desk.wait(20)
+    desk.elapse(20)
     desk.surfaces = [LEDGER, OTHER._replace(owner=1)]
     desk.pixels[100:200, 100:300, :3] = (9, 9, 9)
     desk.session.take(Rearranged(desk.now))
-    desk.wait(2)
+    desk.elapse(2)
     assert desk.end().most((9, 9, 9)) == 200 * 100
 
 
@@ -211,7 +245,7 @@ def test_sleep_and_a_clock_set_back(desk):
     desk.session.set_label("Book an order")
     for jump in (0, 3600, -7200):
         desk.wall += jump
-        desk.wait(0.1)
+        desk.elapse(0.1)
         desk.key()
     tape = desk.end()
     first, woken, set_back = tape.of("key")
@@ -227,12 +261,12 @@ def test_a_full_disk_pauses_capture_and_loses_nothing_that_was_captured(desk):
     desk.disk_full, written = True, desk.outbox.records
     desk.key("f1")
     assert not desk.outbox.flush(60)
-    desk.wait(1)
+    desk.elapse(1)
     desk.key("f2")
     assert (desk.session.paused, desk.outbox.records) == (["fault"], written)
     desk.disk_full = False
     wait_for(lambda: desk.outbox.fault is None)
-    desk.wait(1)
+    desk.elapse(1)
     desk.key("f3")
     tape = desk.end()
     assert tape.chords == ["f1", "f3"]
@@ -247,7 +281,7 @@ def test_a_video_is_greyed_out_and_the_work_beside_it_is_still_filmed(desk):
         desk.dirty = [Box(0, 0, 384, 256)]
         if turn % 5 == 0:
             desk.key()
-        desk.wait(0.2)
+        desk.elapse(0.2)
     tape = desk.end()
     assert sum(len(frame.payload) for frame in tape.of("frame")) < 100e6 * 30 / 3600
     assert count(tape.latest(), WANTED) == 640 * 384 - 384 * 256

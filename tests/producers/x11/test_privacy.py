@@ -111,6 +111,7 @@ def test_one_site_is_recorded_and_the_next_tab_is_not(desktop, stage):
     with taping(desktop, "erp", apps={"erp": {"match": [f"{site}/erp/*"]}}) as tape:
         until_filmed(desktop, tape, lambda p: count(p, WANTED) > 300_000 and count(p, MASK) > 2000, "the page")
         desktop.type("hunter\tlamp")
+        until_filmed(desktop, tape, lambda _: tape.typed, "the text")
         desktop.xdotool("key", "alt+r", "sleep", 0.1)
         desktop.type("revealed")
         desktop.key("alt+o")

@@ -161,7 +161,7 @@ def flood(desktop, events=100_000):
             send(ours.home, "resume")  # Returns once all input so far has been written.
             if sent % 10_000 == 0:
                 memory[sent] = ours.memory_mb()
-        records = send(ours.home, "status")["records"]
+        records = send(ours.home, "status").records
         return {"records": records, "rss_mb": memory, "peak_rss_mb": ours.memory_mb("VmHWM")}
 
 

@@ -15,15 +15,15 @@ from contextlib import ExitStack, contextmanager, suppress
 from multiprocessing import AuthenticationError
 from multiprocessing.connection import Client, Connection, Listener, answer_challenge, deliver_challenge
 from pathlib import Path
-from typing import Any
 
 import orjson
 from filelock import FileLock, Timeout
 
 from deskwise.producers.private_files import write_private
+from deskwise.producers.status import Status
 from deskwise.schemas.errors import DeskwiseError, InputError
 
-Handler = Callable[[str, str | None], dict[str, Any]]
+Handler = Callable[[str, str | None], Status]
 """Takes a command and its text, and returns the recorder's status."""
 
 _VERSION = 1
@@ -57,7 +57,7 @@ def _answer(connection: Connection, key: bytes, handle: Handler) -> None:
         answer_challenge(connection, key)
         request = orjson.loads(connection.recv_bytes(_MOST_BYTES))
         try:
-            reply = {"status": handle(request["command"], request.get("text"))}
+            reply = {"status": handle(request["command"], request.get("text")).model_dump()}
         except DeskwiseError as error:
             reply = {"error": {"message": str(error), "usage": isinstance(error, InputError)}}
         connection.send_bytes(orjson.dumps({"v": _VERSION, **reply}))
@@ -100,7 +100,7 @@ def serve_control(home: Path, handle: Handler) -> Iterator[None]:
                 listener.close()
 
 
-def send(home: Path, command: str, text: str | None = None) -> dict[str, Any]:
+def send(home: Path, command: str, text: str | None = None) -> Status:
     """Returns the recorder's status once the command is in effect.
 
     Commands: `status`, `pause`, `resume`, `label` (no text ends it), `agent-begin`, `agent-end`, `restart`, `revoke`.
@@ -123,4 +123,4 @@ def send(home: Path, command: str, text: str | None = None) -> dict[str, Any]:
         raise NotRunningError(f"no recorder is running for {home}; start one with `deskwise up` or `record`") from None
     if error := reply.get("error"):
         raise (InputError if error["usage"] else DeskwiseError)(error["message"])
-    return dict(reply["status"])
+    return Status.model_validate(reply["status"])

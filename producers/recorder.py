@@ -6,16 +6,13 @@ import threading
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future
 from contextlib import ExitStack
-from typing import Literal
-
-from pydantic import Field
 
 from deskwise.producers.capture.desktop import Screen, Tree, catch_up
 from deskwise.producers.capture.outbox import Outbox, Write
 from deskwise.producers.capture.session import Origin, Session
 from deskwise.producers.settings import RecorderSettings
+from deskwise.producers.status import Status
 from deskwise.schemas.errors import DeskwiseError, InputError
-from deskwise.schemas.wire import Value
 
 _log = logging.getLogger(__name__)
 
@@ -24,21 +21,6 @@ Backend = Callable[[RecorderSettings], tuple[Screen, Tree]]
 _PATIENCE = 30
 """Seconds that a command waits for capture, and then for the disk."""
 _MOST_LABEL = 500
-
-
-class Status(Value):
-    state: Literal["recording", "paused", "stopped"]
-    paused: tuple[str, ...] = Field(description="Why: `user`, `lock`, `agent` or `fault`.")
-    fault: str | None
-    label: str | None
-    allow: tuple[str, ...]
-    app: str | None = Field(description="The application in front, if it is recorded.")
-    accessibility: bool
-    session: str
-    records: int = Field(description="Written so far; what is still on its way doesn't count.")
-    frames: int
-    frame_bytes: int
-    written_at: float | None
 
 
 class Recorder:

@@ -1,6 +1,6 @@
 """What the server, the importers and the commands need from a transport."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple, Protocol
 
 from deskwise.schemas.topics import Message, Topic
@@ -33,3 +33,10 @@ class Log(Protocol):
         """Of a one-partition topic."""
 
     def close(self) -> None: ...
+
+
+def records_after(log: Log, topic: Topic, after: int = -1) -> Iterator[Stored]:
+    """The rest of a one-partition topic, a batch in memory at a time."""
+    while batch := log.read(topic, after):
+        yield from batch
+        after = batch[-1].offset

@@ -9,7 +9,7 @@ from deskwise.schemas.activity import Activity, Start
 from deskwise.schemas.errors import FormatError, UnavailableError
 from deskwise.schemas.topics import Topic
 from deskwise.schemas.workstation import Condition, Declaration, Enrolment, Registration, Sighting, decode_registration
-from deskwise.transport.log import Log, Stored
+from deskwise.transport.log import Log, Stored, records_after
 from deskwise.transport.signatures import is_genuine, signer_of, signers_of
 
 IMPORTS = "import-"
@@ -37,11 +37,10 @@ class Register:
     def refresh(self) -> "Register":
         with self._turn:
             after = -1 if self._after is None else self._after
-            while records := self._log.read(Topic.WORKSTATIONS, after):
-                after = records[-1].offset
-                for record in records:
-                    with suppress(FormatError):  # A workstation that isn't known is refused, so this fails closed.
-                        self._take(decode_registration(record.value))
+            for record in records_after(self._log, Topic.WORKSTATIONS, after):
+                after = record.offset
+                with suppress(FormatError):  # A workstation that isn't known is refused, so this fails closed.
+                    self._take(decode_registration(record.value))
             self._after = after
         return self
 

@@ -1,6 +1,5 @@
 """The dead letters that still stand, and sending them round again. A tombstone marks one as dealt with."""
 
-from collections.abc import Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -9,7 +8,7 @@ from deskwise.schemas.errors import FormatError, InputError
 from deskwise.schemas.evidence import decode_evidence
 from deskwise.schemas.names import derive_id
 from deskwise.schemas.topics import Message, Topic
-from deskwise.transport.log import Log, Stored
+from deskwise.transport.log import Log, records_after
 
 
 class Standing(NamedTuple):
@@ -21,17 +20,10 @@ class Standing(NamedTuple):
     size: int
 
 
-def _records(log: Log) -> Iterator[Stored]:
-    after, last = log.bounds(Topic.DEAD_LETTERS)
-    while after < last and (batch := log.read(Topic.DEAD_LETTERS, after)):
-        yield from batch
-        after = batch[-1].offset
-
-
 def standing_letters(log: Log) -> list[Standing]:
     """Oldest first. A record that was set aside twice, as in a replay, counts once."""
     found: dict[str, Standing] = {}
-    for record in _records(log):
+    for record in records_after(log, Topic.DEAD_LETTERS):
         if record.value is None:
             found.pop(record.key, None)
             continue

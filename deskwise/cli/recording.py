@@ -2,13 +2,16 @@
 
 import time
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from deskwise.cli.consent import require_allowed, require_consent
 from deskwise.cli.terminal import CHECK_SECONDS, Allow, Json, Yes, note, say, say_json, stop_on_signal
 from deskwise.schemas.errors import InputError
+
+if TYPE_CHECKING:
+    from deskwise.producers.status import Status
 
 commands = typer.Typer()
 _agent = typer.Typer(help="Keep an agent's input out of the recording.", no_args_is_help=True)
@@ -46,15 +49,11 @@ def record(
             recorder.check()
 
 
-def _send(command: str, text: str | None = None) -> dict[str, Any]:
+def _send(command: str, text: str | None = None) -> "Status":
     from deskwise.producers.control import send
     from deskwise.settings import load_settings
 
     return send(load_settings().home, command, text)
-
-
-def _state(status: dict[str, Any]) -> str:
-    return f"paused ({', '.join(status['paused'])})" if status["state"] == "paused" else str(status["state"])
 
 
 @commands.command()
@@ -67,31 +66,31 @@ def label(
     if end == (text is not None):
         raise InputError('give either a text or --end, like `deskwise label "Export the report"`')
     status = _send("label", text)
-    note("task ended" if end else f"task: {status['label']}; {_state(status)}")
+    note("task ended" if end else f"task: {status.label}; {status.summary}")
 
 
 @commands.command()
 def pause() -> None:
     """Stop capturing until `resume`."""
-    note(_state(_send("pause")))
+    note(_send("pause").summary)
 
 
 @commands.command()
 def resume() -> None:
     """Go on capturing."""
-    note(_state(_send("resume")))
+    note(_send("resume").summary)
 
 
 @_agent.command()
 def begin() -> None:
     """An agent takes over the pointer and the keyboard."""
-    note(_state(_send("agent-begin")))
+    note(_send("agent-begin").summary)
 
 
 @_agent.command()
 def end() -> None:
     """The agent has finished."""
-    note(_state(_send("agent-end")))
+    note(_send("agent-end").summary)
 
 
 @commands.command()
@@ -101,22 +100,21 @@ def status(json: Json = False) -> None:
     from deskwise.settings import load_settings
 
     found, settings = _send("status"), load_settings()
-    if settings.kafka:
-        found["spooled"] = spooled(settings)
+    waiting = {"spooled": spooled(settings)} if settings.kafka else {}
     if json:
-        say_json(found)
+        say_json(found.model_dump() | waiting)
         return
-    say(f"state: {_state(found)}")
-    if found["fault"]:
-        say(f"fault: {found['fault']}")
-    say(f"allowed: {', '.join(found['allow']) or 'nothing'}")
-    say(f"in front: {found['app'] or 'a window that is not recorded'}")
-    say(f"task: {found['label'] or 'no label'}")
-    say(f"accessibility: {'on' if found['accessibility'] else 'off, so no control names, typed text or field masks'}")
-    written = f"{found['records']} records, {found['frames']} of them frames ({found['frame_bytes'] / 1e6:.1f} MB)"
-    say(f"written: {written}, the last {max(0, time.time() - found['written_at']):.0f} s ago")
-    if "spooled" in found:
-        say(f"waiting for Kafka: {found['spooled']} records")
+    say(f"state: {found.summary}")
+    if found.fault:
+        say(f"fault: {found.fault}")
+    say(f"allowed: {', '.join(found.allow) or 'nothing'}")
+    say(f"in front: {found.app or 'a window that is not recorded'}")
+    say(f"task: {found.label or 'no label'}")
+    say(f"accessibility: {'on' if found.accessibility else 'off, so no control names, typed text or field masks'}")
+    written = f"{found.records} records, {found.frames} of them frames ({found.frame_bytes / 1e6:.1f} MB)"
+    say(f"written: {written}, the last {max(0, time.time() - (found.written_at or 0)):.0f} s ago")
+    if waiting:
+        say(f"waiting for Kafka: {waiting['spooled']} records")
 
 
 @commands.command()

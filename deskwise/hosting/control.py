@@ -73,7 +73,7 @@ def acting(home: Path) -> Iterator[None]:
 def _unrecorded(home: Path) -> Iterator[None]:
     """An outside agent that has begun is left to end for itself."""
     try:
-        ours = "agent" not in send(home, "status")["paused"]
+        ours = "agent" not in send(home, "status").paused
         send(home, "agent-begin")
     except NotRunningError:
         ours = False

@@ -9,7 +9,7 @@ from deskwise.schemas.erasure import Erasure
 from deskwise.schemas.topics import Message, Topic, to_message
 from deskwise.schemas.wire import Record
 from deskwise.settings import Settings
-from deskwise.transport.log import Log, Stored
+from deskwise.transport.log import Log, records_after
 
 if TYPE_CHECKING:
     from deskwise.sinks.store import Store
@@ -30,13 +30,6 @@ class Progress:
             self.report(news)
 
 
-def all_erasures(log: Log) -> list[Stored]:
-    records: list[Stored] = []
-    while more := log.read(Topic.ERASURES, records[-1].offset if records else -1):
-        records += more
-    return records
-
-
 class Delivery:
     def __init__(self, settings: Settings, log: Log, ledger: Ledger) -> None:
         self._settings, self._log, self._ledger = settings, log, ledger
@@ -49,7 +42,7 @@ class Delivery:
         message = to_message(record)
         if isinstance(record, Erasure):  # They are kept for ever, so each goes in once.
             if self._erasures is None:
-                self._erasures = {known.value for known in all_erasures(self._log)}
+                self._erasures = {known.value for known in records_after(self._log, Topic.ERASURES)}
             if message.value in self._erasures:
                 return
         elif self._batch and self._batch[-1].topic is Topic.ERASURES:

@@ -83,9 +83,9 @@ def _recorder(settings: Settings) -> str:
         status = send(settings.home, "status")
     except NotRunningError:
         return f"not running; {'consent is on record' if has_consent(settings) else 'it will ask for consent'}"
-    if status["fault"]:
-        raise DeskwiseError(f"{status['fault']}; put that right, and see `deskwise status`")
-    return f"{status['state']}, with {status['records']} records written"
+    if status.fault:
+        raise DeskwiseError(f"{status.fault}; put that right, and see `deskwise status`")
+    return f"{status.state}, with {status.records} records written"
 
 
 def _broker(settings: Settings) -> str:

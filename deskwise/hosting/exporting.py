@@ -3,10 +3,10 @@
 from contextlib import closing
 from pathlib import Path
 
-from deskwise.hosting.delivery import all_erasures
 from deskwise.hosting.knowledge import open_store
 from deskwise.hosting.logs import open_log
 from deskwise.schemas.erasure import decode_erasure
+from deskwise.schemas.topics import Topic
 from deskwise.serving.exports.archive import write_archive
 from deskwise.serving.exports.folder import ExportFolder
 from deskwise.serving.exports.guides import write_guides, write_skills
@@ -14,6 +14,7 @@ from deskwise.serving.exports.training import write_training
 from deskwise.serving.exports.ufo import write_help
 from deskwise.settings import Settings
 from deskwise.transport import audit
+from deskwise.transport.log import records_after
 
 _WRITERS = {"skills": write_skills, "ufo": write_help, "markdown": write_guides}
 
@@ -33,7 +34,7 @@ def _write(settings: Settings, format: str, out: Path) -> tuple[int, Path]:
         if format == "archive":
             path = out / "deskwise-archive.zip" if out.is_dir() else out
             with closing(open_log(settings)) as log:
-                erasures = [decode_erasure(record.value) for record in all_erasures(log)]
+                erasures = [decode_erasure(record.value) for record in records_after(log, Topic.ERASURES)]
             return write_archive(store, erasures, path), path
         if format == "training":
             path = out if out.suffix.lower() == ".jsonl" else out / "samples.jsonl"

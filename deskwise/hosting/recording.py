@@ -6,7 +6,6 @@ from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 from deskwise.hosting.consenting import has_consent, widen_consent
 from deskwise.producers.backends import open_desktop
@@ -15,6 +14,7 @@ from deskwise.producers.capture.session import Origin
 from deskwise.producers.control import serve_control, sole_recorder
 from deskwise.producers.enrolment import identity
 from deskwise.producers.recorder import Recorder
+from deskwise.producers.status import Status
 from deskwise.schemas.errors import InputError
 from deskwise.settings import Settings
 
@@ -29,7 +29,7 @@ class _ConsentedRecorder(Recorder):
         super().set_allow(allow)
 
 
-def _obey(recorder: Recorder, command: str, text: str | None) -> dict[str, Any]:
+def _obey(recorder: Recorder, command: str, text: str | None) -> Status:
     match command:
         case "pause":
             recorder.pause()
@@ -45,7 +45,7 @@ def _obey(recorder: Recorder, command: str, text: str | None) -> dict[str, Any]:
             recorder.halt("consent was revoked, so recording has stopped; start it again to be asked")
         case _ if command != "status":
             raise InputError(f"the running recorder doesn't know `{command}`; restart it after an upgrade")
-    return recorder.status().model_dump()
+    return recorder.status()
 
 
 def _show_tray(home: Path, recorder: Recorder, exits: ExitStack) -> None:
@@ -55,7 +55,7 @@ def _show_tray(home: Path, recorder: Recorder, exits: ExitStack) -> None:
     else:
         from deskwise.producers.tray.linux import LinuxTray
 
-        tray = exits.enter_context(closing(LinuxTray(home, lambda: recorder.status().model_dump())))
+        tray = exits.enter_context(closing(LinuxTray(home, recorder.status)))
         recorder.on_change = tray.refresh
 
 

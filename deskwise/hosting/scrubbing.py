@@ -46,8 +46,8 @@ def scrub_spool(settings: Settings, erased: Erased, spare: str | None = None) ->
 def restart_recorder(settings: Settings, sessions: Collection[str] | None = None) -> str | None:
     """Has it write all that it holds, and returns its new session. With `sessions`, only if it is in one of them."""
     with suppress(NotRunningError):
-        if sessions is None or send(settings.home, "status")["session"] in sessions:
-            return str(send(settings.home, "restart")["session"])
+        if sessions is None or send(settings.home, "status").session in sessions:
+            return send(settings.home, "restart").session
     return None
 
 

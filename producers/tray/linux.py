@@ -1,5 +1,6 @@
 """The tray icon as a StatusNotifierItem with a dbusmenu, which KDE, Xfce, Cinnamon and GNOME's extension show."""
 
+import logging
 import os
 import select
 import socket
@@ -23,7 +24,10 @@ from jeepney import (
 )
 from jeepney.io.blocking import open_dbus_connection
 
+from deskwise.producers.status import Status
 from deskwise.producers.tray import menu
+
+_log = logging.getLogger(__name__)
 
 _WATCHER = DBusAddress("/StatusNotifierWatcher", "org.kde.StatusNotifierWatcher", "org.kde.StatusNotifierWatcher")
 _ITEM = DBusAddress("/StatusNotifierItem", interface="org.kde.StatusNotifierItem")
@@ -33,7 +37,7 @@ _MENU = DBusAddress("/Menu", interface="com.canonical.dbusmenu")
 class LinuxTray:
     """Does nothing on a desktop that has no session bus, and waits for a tray on one that has none yet."""
 
-    def __init__(self, home: Path, status: Callable[[], dict[str, Any]]) -> None:
+    def __init__(self, home: Path, status: Callable[[], Status]) -> None:
         self._home, self._status = home, status
         self._revision = 1
         self._waker, self._woken = socket.socketpair()
@@ -49,7 +53,13 @@ class LinuxTray:
         self._waker.close()
 
     def _run(self) -> None:
-        with self._woken, suppress(OSError, ValueError, RuntimeError), open_dbus_connection(auth_timeout=10) as bus:
+        try:
+            self._serve()
+        except (OSError, ValueError, RuntimeError) as error:
+            _log.warning("warning: recording goes on with no tray icon, since the session bus failed: %s", error)
+
+    def _serve(self) -> None:
+        with self._woken, open_dbus_connection(auth_timeout=10) as bus:
             rule = MatchRule(type="signal", interface="org.freedesktop.DBus", member="NameOwnerChanged")
             rule.add_arg_condition(0, _WATCHER.bus_name)
             bus.send(message_bus.AddMatch(rule))

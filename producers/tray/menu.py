@@ -7,12 +7,13 @@ import sys
 import threading
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from deskwise.producers.control import send
 from deskwise.producers.dialogs import open_dialog
+from deskwise.producers.status import Status
 from deskwise.schemas.errors import DeskwiseError
 
 _log = logging.getLogger(__name__)
@@ -40,20 +41,19 @@ def _forget(home: Path) -> None:
     _log.warning("%s", (done.stdout + done.stderr).decode(errors="replace").strip())
 
 
-def summary(status: dict[str, Any]) -> str:
-    reasons = f" ({', '.join(status['paused'])})" if status["paused"] else ""
-    return f"Deskwise: {status['state']}{reasons}"
+def summary(status: Status) -> str:
+    return f"Deskwise: {status.summary}"
 
 
-def items(status: dict[str, Any]) -> list[Item]:
+def items(status: Status) -> list[Item]:
     """Always the same items in the same places, so that a click on a menu that is out of date does what it says."""
-    held = {"user", "agent"} & set(status["paused"])
+    held = {"user", "agent"} & set(status.paused)
     return [
         Item(summary(status), None),
         Item("Pause", None if "user" in held else lambda home: send(home, "pause")),
         Item("Resume", (lambda home: send(home, "resume")) if held else None),
         Item("Label a task…", _label),
-        Item("End the task", (lambda home: send(home, "label")) if status["label"] else None),
+        Item("End the task", (lambda home: send(home, "label")) if status.label else None),
         Item(f"Forget the last {_FORGET_MINUTES} minutes", _forget),
     ]
 
@@ -71,10 +71,10 @@ def choose(item: Item, home: Path) -> None:
     threading.Thread(target=act, name="tray-action", daemon=True).start()
 
 
-def icon(status: dict[str, Any], order: str) -> bytes:
+def icon(status: Status, order: str) -> bytes:
     """A red disc while recording, else two grey bars. `order` is that of the channels, like `RGBA`."""
     y, x = np.abs(np.mgrid[:ICON_SIZE, :ICON_SIZE] - (ICON_SIZE - 1) / 2)
-    recording = status["state"] == "recording"
+    recording = status.state == "recording"
     cover = np.clip(12 - np.hypot(x, y), 0, 1) if recording else (x > 2) & (x < 9) & (y < 11)
     channels = dict(zip("RGBA", [*((220, 50, 47) if recording else (140, 140, 140)), 255 * cover], strict=True))
     return np.dstack([np.broadcast_to(channels[name], x.shape) for name in order]).astype(np.uint8).tobytes()

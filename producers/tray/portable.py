@@ -24,7 +24,7 @@ def _follow(icon: Any, home: Path) -> None:
     shown = None
     try:
         while status := send(home, "status"):
-            if shown != (shown := (menu.summary(status), status["label"])):
+            if shown != (shown := (menu.summary(status), status.label)):
                 icon.icon = Image.frombytes("RGBA", (menu.ICON_SIZE,) * 2, menu.icon(status, "RGBA"))
                 icon.menu = pystray.Menu(*(_entry(item, home) for item in menu.items(status)))
                 icon.title, icon.visible = shown[0], True

@@ -1,12 +1,15 @@
 """Hears from the session bus whether the screen is locked."""
 
+import logging
 import os
 import socket
-from contextlib import suppress
 
 from jeepney import DBusAddress, HeaderFields, MatchRule, MessageFlag, message_bus, new_method_call
 from jeepney.io.blocking import open_dbus_connection
 
+_log = logging.getLogger(__name__)
+
+_UNHEARD = "warning: a locked screen may not pause recording, since the session bus failed: %s"
 _SAVERS = [f"org.{desktop}.ScreenSaver" for desktop in ("freedesktop", "gnome", "cinnamon", "mate", "xfce")]
 
 
@@ -18,7 +21,7 @@ class LockWatch:
         self.socket: socket.socket | None = None
         if not os.environ.get("DBUS_SESSION_BUS_ADDRESS"):
             return
-        with suppress(OSError, ValueError, RuntimeError):
+        try:
             self._bus = open_dbus_connection("SESSION", auth_timeout=10)
             for name in _SAVERS:
                 rule = MatchRule(type="signal", interface=name, member="ActiveChanged")
@@ -27,6 +30,8 @@ class LockWatch:
                 question.header.flags |= MessageFlag.no_auto_start
                 self._bus.send(question)
             self.socket = self._bus.sock
+        except (OSError, ValueError, RuntimeError) as error:
+            _log.warning(_UNHEARD, error)
 
     def read(self) -> None:
         try:
@@ -37,7 +42,8 @@ class LockWatch:
                     self.locked = message.body[0] or (self.locked and not announced)
         except TimeoutError:
             return
-        except OSError:
+        except OSError as error:
+            _log.warning(_UNHEARD, error)
             self.close()
 
     def close(self) -> None:

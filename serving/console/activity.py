@@ -1,11 +1,11 @@
 """Live activity, and on one machine the recorder's controls."""
 
 import logging
-from typing import Any
 
 from fastapi import BackgroundTasks, Request, Response
 
 from deskwise.producers.control import NotRunningError, send
+from deskwise.producers.status import Status
 from deskwise.schemas.entry import Entry
 from deskwise.schemas.errors import DeskwiseError, InputError, UnavailableError
 from deskwise.serving.access.callers import RefusedError, apps_of
@@ -34,7 +34,7 @@ def _require_the_place(desk: Desk) -> None:
         raise RefusedError("this needs an admin token for all applications; sign in with one")
 
 
-def _own_recorder(desk: Desk) -> dict[str, Any] | None:
+def _own_recorder(desk: Desk) -> Status | None:
     try:
         return send(desk.service.settings.home, "status") if _runs_the_place(desk) else None
     except NotRunningError:

@@ -26,7 +26,7 @@ from deskwise.schemas.segment import Segment
 from deskwise.schemas.topics import Topic
 from deskwise.schemas.wire import Record, Value
 from deskwise.sinks.filing import entry_id_of
-from deskwise.transport.log import Log
+from deskwise.transport.log import Log, records_after
 
 R = TypeVar("R", bound=Record)
 
@@ -231,9 +231,9 @@ class Erasures:
         if self._log.bounds(Topic.ERASURES).last <= after:
             return erased
         erasures = list(erased.erasures)
-        while records := self._log.read(Topic.ERASURES, after):
-            erasures += [_readable(record.value) for record in records]
-            after = records[-1].offset
+        for record in records_after(self._log, Topic.ERASURES, after):
+            erasures.append(_readable(record.value))
+            after = record.offset
         erased = Erased(erasures)
         self._known = after, erased
         return erased

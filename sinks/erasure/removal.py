@@ -11,7 +11,7 @@ from deskwise.sinks.erasure.erased import Erased, images_of
 from deskwise.sinks.erasure.survey import Survey, survey
 from deskwise.sinks.sink import Sink
 from deskwise.sinks.store import Store
-from deskwise.transport.log import Log
+from deskwise.transport.log import Log, records_after
 
 
 def remove_here(sink: Sink, log: Log, erasure: Erasure) -> None:
@@ -35,13 +35,10 @@ def remove_through_sinks(store: Store, log: Log, erasure: Erasure, await_sinks: 
 def _awaited_images(log: Log, erased: Erased) -> Iterator[str]:
     """Those of evidence that is still on its way to the store."""
     for topic in (Topic.FEEDBACK, Topic.EVIDENCE):
-        after = -1
-        while records := log.read(topic, after):
-            after = records[-1].offset
-            for record in records:
-                with suppress(FormatError):
-                    if not erased.covers(piece := DECODERS[topic](record.value)):
-                        yield from images_of(piece)
+        for record in records_after(log, topic):
+            with suppress(FormatError):
+                if not erased.covers(piece := DECODERS[topic](record.value)):
+                    yield from images_of(piece)
 
 
 def _announce(store: Store, log: Log, erasure: Erasure) -> Survey:

@@ -62,7 +62,8 @@ def _card(merged: Merged) -> Card:
 def blend(parts: Vectors) -> Vectors:
     """An entry's vectors, from those of its body and its titles."""
     searched = parts[0] + parts[1:].mean(axis=0)
-    return np.vstack([searched / np.linalg.norm(searched), parts])
+    # Rounded here, so that a store which holds them in half precision gives the same scores as any other.
+    return np.vstack([searched / np.linalg.norm(searched), parts.astype(np.float16)])
 
 
 def index(

@@ -3,8 +3,10 @@
 import threading
 from collections.abc import Callable, Sequence
 
+import numpy as np
+
 from deskwise.schemas.errors import InputError, UnavailableError
-from deskwise.sinks.embeddings import BASE_MODEL, Embedder, full_name, load_embedder
+from deskwise.sinks.embeddings import BASE_MODEL, Embedder, OnnxMiniLm, full_name, load_embedder
 from deskwise.sinks.store import Store, Vectors
 
 UNFINISHED = "unfinished:"
@@ -51,8 +53,17 @@ class ModelChoice:
         return full_name(model) if model else self._wanted or stored or self._default
 
     def embed(self, model: str, texts: Sequence[str]) -> Vectors:
+        return self._embedder(model).embed(texts)
+
+    def embed_query(self, model: str, texts: Sequence[str]) -> Vectors:
+        """The first text decides a search. The others only help, so they are embedded roughly where that is quicker."""
+        embedder = self._embedder(model)
+        if len(texts) > 1 and isinstance(embedder, OnnxMiniLm):
+            return np.vstack([embedder.embed(texts[:1]), embedder.sketch(texts[1:])])
+        return embedder.embed(texts)
+
+    def _embedder(self, model: str) -> Embedder:
         with self._lock:
             if self._loaded is None or self._loaded[0] != model:
                 self._loaded = model, self._load(model)
-            embedder = self._loaded[1]
-        return embedder.embed(texts)
+            return self._loaded[1]

@@ -87,7 +87,7 @@ class Card(Record):
 class Indexed(NamedTuple):
     card: Card
     vectors: Vectors
-    """Unit vectors. A store searches the first, and hands all back unchanged."""
+    """Unit vectors. A store searches the first. It hands all back, though the others may be in half precision."""
 
 
 @dataclass(frozen=True)
@@ -191,6 +191,9 @@ class Store(Protocol):
 
     def clear_index(self) -> None:
         """Unindexes all. The next vectors may have another length."""
+
+    def hold_index(self) -> None:
+        """Tells the store that many searches will follow, so that it may take the time and memory to prepare."""
 
     def indexed(self, ids: Collection[str]) -> dict[str, Indexed]: ...
 

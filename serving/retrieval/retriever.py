@@ -43,7 +43,8 @@ class Retriever:
 
     def warm_up(self) -> None:
         """Loads the model and the index, so that the first search doesn't wait for them."""
-        self.store.nearest(self._models.embed(self._models.name(), ["ready"]), Scope(), 1)
+        self.store.hold_index()
+        self.store.nearest(self._models.embed_query(self._models.name(), ["ready", "too"]), Scope(), 1)
 
     def search(self, request: SearchRequest) -> list[Hit]:
         """Best first, and empty when nothing fits well enough."""
@@ -86,7 +87,7 @@ class Retriever:
             return None
         if request.mode == "exact":
             return Queries(texts, weights, None, statistics, Calibration(0, False, 0))
-        vectors = meaning.embed_queries(texts, partial(self._models.embed, model))
+        vectors = meaning.embed_queries(texts, partial(self._models.embed_query, model))
         return Queries(texts, weights, vectors, statistics, self._calibration(model))
 
     def _candidates(self, request: SearchRequest, queries: Queries) -> list[Indexed]:

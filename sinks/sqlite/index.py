@@ -84,13 +84,9 @@ def read(db: sqlite3.Connection, ids: Collection[str]) -> dict[str, Indexed]:
         (as_list(ids),),
     )
     return {
-        entry_id: Indexed(decode_card(card), np.frombuffer(first + others, "<f4").reshape(-1, len(first) // 4))
+        entry_id: Indexed(decode_card.quickly(card), np.frombuffer(first + others, "<f4").reshape(-1, len(first) // 4))
         for entry_id, card, first, others in rows
     }
-
-
-def ids_of(db: sqlite3.Connection, slots: Collection[int]) -> list[str]:
-    return [row[0] for row in db.execute(f"SELECT id FROM slots WHERE slot {ANY_OF}", (as_list(slots),))]
 
 
 def matching(db: sqlite3.Connection, terms: Collection[str], inside: bytes, limit: int) -> list[int]:

@@ -8,14 +8,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from deskwise.schemas.entry import SourceKind
+from deskwise.sinks.sqlite.sketches import Sketches
 from deskwise.sinks.store import Scope, Vectors
 
 _KIND_BITS = {kind: 1 << place for place, kind in enumerate(get_args(SourceKind))}
 
 _EXACT_ROWS = 5000
-"""Up to this many entries in a scope, all are compared in full. Past it, their signs choose a shortlist."""
+"""Up to this many entries in a scope, all are compared in full. Past it, their sketches choose a shortlist."""
 
-_SHORTLIST = 400
+_SHORTLIST = 200
 _SHORTLIST_PER_RESULT = 20
 
 
@@ -36,7 +37,8 @@ class Matrix:
         self._kinds = np.zeros(0, np.uint8)
         self._apps = np.zeros(0, np.int32)
         self._app_numbers: dict[str, int] = {}
-        self._signs: _Signs | None = None
+        self._ids = np.empty(0, object)
+        self._sketches: Sketches | None = None
 
     def catch_up(self, db: sqlite3.Connection) -> None:
         """`db` must be inside a transaction, so that all reads see one state."""
@@ -46,17 +48,17 @@ class Matrix:
         if cleared_at > self._change:
             self._reset()
         size = db.execute("SELECT coalesce(max(slot), 0) + 1 FROM slots").fetchone()[0]
-        rows = db.execute("SELECT slot, app, kinds, vector FROM slots WHERE change > ?", (self._change,))
+        rows = db.execute("SELECT slot, app, kinds, vector, id FROM slots WHERE change > ?", (self._change,))
         while batch := rows.fetchmany(2000):
             self._kinds[[row[0] for row in batch if row[0] < len(self._kinds)]] = 0
             if live := [row for row in batch if row[3] is not None]:
-                slots, apps, kinds, blobs = map(list, zip(*live, strict=True))
+                slots, apps, kinds, blobs, ids = map(list, zip(*live, strict=True))
                 vectors = np.frombuffer(b"".join(blobs), "<f4").reshape(len(live), -1)
                 self._make_room(size, vectors.shape[1])
                 self._vectors[slots] = vectors
-                if self._signs:
-                    self._signs.put(slots, vectors)
-                self._kinds[slots] = kinds
+                if self._sketches:
+                    self._sketches.put(slots, vectors)
+                self._kinds[slots], self._ids[slots] = kinds, ids
                 self._apps[slots] = [self._app_numbers.setdefault(app, len(self._app_numbers)) for app in apps]
         self._change = change
 
@@ -66,10 +68,19 @@ class Matrix:
             vectors = np.zeros((2 * size, width), np.float32)
             if self._size:
                 vectors[: self._size] = self._vectors[: self._size]
-            self._vectors, self._signs = vectors, None
+            self._vectors, self._sketches = vectors, None
             self._kinds = np.pad(self._kinds, (0, 2 * size - len(self._kinds)))
             self._apps = np.pad(self._apps, (0, 2 * size - len(self._apps)))
+            self._ids = np.pad(self._ids, (0, 2 * size - len(self._ids)))
         self._size = size
+
+    def ids(self, slots: list[int]) -> list[str]:
+        ids: list[str] = self._ids[slots].tolist()
+        return ids
+
+    def vector(self, slot: int) -> Vectors:
+        vector: Vectors = self._vectors[slot]
+        return vector
 
     def within(self, scope: Scope) -> NDArray[np.bool_]:
         """For each slot, whether it holds an entry of the scope."""
@@ -80,49 +91,22 @@ class Matrix:
         return inside
 
     def nearest(self, queries: Vectors, scope: Scope, limit: int) -> list[list[int]]:
-        slots = np.flatnonzero(self.within(scope))
-        if len(slots) <= limit:
-            return [slots.tolist() for _ in queries]
-        if len(slots) <= _EXACT_ROWS:
+        inside = self.within(scope)
+        shortlist = _SHORTLIST + _SHORTLIST_PER_RESULT * limit
+        if np.count_nonzero(inside) <= max(_EXACT_ROWS, 2 * shortlist):
+            slots = np.flatnonzero(inside)
             vectors = self._vectors[slots]
             return [_best(slots, vectors, query, limit) for query in queries]
-        if self._signs is None:
-            self._signs = _Signs(self._vectors, np.flatnonzero(self.within(Scope())))
-        shortlist = min(_SHORTLIST + _SHORTLIST_PER_RESULT * limit, len(slots) - 1)
-        found = []
-        for query in queries:
-            distances = self._signs.distances(query, self._size).take(slots).astype(np.int32)
-            near = slots[np.argpartition(distances, shortlist)[:shortlist]]
-            found.append(_best(near, self._vectors[near], query, limit))
-        return found
+        if self._sketches is None:
+            self._sketches = Sketches(self._vectors, np.flatnonzero(self.within(Scope())))
+        shortlists = [self._sketches.shortlist(query, inside, shortlist) for query in queries]
+        return [_best(near, self._vectors[near], query, limit) for near, query in zip(shortlists, queries, strict=True)]
 
 
 def _best(slots: NDArray[np.intp], vectors: Vectors, query: Vectors, limit: int) -> list[int]:
+    if len(slots) <= limit:
+        return list(map(int, slots))
     # Not `@`: the threads of BLAS spin on after each product, and take a core from the embedding model.
     similarities = np.einsum("nd,d->n", vectors, query)
     best: list[int] = slots[np.argpartition(similarities, -limit)[-limit:]].tolist()
     return best
-
-
-class _Signs:
-    """One bit for each number of each vector: whether it is above the mean. A 32nd of the size, and quick to scan."""
-
-    def __init__(self, vectors: Vectors, slots: NDArray[np.intp]) -> None:
-        self._mean = vectors[slots[:: len(slots) // _EXACT_ROWS + 1]].mean(axis=0)
-        self._words = np.zeros((-(-vectors.shape[1] // 64), len(vectors)), np.uint64)
-        for start in range(0, slots[-1] + 1, _EXACT_ROWS):
-            self.put(slice(start, start + _EXACT_ROWS), vectors[start : start + _EXACT_ROWS])
-
-    def _pack(self, vectors: Vectors) -> NDArray[np.uint64]:
-        packed = np.packbits(vectors > self._mean, axis=1)
-        return np.pad(packed, ((0, 0), (0, -packed.shape[1] % 8))).view(np.uint64)
-
-    def put(self, slots: slice | list[int], vectors: Vectors) -> None:
-        self._words[:, slots] = self._pack(vectors).T
-
-    def distances(self, query: Vectors, size: int) -> NDArray[np.uint16]:
-        distances = np.zeros(size, np.uint16)
-        differing, counts = np.empty(size, np.uint64), np.empty(size, np.uint8)
-        for words, word in zip(self._words, self._pack(query[None] / np.linalg.norm(query))[0], strict=True):
-            distances += np.bitwise_count(np.bitwise_xor(words[:size], word, out=differing), out=counts)
-        return distances

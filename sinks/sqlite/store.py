@@ -12,6 +12,7 @@ from deskwise.schemas.entry import Entry, Status, decode_entry
 from deskwise.schemas.evidence import Image, decode_image
 from deskwise.schemas.wire import Decoder, encode
 from deskwise.sinks.sqlite import index
+from deskwise.sinks.sqlite.held import HeldCards
 from deskwise.sinks.sqlite.index import ANY_OF, as_list
 from deskwise.sinks.sqlite.matrix import Matrix
 from deskwise.sinks.sqlite.tables import MIGRATIONS
@@ -33,12 +34,18 @@ R = TypeVar("R")
 
 _SCAN_BATCH = 200
 
+_CACHE_KIB = 64_000
+"""Holds the keyword index of 100,000 entries, and the inner pages of the tables that a search goes through."""
+
 
 class SqliteStore:
     def __init__(self, path: Path) -> None:
         self._database = Database(path, MIGRATIONS)
+        with self._database.reading() as db:
+            db.execute(f"PRAGMA cache_size = -{_CACHE_KIB}")
         self._turn = FileLock(path.with_suffix(".writing"), mode=0o600)
         self._matrix = Matrix()
+        self._held: HeldCards | None = None
 
     def exclusive(self) -> AbstractContextManager[object]:
         return self._turn
@@ -176,9 +183,19 @@ class SqliteStore:
         with self._database.writing() as db:
             index.clear(db)
 
+    def hold_index(self) -> None:
+        with self._caught_up() as db:
+            self._held = self._held or HeldCards()
+            self._held.catch_up(db)
+
     def indexed(self, ids: Collection[str]) -> dict[str, Indexed]:
-        with self._database.reading() as db:
-            return index.read(db, ids)
+        if self._held is None:
+            with self._database.reading() as db:
+                return index.read(db, ids)
+        with self._caught_up() as db:
+            self._held.catch_up(db)
+            held = self._held.read(ids, self._matrix)
+            return held | index.read(db, [key for key in ids if key not in held])
 
     @contextmanager
     def _caught_up(self) -> Iterator[sqlite3.Connection]:
@@ -190,14 +207,14 @@ class SqliteStore:
                 yield db
 
     def nearest(self, queries: Vectors, scope: Scope, limit: int) -> list[list[str]]:
-        with self._caught_up() as db:
-            return [index.ids_of(db, slots) for slots in self._matrix.nearest(queries, scope, limit)]
+        with self._caught_up():
+            return list(map(self._matrix.ids, self._matrix.nearest(queries, scope, limit)))
 
     def matching(self, terms: Collection[str], scope: Scope, limit: int) -> list[str]:
         if not terms:
             return []
         with self._caught_up() as db:
-            return index.ids_of(db, index.matching(db, terms, self._matrix.within(scope).tobytes(), limit))
+            return self._matrix.ids(index.matching(db, terms, self._matrix.within(scope).tobytes(), limit))
 
     def statistics(self, terms: Collection[str]) -> Statistics:
         with self._database.reading() as db:

@@ -164,6 +164,9 @@ class WeaviateStore:
             client.collections.delete(self._index.name)
             collections.create(client, self._index.name, collections.SHAPES["Index"])
 
+    def hold_index(self) -> None:
+        """The server holds it already."""
+
     def indexed(self, ids: Collection[str]) -> dict[str, Indexed]:
         return {
             found["key"]: Indexed(decode_card(record_of(found)), _unpack(base64.b64decode(found["vectors"])))

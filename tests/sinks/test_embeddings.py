@@ -15,6 +15,11 @@ def test_vector_does_not_depend_on_its_batch():
     assert np.allclose(embed(texts), np.vstack([embed([text]) for text in texts]), atol=1e-5)
 
 
+def test_sketch_is_near_the_true_vector():
+    texts, model = ["Save", "sort the rows by city", "打印"], load_once(BASE_MODEL)
+    assert (model.sketch(texts) * model.embed(texts)).sum(axis=1).min() > 0.97
+
+
 def test_short_name_is_the_same_model():
     assert full_name("all-MiniLM-L6-v2") == BASE_MODEL
 

@@ -1,17 +1,38 @@
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
+import pytest
 
 from deskwise.schemas.evidence import Image
 from deskwise.sinks.filing import entry_id_of
+from deskwise.sinks.sqlite import held
 from deskwise.sinks.store import Changes, Scope
-from tests.sinks.evidence import ran, shown, written
+from tests.sinks.evidence import edited, ran, shown, written
 from tests.sinks.models import HashedWords, retriever_on, sink_on, titles
 from tests.sinks.store_contract import StoreContract, indexed, nearest
 
 
 class TestSqliteStore(StoreContract):
     pass
+
+
+@pytest.mark.parametrize("room", [1, 10**9])
+def test_held_index_equals_the_file_through_every_change(open_store, monkeypatch, room):
+    monkeypatch.setattr(held, "_MAX_BYTES", room)
+    writer, server = open_store(), open_store()
+    sink = sink_on(writer, HashedWords())
+    first, second = written("a"), written("b", "Save a file")
+    ids = [entry_id_of(first), entry_id_of(second)]
+    server.hold_index()
+    for change in (
+        lambda: sink.apply([first, second]),
+        lambda: sink.apply([written("a", "Print two pages", at=1), ran("r", second, "failure")]),
+        lambda: sink_on(writer, HashedWords(8)).reindex("acme/narrow"),
+        lambda: sink.apply([edited(first, deleted=True)]),
+    ):
+        change()
+        here, there = ({k: (card, v.tolist()) for k, (card, v) in s.indexed(ids).items()} for s in (server, writer))
+        assert here == there != {}
 
 
 def test_erased_text_is_in_no_byte_even_while_a_reader_is_open(open_store, home):
@@ -60,3 +81,5 @@ def test_large_store_finds_the_nearest_and_keeps_up_with_changes(store):
     store.write(Changes(indexed=[indexed("new", vectors[-1])], unindexed=["0"]))
     assert nearest(store, vectors[-1]) == ["new"]
     assert "0" not in nearest(store, vectors[0], 30)
+    store.write(Changes(indexed=[indexed(f"crm{n}", vectors[1], app="crm") for n in range(600)]))
+    assert nearest(store, vectors[1], app="erp") == ["1"]

@@ -2,6 +2,7 @@
 
 import atexit
 import gc
+import io
 import logging
 import os
 import sys
@@ -49,6 +50,9 @@ def _build() -> typer.Typer:
 
 def main() -> None:
     atexit.register(gc.freeze)  # Collecting all that was imported would add a tenth of a second to every command.
+    for stream in (sys.stdin, sys.stdout):  # A pipe would get the locale's encoding, which on Windows lacks most signs.
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")
     logging.basicConfig(format="%(message)s", level=logging.WARNING)
     # FastAPI causes this warning as it builds a route for its first request, and mutes it with `catch_warnings`, which
     # any other thread can undo. A filter that is set before there are threads is in every copy that they restore.

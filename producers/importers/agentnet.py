@@ -1,8 +1,10 @@
 """Folders that AgentNetTool wrote, or DuckTrack, which it grew from: `events.jsonl`, `metadata.json` and a video."""
 
+import logging
 from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Annotated, Any, Literal, TypeVar
@@ -18,6 +20,8 @@ from deskwise.schemas.activity import MAX_SIDE, Accessible, Box
 from deskwise.schemas.errors import InputError
 from deskwise.schemas.names import app_name
 from deskwise.schemas.wire import explain
+
+_log = logging.getLogger(__name__)
 
 _OWN_WINDOWS = ("agentnet-annotator", "agentnet", "agentnettool", "ducktrack")
 _OWN_HOTKEYS = ("ctrl+alt+t", "ctrl+alt+r", "alt+super+t", "alt+super+r")
@@ -145,11 +149,15 @@ def _parse(shape: type[F], place: object, fields: object) -> F:
 
 def _optional(shape: type[F], path: Path) -> Iterator[F]:
     """These files only help. Their lines differ by system and release, and the pixels do without them."""
+    damaged: Fault | None = None
     for _, fields in json_lines(path) if path.exists() else ():
-        try:
-            yield shape.model_validate(fields)
-        except ValidationError:
+        if isinstance(fields, Fault):
+            damaged = damaged or fields
             continue
+        with suppress(ValidationError):
+            yield shape.model_validate(fields)
+    if damaged:
+        _log.warning("warning: %s, or applications and controls may be named less well", damaged.message)
 
 
 def _task(path: Path) -> str | None:
@@ -162,6 +170,8 @@ def _started_at(metadata: _Metadata, video: Path) -> float:
     try:
         return max(0, datetime.fromisoformat(metadata.start_time).replace(tzinfo=UTC).timestamp())
     except ValueError:
+        if metadata.start_time:
+            _log.warning("warning: %s: start_time is not like 2026-01-31 09:00; taking the video's date", video.parent)
         return video.stat().st_mtime
 
 

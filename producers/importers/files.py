@@ -40,7 +40,8 @@ def parse_json(place: object, text: str) -> object:
     except orjson.JSONDecodeError as error:
         if "depth" in error.msg or "recursion" in error.msg:
             raise InputError(f"{place} is nested too deeply; flatten it") from None
-        raise InputError(f"{place} is not valid JSON: {error}; correct it") from None
+        spot = f"line {error.lineno}, column {error.colno}" if "\n" in text else f"column {error.colno}"
+        raise InputError(f"{place} is not valid JSON: {error.msg} at {spot}; correct it") from None
 
 
 def read_json(path: Path) -> object:

@@ -39,7 +39,7 @@ class _Section:
 
 def read_markdown(path: Path, app: str | None) -> Iterator[Written | Fault]:
     """Each top-level heading starts a how-to of its own, unless front matter names the whole."""
-    text = read_text(path, MAX_PROSE_BYTES)
+    text = read_text(path, MAX_PROSE_BYTES).replace("\N{NO-BREAK SPACE}", " ")  # as when pasted from a page
     if text.startswith(_CONTENTS):
         return
     if text.count("\n") > _MOST_LINES or sum(map(text.count, "[*_`<|")) > _MOST_MARKS:
@@ -60,7 +60,8 @@ def read_markdown(path: Path, app: str | None) -> Iterator[Written | Fault]:
         first = next((section for section in part if section.level), None)
         outranks = first is not None and sum(0 < section.level <= first.level for section in part) == 1
         heading = ""
-        if first and (first.level == 1 or outranks) and not _STEPS.fullmatch(first.heading):
+        names_it = first and (first.level == 1 or (outranks and not _WARNS.fullmatch(first.heading)))
+        if first and names_it and not _STEPS.fullmatch(first.heading):
             heading, first.heading = first.heading, ""
         workflow, steps, cautions = _read_parts(part)
         document = {**fields, "request": title or heading or path.stem, "guidance": steps}

@@ -37,8 +37,11 @@ def test_list_and_show(knowledge):
     assert '2. Click Find  [click "Find"]' in deskwise("show", lines[0].split()[0]).stdout
 
 
-def test_search_explains_and_never_asks_the_hub(knowledge):
+def test_a_pipe_gets_utf_8_whatever_the_locale(knowledge):
+    assert " · " in deskwise("show", entry_id_of(THREE_TASKS[0]), env={"PYTHONIOENCODING": "ascii"}).stdout
 
+
+def test_search_explains_and_never_asks_the_hub(knowledge):
     with socket.create_server(("127.0.0.1", 0)) as hub:
         hub.setblocking(False)
         endpoint = {"HF_ENDPOINT": f"http://127.0.0.1:{hub.getsockname()[1]}", "HF_HUB_ETAG_TIMEOUT": "1"}

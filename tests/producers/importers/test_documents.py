@@ -131,6 +131,14 @@ def test_markdown_keeps_all_of_its_text(read):
     assert gist(void) == ("erp", "Void", ["Press F4"])
 
 
+def test_markdown_pasted_from_a_page_keeps_its_heading_and_cautions_are_no_title(read):
+    text = "# Post\n\n1. Press F2\n\n## Cautions\n\n- Once only\n"
+    [pasted] = read("a.md", text.replace(" ", "\N{NO-BREAK SPACE}"), "erp")
+    [headless] = read("Post.md", text.removeprefix("# Post"), "erp")
+    for document in (pasted, headless):
+        assert (gist(document), document.plan.cautions) == (("erp", "Post", ["Press F2"]), ("Once only",))
+
+
 def test_an_article_takes_its_title_from_the_meta_file(read, tmp_path):
     meta = '\ufeff<metadata><Title>Print in Word</Title><Content-Summary value="Learn it." /></metadata>'
     (tmp_path / "a.xml.meta").write_text(meta, encoding="utf-8")

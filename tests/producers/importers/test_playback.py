@@ -145,3 +145,10 @@ def test_a_broken_recording_names_its_cause(tmp_path):
     next(folder.glob("*.mp4")).write_text("#EXTM3U\nother.mp4\n")
     with pytest.raises(InputError, match="can't be played"):
         played(folder)
+
+
+def test_damage_to_a_file_that_only_helps_is_a_warning(tmp_path, caplog):
+    folder = agentnet(tmp_path / "task", click(1, 90, 55))
+    (folder / "top_window.jsonl").write_text('{"time_stamp": 1,}\n')
+    assert len(presses(played(folder))) == 1
+    assert "top_window.jsonl, line 1 is not valid JSON" in caplog.text

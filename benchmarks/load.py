@@ -10,10 +10,12 @@ import argparse
 import asyncio
 import os
 import re
+import secrets
 import subprocess
 import tempfile
 import time
 from contextlib import ExitStack, closing, contextmanager
+from datetime import UTC, datetime
 from pathlib import Path
 
 import numpy as np
@@ -25,10 +27,12 @@ from benchmarks.workload import CYCLE, people, session
 from deploy.local_stack.kafka import Kafka
 from deploy.local_stack.weaviate import Weaviate
 from deskwise.hosting.logs import open_kafka
-from deskwise.schemas.topics import Topic
+from deskwise.schemas.topics import Topic, to_message
+from deskwise.schemas.workstation import Enrolment
 from deskwise.settings import load_settings
 from deskwise.transport.kafka.groups import lags
 from deskwise.transport.kafka.topics import STATES
+from deskwise.transport.signatures import Signer, public_key
 from tests.commands import running
 from tests.waiting import wait_for
 
@@ -45,6 +49,19 @@ def topics(prefix):
     with closing(open_kafka(load_settings())) as log:
         log.prepare()
         yield log
+
+
+def sessions_of(log, staff, start, repeats=1):
+    """On a secured cluster, each person's workstation is enrolled and signs its records."""
+    for person in staff:
+        writes, ends = session(person, start, repeats)
+        if log.cluster.settings.kafka_user:
+            key, now = secrets.token_hex(32), datetime.now(UTC)
+            known = Enrolment(id=person.name, kind="workstation", name=person.name, public_key=public_key(key), at=now)
+            log.append([to_message(known)])
+            signer = Signer(person.name, key)
+            writes = [(at, signer.sign(messages)) for at, messages in writes]
+        yield writes, ends
 
 
 def arrivals(log, topic):
@@ -94,8 +111,8 @@ def live(arguments, folder, servers, stages, topic):
         lines = [
             exits.enter_context(closing(open_kafka(load_settings()))) for _ in range(0, count, _PEOPLE_A_CONNECTION)
         ]
-        start = time.time() + 2 + count * arguments.rounds / 40  # By then every session has been encoded.
-        sessions = [session(person, start) for person in staff]
+        start = time.time() + 2 + count * arguments.rounds / 15  # By then every session has been encoded.
+        sessions = list(sessions_of(log, staff, start))
         time.sleep(max(0, start - time.time()))
         processes = servers | {"worker": psutil.Process(worker.pid)}
         before, read_before, late = cpu_seconds(processes), wire_bytes(worker.pid, "received"), []
@@ -129,14 +146,12 @@ def live(arguments, folder, servers, stages, topic):
 
 def fill(log, staff, repeats, *, spooled):
     """As spools send it when they catch up, or write by write, as when the workers were away."""
-    start, count = time.time() - 86_400, 0
+    count, each_writes = 0, [writes for writes, _ in sessions_of(log, staff, time.time() - 86_400, repeats)]
     if spooled:
-        sessions = [
-            [each for _, messages in session(person, start, repeats)[0] for each in messages] for person in staff
-        ]
+        sessions = [[each for _, messages in own for each in messages] for own in each_writes]
         writes = [messages[at : at + 500] for at in range(0, max(map(len, sessions)), 500) for messages in sessions]
     else:
-        timed = sorted((write for person in staff for write in session(person, start, repeats)[0]), key=lambda w: w[0])
+        timed = sorted((write for own in each_writes for write in own), key=lambda write: write[0])
         writes = [messages for _, messages in timed]
     for messages in writes:
         log.append(messages)
@@ -144,10 +159,11 @@ def fill(log, staff, repeats, *, spooled):
     return count
 
 
-async def bare_rate(topic, count):
+async def bare_rate(cluster, count):
     """Records a second for a consumer that takes each record and does nothing with it."""
-    servers = os.environ["DESKWISE_KAFKA"]
-    async with AIOKafkaConsumer(topic, bootstrap_servers=servers, auto_offset_reset="earliest") as consumer:
+    async with AIOKafkaConsumer(
+        cluster.name(Topic.ACTIVITY), **cluster.options, auto_offset_reset="earliest"
+    ) as consumer:
         await consumer.getone()
         began = time.perf_counter()
         for _ in range(count - 1):
@@ -160,7 +176,7 @@ def backlog(arguments):
     for repeats, spooled in ((1, False), (1, True), (10, True)):
         with topics(f"backlog-{repeats}-{spooled}") as log:
             count = fill(log, staff, repeats, spooled=spooled)
-            bare = max(asyncio.run(bare_rate(log.cluster.name(Topic.ACTIVITY), count)) for _ in range(2))
+            bare = max(asyncio.run(bare_rate(log.cluster, count)) for _ in range(2))
             with running("worker", "segmenter") as worker:
                 wait_for(lambda: not any(lags(log, "segmenter", Topic.ACTIVITY)), timeout=600, every=2)
                 peak = peak_mb(worker.pid)
@@ -188,8 +204,10 @@ def main():
     parser.add_argument("corpus", type=Path, help="holds `tree` and `pixels`, as `benchmarks.corpus` records them")
     parser.add_argument("--people", type=int)
     parser.add_argument("--rounds", type=int, default=2, help="tasks for each person")
+    parser.add_argument("--secure", action="store_true", help="with TLS, SCRAM and signed activity")
     arguments = parser.parse_args()
-    with tempfile.TemporaryDirectory() as scratch, Kafka((folder := Path(scratch)) / "kafka") as kafka:
+    with tempfile.TemporaryDirectory() as scratch, Kafka(Path(scratch, "kafka"), secure=arguments.secure) as kafka:
+        folder = Path(scratch)
         os.environ |= kafka.env | {"DESKWISE_HOME": str(folder / "home")}
         servers = {"kafka": psutil.Process(kafka.pid)}
         if arguments.part == "transport":

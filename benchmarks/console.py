@@ -1,7 +1,7 @@
 """How quickly the console's pages answer. HOME is a data folder, such as one that `benchmarks.scale fill` made.
 
 It first adds one person's work to the store: many tasks, one of them shown over and over, and some just now.
-Under `deploy/stack`, it measures Kafka and Weaviate, and the store holds only that work.
+Under `deploy/stack`, it measures Kafka and Weaviate, whose store starts empty; `--others` fills it.
 """
 
 import argparse
@@ -23,7 +23,7 @@ from deskwise.settings import load_settings
 from deskwise.sinks.embeddings import BASE_MODEL, load_embedder
 from deskwise.sinks.filing import entry_id_of
 from deskwise.sinks.model_choice import ModelChoice
-from deskwise.sinks.sink import Sink
+from deskwise.sinks.sink import Sink, batches
 from deskwise.vision.pictures import as_jpeg
 from tests.commands import deskwise, free_port, running
 
@@ -48,7 +48,7 @@ class NearTasks:
         return noisy / np.linalg.norm(noisy, axis=1, keepdims=True)
 
 
-def demonstration(name, task, at, picture):
+def demonstration(name, task, at, picture, contributor=PERSON):
     steps = [
         Step(action="click", target=f"Button {task}.{n}", description="Click it", image=picture) for n in range(10)
     ]
@@ -57,7 +57,7 @@ def demonstration(name, task, at, picture):
         ref=f"benchmark-{name}",
         app=f"app{task % 20}",
         at=at,
-        contributor=PERSON,
+        contributor=contributor,
         title=f"{TASKS[task % len(TASKS)]} @{task}",
         plan=Plan(steps=steps),
         shots=[Shot(before=picture, target=Box(300, 200, 90, 30))] * len(steps),
@@ -65,7 +65,7 @@ def demonstration(name, task, at, picture):
     )
 
 
-def contribute(settings, count):
+def contribute(settings, count, others):
     """Returns the address of the entry that was shown over and over, and of a step's picture in it."""
     now, embedder = datetime.now(UTC), NearTasks()
     picture = as_jpeg(
@@ -74,6 +74,9 @@ def contribute(settings, count):
     store = open_store(settings)
     with closing(Sink(store, ModelChoice(store, load=lambda _: embedder), settings)) as sink:
         sink.add_images([picture])
+        for numbers in batches(range(count + 1, count + others + 1)):
+            ago = [(n, now - timedelta(minutes=20 + n)) for n in numbers]
+            sink.apply([demonstration(n, n, at, picture.hash, f"person-{n % 40}") for n, at in ago])
         if store.count_given_by(PERSON) < count:
             sink.apply([demonstration(n, n, now - timedelta(hours=n), picture.hash) for n in range(1, count + 1)])
             for n in range(REPEATS):
@@ -124,10 +127,11 @@ def main():
     parser.add_argument("home", type=Path)
     parser.add_argument("--requests", type=int, default=30, help="for each page")
     parser.add_argument("--contributions", type=int, default=5000, help="the person's different tasks")
+    parser.add_argument("--others", type=int, default=0, help="tasks of other people to add")
     parser.add_argument("--erase", action="store_true", help="also time one erasure; on one machine only")
     arguments = parser.parse_args()
     port, rng, env = free_port(), random.Random(0), {"DESKWISE_HOME": str(arguments.home)}
-    popular, picture = contribute(load_settings(home=arguments.home), arguments.contributions)
+    popular, picture = contribute(load_settings(home=arguments.home), arguments.contributions, arguments.others)
     name = f"benchmark-{time.time_ns()}"
     token = deskwise("token", "add", name, "--role", "admin", "--contributor", PERSON, env=env).stdout.strip()
     with (

@@ -55,6 +55,8 @@ def forget(
 
         if not last:
             require_not_a_workstation(settings, "erase anything but its last minutes")
+        elif settings.url:
+            note(f"--last erases what was recorded on this machine, whichever server `url` names ({settings.url}).")
         planned = plan(settings, request, lambda n: note(f"read {n} images") if n % _IMAGES_PER_NOTE == 0 else None)
         if not (dry_run or yes):
             _confirm(planned.receipt, planned.titles)

@@ -33,8 +33,9 @@ from deskwise.serving.access.shapes import (
 from deskwise.serving.access.updates import News, offset_of, read_news
 from deskwise.serving.prompts.requests import Prompt
 from deskwise.serving.retrieval.requests import Hit, SearchRequest
+from deskwise.sinks.erasure.erased import images_of
 from deskwise.sinks.filing import entry_id_of
-from deskwise.sinks.store import Selection
+from deskwise.sinks.store import Row, Selection
 
 if TYPE_CHECKING:
     from deskwise.producers.importers.documents import HelpDocument
@@ -96,13 +97,24 @@ class Desk:
         return [app] if app or not self.caller.apps else sorted(self.caller.apps)
 
     def page(self, app: str | None, status: Listed, after: str | None, limit: int) -> EntryPage:
-        """Oldest first. A page may hold fewer than `limit` though more follow."""
-        selections = [Selection(None if status == "all" else status, each) for each in self._apps(app)]
-        found = [row for selection in selections for row in self.service.store.page(selection, after, limit + 1)]
-        rows = sorted(found, key=lambda row: row.order)[:limit]
-        entries = tuple(row.entry for row in rows if row.entry and self.caller.sees(apps_of(row.entry)))
+        """Oldest first."""
+        rows, more = self.rows(Selection(None if status == "all" else status, app), after, limit)
+        entries = tuple(row.entry for row in rows if row.entry)
         self.served("list", entries)
-        return EntryPage(entries=entries, next=rows[-1].order if len(found) > limit else None)
+        return EntryPage(entries=entries, next=more)
+
+    def rows(
+        self, selection: Selection, after: str | None, limit: int, *, newest_first: bool = False
+    ) -> tuple[list[Row], str | None]:
+        """Those that the caller may see, which may be fewer than `limit` though more follow, and the next `after`.
+
+        Whoever shows them calls `served`.
+        """
+        store, selections = self.service.store, [selection._replace(app=app) for app in self._apps(selection.app)]
+        pages = (store.page(each, after, limit + 1, newest_first=newest_first) for each in selections)
+        found = sorted((row for rows in pages for row in rows), key=lambda row: row.order, reverse=newest_first)
+        seen = [row for row in found[:limit] if row.entry and self.caller.sees(apps_of(row.entry))]
+        return seen, found[limit - 1].order if len(found) > limit else None
 
     def entries(self, *, app: str | None = None, status: Listed = "active") -> Iterator[Entry]:
         page = self.page(app, status, None, _PAGE)
@@ -142,14 +154,14 @@ class Desk:
             return image
         raise NotFoundError(f"entry {entry.id} has no image {image_hash[:60]!r}; its steps and elements name them")
 
-    def _images(self, entry: Entry) -> Iterator[str | None]:
-        yield from edits.images_of(entry)
+    def _images(self, entry: Entry) -> Iterator[str]:
+        yield from images_of(entry)
         for revision in self._revisions(entry):
-            yield from edits.images_of(revision)
+            yield from images_of(revision)
         for filed in self.service.store.evidence_of([entry.id]):
             told = filed.evidence
             if isinstance(told, HowTo) and self.caller.sees([step.app for step in told.plan.steps if step.app]):
-                yield from edits.images_of(told)
+                yield from images_of(told)
 
     def changes(self, cursor: str | None = None, *, app: str | None = None, limit: int = 100) -> Changes:
         """With no cursor there are no updates, only the cursor of the present."""

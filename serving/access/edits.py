@@ -1,27 +1,20 @@
 """Turns a person's change to an entry into evidence, cleared of secrets."""
 
 import secrets
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable
 from datetime import UTC, datetime, timedelta
 from typing import TypeVar
 
 from deskwise.redaction.text import is_sensitive_caption, scrub
 from deskwise.schemas.entry import Element, Entry, Plan, Runs, Step
 from deskwise.schemas.errors import InputError
-from deskwise.schemas.evidence import Edit, HowTo
+from deskwise.schemas.evidence import Edit
 from deskwise.serving.access.callers import Caller
 from deskwise.serving.access.shapes import EntryChange, PlanChange
 
 _Part = TypeVar("_Part", Step, Element)
 
 _PROSE = ("target", "text", "description", "effect", "window", "label", "role", "appearance", "position", "function")
-
-
-def images_of(told: Entry | HowTo) -> Iterator[str | None]:
-    yield from (step.image for step in told.plan.steps)
-    yield from (element.crop for element in told.elements)
-    if isinstance(told, HowTo):
-        yield from (image for shot in told.shots for image in (shot.before, shot.after))
 
 
 def moment_after(entries: Iterable[Entry]) -> datetime:
@@ -34,7 +27,7 @@ def deletion_of(entry: Entry, caller: Caller) -> Edit:
     return _blank(entry, caller).model_copy(update={"deleted": True})
 
 
-def edit_of(entry: Entry, change: EntryChange, caller: Caller, images: Collection[str | None]) -> Edit:
+def edit_of(entry: Entry, change: EntryChange, caller: Caller, images: Collection[str]) -> Edit:
     """`images` are those of this entry. Any other is dropped, since naming it here would give access to it."""
     plan = change.plan and _plan(entry.plan, change.plan, caller, images)
     elements = change.elements and tuple(
@@ -56,7 +49,7 @@ def _blank(entry: Entry, caller: Caller) -> Edit:
     return Edit(id=secrets.token_hex(12), app=entry.app, at=at, entry_id=entry.id, contributor=caller.contributor)
 
 
-def _plan(plan: Plan, change: PlanChange, caller: Caller, images: Collection[str | None]) -> Plan:
+def _plan(plan: Plan, change: PlanChange, caller: Caller, images: Collection[str]) -> Plan:
     for step in change.steps or ():
         caller.require("admin", step.app)
     return Plan(
@@ -70,7 +63,7 @@ def _scrubbed(part: _Part) -> _Part:
     return part.model_copy(update={name: scrub(text) for name, text in part if name in _PROSE and text})
 
 
-def _step(step: Step, images: Collection[str | None]) -> Step:
+def _step(step: Step, images: Collection[str]) -> Step:
     if step.action == "type" and step.text and step.text[0] != "{" and is_sensitive_caption(step.target or ""):
         stand_in = f"{{{step.target}}}"
         prose = {
@@ -80,7 +73,7 @@ def _step(step: Step, images: Collection[str | None]) -> Step:
     return _scrubbed(step).model_copy(update={"image": step.image if step.image in images else None})
 
 
-def _element(element: Element, steps: int, images: Collection[str | None]) -> Element:
+def _element(element: Element, steps: int, images: Collection[str]) -> Element:
     """A link to a step that is not there is dropped, as when the same change removes that step."""
     places = {"step": element.step, "shown_from": element.shown_from}
     links = {name: index if index is not None and 0 <= index < steps else None for name, index in places.items()}

@@ -10,7 +10,6 @@ from deskwise.schemas.entry import Entry
 from deskwise.schemas.errors import DeskwiseError, InputError, UnavailableError
 from deskwise.serving.access.callers import RefusedError, apps_of
 from deskwise.serving.access.desk import Desk
-from deskwise.serving.console.browsing import newest
 from deskwise.serving.console.pages import go_to, new_router, page, sentence
 from deskwise.serving.console.visits import Posted, SignedIn
 from deskwise.sinks.store import Selection
@@ -44,7 +43,8 @@ def _own_recorder(desk: Desk) -> Status | None:
 def _tasks(request: Request, desk: Desk) -> list[Entry]:
     changed = request.app.state.arrivals.latest(desk.service.log())
     found = desk.service.store.rows(changed)
-    rows = [*(found[key] for key in changed if key in found), *newest(desk, Selection(), None, _TASKS)[0]]
+    newest, _ = desk.rows(Selection(), None, _TASKS, newest_first=True)
+    rows = [*(found[key] for key in changed if key in found), *newest]
     entries = list({row.id: row.entry for row in rows if row.entry and desk.caller.sees(apps_of(row.entry))}.values())
     visit, entries = request.state.visit, entries[:_TASKS]
     desk.served("list", (entry for entry in entries if (entry.id, entry.revision) not in visit.shown))

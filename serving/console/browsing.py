@@ -31,18 +31,8 @@ _CLOSE_UP = (560, 200)
 """Shown at its own size in a guide, so that labels can be read."""
 
 
-def newest(desk: Desk, selection: Selection, after: str | None, limit: int) -> tuple[list[Row], str | None]:
-    """Those that the caller may see, and where the next page starts."""
-    desk.caller.require("read", selection.app)
-    apps = [selection.app] if selection.app or not desk.caller.apps else desk.caller.apps
-    pages = (desk.service.store.page(selection._replace(app=app), after, limit + 1, newest_first=True) for app in apps)
-    found = sorted((row for rows in pages for row in rows), key=lambda row: row.order, reverse=True)
-    seen = [row for row in found[:limit] if row.entry and desk.caller.sees(apps_of(row.entry))]
-    return seen, found[limit - 1].order if len(found) > limit else None
-
-
 def _listed(desk: Desk, selection: Selection, after: str) -> tuple[list[Row], str | None]:
-    rows, more = newest(desk, selection, after or None, _PAGE)
+    rows, more = desk.rows(selection, after or None, _PAGE, newest_first=True)
     desk.served("list", (row.entry for row in rows if row.entry))
     return rows, more
 

@@ -7,8 +7,8 @@ from deskwise.schemas.entry import Element, Entry, Step
 from deskwise.schemas.errors import InputError
 from deskwise.serving.access.shapes import EntryChange, PlanChange
 
-STEP_FIELDS = ("action", "target", "text", "description", "effect")
-ELEMENT_FIELDS = ("label", "appearance", "position", "function")
+_STEP_FIELDS = ("action", "target", "text", "description", "effect")
+_ELEMENT_FIELDS = ("label", "appearance", "position", "function")
 
 _Part = TypeVar("_Part", Step, Element)
 
@@ -17,10 +17,10 @@ def fields_of(entry: Entry) -> dict[str, str]:
     """The form as it opens. Its last step is an empty one, to add with."""
     fields = {"title": entry.title, "workflow": entry.plan.workflow, "cautions": "\n".join(entry.plan.cautions)}
     for number, step in enumerate([*entry.plan.steps, Step()]):
-        fields |= {f"step{number}.{name}": getattr(step, name) or "" for name in STEP_FIELDS}
+        fields |= {f"step{number}.{name}": getattr(step, name) or "" for name in _STEP_FIELDS}
         fields[f"step{number}.place"] = str(number + 1)
     for number, element in enumerate(entry.elements):
-        fields |= {f"element{number}.{name}": getattr(element, name) for name in ELEMENT_FIELDS}
+        fields |= {f"element{number}.{name}": getattr(element, name) for name in _ELEMENT_FIELDS}
     return fields
 
 
@@ -41,7 +41,7 @@ def change_of(entry: Entry, form: Mapping[str, str]) -> EntryChange:
 
     placed = []
     for number, original in enumerate([*entry.plan.steps, Step()]):
-        step = revised(original, f"step{number}.", STEP_FIELDS)
+        step = revised(original, f"step{number}.", _STEP_FIELDS)
         if (step.action, step.target) != (original.action, original.target):
             step = step.model_copy(update={"image": None})  # It shows another control.
         if f"step{number}.remove" not in form and step != Step():
@@ -50,7 +50,7 @@ def change_of(entry: Entry, form: Mapping[str, str]) -> EntryChange:
             placed.append((place, place - (number + 1), _whole(step, number + 1)))
     steps = tuple(step for *_, step in sorted(placed, key=lambda each: each[:2]))
     elements = tuple(
-        revised(element, f"element{number}.", ELEMENT_FIELDS)
+        revised(element, f"element{number}.", _ELEMENT_FIELDS)
         for number, element in enumerate(entry.elements)
         if f"element{number}.remove" not in form
     )

@@ -4,7 +4,8 @@
 const root = document.documentElement;
 if (localStorage.theme) root.dataset.theme = localStorage.theme;
 
-const isDark = () => (root.dataset.theme ?? (matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light")) === "dark";
+const systemDark = matchMedia("(prefers-color-scheme: dark)");
+const isDark = () => (root.dataset.theme ?? (systemDark.matches ? "dark" : "light")) === "dark";
 
 function offerOtherTheme(button) {
   const name = () => (button.textContent = isDark() ? "Light theme" : "Dark theme");
@@ -12,6 +13,7 @@ function offerOtherTheme(button) {
     localStorage.theme = root.dataset.theme = isDark() ? "light" : "dark";
     name();
   });
+  systemDark.addEventListener("change", name);
   name();
 }
 

@@ -3,7 +3,6 @@
 import os
 import secrets
 import string
-import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing
@@ -46,11 +45,8 @@ def _until(condition: Callable[[], T | None], what: str) -> T:
 
 
 class _Script:
-    def __init__(self, screen: Screen, exits: ExitStack) -> None:
-        from pynput import keyboard
-
-        self._screen, self._exits = screen, exits
-        self._keyboard, self._keys = keyboard.Controller(), keyboard
+    def __init__(self, screen: Screen, tap: Callable[[str], None], exits: ExitStack) -> None:
+        self._screen, self._tap, self._exits = screen, tap, exits
         self._title = ""
 
     def open(self, title: str, *, secret: bool = False) -> Surface:
@@ -66,11 +62,7 @@ class _Script:
             # These keys must never reach one of the user's own windows.
             if not self._front():
                 raise DeskwiseError("another window took the focus; run the self-test again, and don't touch anything")
-            if character == "\n":
-                self._keyboard.tap(self._keys.Key.enter)
-            else:
-                # On X11, only a key that is named by its code goes through the server as real input.
-                self._keyboard.tap(self._keys.KeyCode.from_vk(ord(character)) if sys.platform == "linux" else character)
+            self._tap("enter" if character == "\n" else character)
             time.sleep(0.03)
         time.sleep(_SETTLE / 2)
 
@@ -90,7 +82,8 @@ def _pictures(records: list[Activity], first: int, box: Box) -> Iterator[Pixels]
                 yield decoder.pixels[max(box.top, 0) : box.top + box.height, max(box.left, 0) : box.left + box.width]
 
 
-def run_self_test(settings: RecorderSettings) -> list[Finding]:
+def run_self_test(settings: RecorderSettings, tap: Callable[[str], None]) -> list[Finding]:
+    """`tap` presses a key: a letter, or `enter`."""
     plain, password, unlisted, paused = (
         "".join(secrets.choice(string.ascii_lowercase) for _ in range(10)) for _ in "1234"
     )
@@ -98,7 +91,7 @@ def run_self_test(settings: RecorderSettings) -> list[Finding]:
     tag = os.getpid()
     only_ours = settings.model_copy(update={"allow": (f"title:{_ALLOWED} {tag}*",), "deny": (), "apps": {}})
     with ExitStack() as exits:
-        script = _Script(exits.enter_context(closing(open_screen())), exits)
+        script = _Script(exits.enter_context(closing(open_screen())), tap, exits)
         recorder = exits.enter_context(Recorder(only_ours, Origin("self-test", 10), records.extend, open_desktop))
         task = script.open(f"{_ALLOWED} {tag}: task")
         script.type(f"{plain}\n")

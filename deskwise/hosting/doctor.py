@@ -139,7 +139,10 @@ def examine(settings: Settings) -> Iterator[Result]:
 
 def self_test(settings: Settings) -> Iterator[Result]:
     from deskwise.producers.self_test import run_self_test
+    from deskwise.serving.runner.hands import open_hands
 
-    for name, passed, claim in run_self_test(settings):
+    with closing(open_hands()) as hands:
+        findings = run_self_test(settings, hands.tap)
+    for name, passed, claim in findings:
         advice = f"it is not so that {claim}; run `deskwise doctor`, and don't rely on this until it passes"
         yield Result(name, "ok", claim) if passed else Result(name, "failed", advice)

@@ -92,6 +92,7 @@ class Windows:
             # The server gives the numbers of a program that has ended to the next one.
             key = event.window.id
             self._tops.pop(key, None)
+            self._order = None
             self._top_of = {inner: top for inner, top in self._top_of.items() if key not in (inner, top)}
 
     def _rearrange(self, event: Any) -> None:

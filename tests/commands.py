@@ -7,12 +7,15 @@ import socket
 import subprocess
 import sys
 import tempfile
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from itertools import count
 from pathlib import Path
 
-from tests.waiting import wait_for
+from tests.waiting import PATIENCE, wait_for
 
 DESKWISE = [str(Path(sys.executable).with_name("deskwise"))]
+# Each test process counts up from a start of its own, so two never pick one port, and none picks it twice.
+_PORTS = count(10_000 + os.getpid() % 100 * 200)
 
 
 def deskwise(*arguments, env=None, status=0, input=""):
@@ -28,8 +31,10 @@ def deskwise_json(*arguments, env=None):
 
 
 def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        return listener.getsockname()[1]
+    """From below the ports that the system hands out, so that no connection or other server gets it in the meantime."""
+    while True:
+        with suppress(OSError), socket.create_server(("127.0.0.1", port := next(_PORTS))):
+            return port
 
 
 @contextmanager
@@ -50,7 +55,7 @@ def running(*arguments, env=None, stdout=None):
             yield process
             if process.poll() is None:
                 process.send_signal(signal.SIGINT)
-                assert process.wait(60) == 0, process.log()
+                assert process.wait(PATIENCE) == 0, process.log()
         finally:
             process.kill()
             process.wait()

@@ -42,12 +42,12 @@ def test_knowledge_follows_a_changed_interface(home, tmp_path):
             score = deskwise_json("search", TASK.label)[0]["score"]
 
             with Scene(desktop, TASK, layout=NEW_INTERFACE) as scene:
-                assert "“Sort descending” is not in the open menu" in run(1, "3").stderr
+                assert "“Sort descending” is not in the open menu" in run(1, "8").stderr
                 sunk = hears(2)["entry"]
                 assert (sunk["id"], sunk["runs"]["failed"]) == (old, 1)
                 assert "Sort descending" in sunk["plan"]["cautions"][0]
                 assert deskwise_json("search", TASK.label)[0]["score"] < score
-                run(1, "3")
+                run(1, "8")
                 assert (hears(3)["op"], hears(3)["id"]) == ("delete", old)
                 assert not scene.records()
 

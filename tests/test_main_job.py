@@ -3,6 +3,7 @@
 import json
 import re
 import shutil
+import time
 from contextlib import closing
 
 import pytest
@@ -24,10 +25,11 @@ def desktop():
         yield desktop
 
 
-def up(desktop, home, *apps):
+def up(desktop, home, *apps, idle=120):
+    """A loaded machine can stall a script for seconds, which a short idle threshold would take for the task's end."""
     allow = [word for app in apps for word in ("--allow", app)]
     env = desktop.env | {"DESKWISE_HOME": str(home), "DESKWISE_PORT": str(free_port())}
-    return running("up", *allow, "--yes", "--idle", 4, env=env)
+    return running("up", *allow, "--yes", "--idle", idle, env=env)
 
 
 def entries(count):
@@ -52,7 +54,8 @@ def test_three_unlabelled_tasks_in_two_applications_become_entries_that_paraphra
             with Scene(desktop, task) as scene:
                 truths.append(play(scene, pace=0.5).steps)
                 assert scene.achieved(timeout=30)
-                found = entries(len(truths))
+                capture_goes_on(home)
+            found = entries(len(truths))  # Its window has gone, which ends the task.
 
         assert [entry["app"] for entry in found] == [task.app for task in tasks]
         for task, entry, true_steps in zip(tasks, found, truths, strict=True):
@@ -64,11 +67,17 @@ def test_three_unlabelled_tasks_in_two_applications_become_entries_that_paraphra
     assert found[0]["elements"][0]["position"] in prompt
 
 
+def test_a_task_is_learned_when_the_hands_rest(desktop, home):
+    with Scene(desktop, TASKS["mousepad-uppercase"]) as scene, up(desktop, home, "mousepad", idle=2):
+        play(scene, pace=0.3)
+        assert entries(1)[0]["app"] == "mousepad"
+
+
 def test_a_task_survives_kill_9_and_is_learned_once(desktop, home):
     with Scene(desktop, TASKS["mousepad-line-endings"]) as scene:
         with up(desktop, home, "mousepad") as process:
             played = play(scene, pace=0.5)
-            wait_for(lambda: last_written(home) > played.ended + 1, "a second of capture after the task")
+            capture_goes_on(home)
             process.kill()
             process.wait()
         with up(desktop, home, "mousepad"):
@@ -76,6 +85,11 @@ def test_a_task_survives_kill_9_and_is_learned_once(desktop, home):
     (entry,) = deskwise_json("list")
     assert_steps(entry, played.steps)
     assert (entry["revision"], len(entry["sources"])) == (1, 1)
+
+
+def capture_goes_on(home):
+    now = time.time()
+    wait_for(lambda: last_written(home) > now + 1, "a second of capture after the task")
 
 
 def last_written(home):

@@ -5,6 +5,7 @@ import gc
 import io
 import logging
 import os
+import signal
 import sys
 import warnings
 from importlib import import_module
@@ -53,6 +54,7 @@ def main() -> None:
     for stream in (sys.stdin, sys.stdout):  # A pipe would get the locale's encoding, which on Windows lacks most signs.
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # So a command that is cut short cleans up either way.
     logging.basicConfig(format="%(message)s", level=logging.WARNING)
     # FastAPI causes this warning as it builds a route for its first request, and mutes it with `catch_warnings`, which
     # any other thread can undo. A filter that is set before there are threads is in every copy that they restore.

@@ -8,7 +8,19 @@ from typing import Annotated
 
 import typer
 
-from deskwise.cli.terminal import CHECK_SECONDS, Allow, App, Json, Port, note, on_signal, say, say_json, stop_on_signal
+from deskwise.cli.terminal import (
+    CHECK_SECONDS,
+    Allow,
+    App,
+    Json,
+    Port,
+    exit_on_signal,
+    note,
+    on_signal,
+    say,
+    say_json,
+    stop_on_signal,
+)
 from deskwise.schemas.errors import InputError
 
 commands = typer.Typer()
@@ -17,6 +29,8 @@ commands = typer.Typer()
 @commands.command()
 def serve(port: Port = None) -> None:
     """Serve HTTP, MCP and the console. On one machine, also process what arrives."""
+    exit_on_signal()
+
     from contextlib import ExitStack, closing
 
     from deskwise.hosting.local import LocalPipeline
@@ -45,6 +59,8 @@ def mcp(
     private: Annotated[bool, typer.Option("--private", help="With --control: whole tasks only, no pictures.")] = False,
 ) -> None:
     """Serve MCP over stdio, for an agent host that starts this command."""
+    exit_on_signal()
+
     from concurrent.futures import ThreadPoolExecutor
 
     from deskwise.hosting.stdio import stdio_server

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from deskwise.cli.consent import require_allowed, require_consent
-from deskwise.cli.terminal import CHECK_SECONDS, Allow, Json, Yes, note, say, say_json, stop_on_signal
+from deskwise.cli.terminal import CHECK_SECONDS, Allow, Json, Yes, exit_on_signal, note, say, say_json, stop_on_signal
 from deskwise.schemas.errors import InputError
 
 if TYPE_CHECKING:
@@ -25,6 +25,8 @@ def record(
     out: Annotated[Path | None, typer.Option(metavar="DIR", help="Write a recording folder, not the spool.")] = None,
 ) -> None:
     """Record the allowed applications, without processing."""
+    exit_on_signal()
+
     from contextlib import ExitStack
 
     from deskwise.hosting.intake import Intake, intake

@@ -3,7 +3,7 @@
 import typer
 
 from deskwise.cli.consent import require_consent
-from deskwise.cli.terminal import CHECK_SECONDS, Allow, Idle, Port, Yes, note, say, stop_on_signal
+from deskwise.cli.terminal import CHECK_SECONDS, Allow, Idle, Port, Yes, exit_on_signal, note, say, stop_on_signal
 
 commands = typer.Typer()
 
@@ -11,6 +11,8 @@ commands = typer.Typer()
 @commands.command()
 def up(allow: Allow = None, yes: Yes = False, idle: Idle = None, port: Port = None) -> None:
     """Record, process and serve on this machine."""
+    exit_on_signal()
+
     from deskwise.hosting.intake import intake
     from deskwise.hosting.recording import recording
     from deskwise.hosting.serving import listen, serving

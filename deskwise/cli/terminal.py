@@ -67,6 +67,11 @@ def on_signal(stop: Callable[[], None]) -> None:
         signal.signal(number, lambda *_: stop())
 
 
+def exit_on_signal() -> None:
+    """For the start of a long-running command, while it has nothing to flush and may be waiting for an answer."""
+    on_signal(lambda: sys.exit(0))
+
+
 def stop_on_signal() -> threading.Event:
     """An event that SIGINT or SIGTERM sets, so that a long-running command can flush and exit with 0."""
     stop = threading.Event()

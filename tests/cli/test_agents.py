@@ -10,6 +10,7 @@ from deskwise.schemas.errors import InputError
 from tests.commands import deskwise, deskwise_json, running
 from tests.serving.site import ADMIN, run
 from tests.sinks.evidence import shown
+from tests.waiting import PATIENCE
 
 
 def test_serve_makes_its_admin_token_takes_new_tokens_and_stops_with_a_subscriber_connected(home):
@@ -22,7 +23,7 @@ def test_serve_makes_its_admin_token_takes_new_tokens_and_stops_with_a_subscribe
             admin.report(run("erp", steps=["Orders"]))
             assert next(updates).entry.title == "Find a word"
             server.terminate()
-            assert server.wait(30) == 0
+            assert server.wait(PATIENCE) == 0
         assert len(server.log().splitlines()) == 1
     deskwise("token", "revoke", "bot")
     listed = [(token["name"], token["apps"], bool(token["revoked_at"])) for token in deskwise_json("token", "list")]

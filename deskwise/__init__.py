@@ -6,14 +6,21 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from deskwise.client.asynchronous import AsyncClient
     from deskwise.client.blocking import Client
+    from deskwise.schemas.errors import DeskwiseError, InputError, UnavailableError
+    from deskwise.serving.access.callers import NotFoundError, RefusedError
 
-__all__ = ["AsyncClient", "Client"]
+__all__ = ["AsyncClient", "Client", "DeskwiseError", "InputError", "NotFoundError", "RefusedError", "UnavailableError"]
 
-_MODULES = {"AsyncClient": "deskwise.client.asynchronous", "Client": "deskwise.client.blocking"}
+_MODULES = {
+    "AsyncClient": "deskwise.client.asynchronous",
+    "Client": "deskwise.client.blocking",
+    **dict.fromkeys(("DeskwiseError", "InputError", "UnavailableError"), "deskwise.schemas.errors"),
+    **dict.fromkeys(("NotFoundError", "RefusedError"), "deskwise.serving.access.callers"),
+}
 
 
 def __getattr__(name: str) -> object:
-    """The clients load on first use, so that commands which need none start quickly."""
+    """Each loads on first use, so that commands which need none start quickly."""
     if name not in _MODULES:
         raise AttributeError(f"module 'deskwise' has no attribute {name!r}")
     return getattr(import_module(_MODULES[name]), name)

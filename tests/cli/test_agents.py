@@ -4,9 +4,8 @@ import subprocess
 
 import pytest
 
-from deskwise import Client
+from deskwise import Client, InputError
 from deskwise.cli.run_file import read_runs
-from deskwise.schemas.errors import InputError
 from tests.commands import deskwise, deskwise_json, running
 from tests.serving.site import ADMIN, run
 from tests.sinks.evidence import shown

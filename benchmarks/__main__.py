@@ -23,7 +23,7 @@ def commands(work, data):
     if data:
         yield "retrieval", [data]
         yield from (("scale", [part, large, data]) for part in ("fill", "measure"))
-        yield "console", [large]
+        yield "console", [large, "--erase"]
 
 
 def main():

@@ -14,6 +14,7 @@ from pathlib import Path
 
 import httpx
 import numpy as np
+import psutil
 
 from deskwise.hosting.knowledge import open_store
 from deskwise.schemas.activity import Box
@@ -135,7 +136,7 @@ def main():
     name = f"benchmark-{time.time_ns()}"
     token = deskwise("token", "add", name, "--role", "admin", "--contributor", PERSON, env=env).stdout.strip()
     with (
-        running("serve", "--port", port, env=env),
+        running("serve", "--port", port, env=env) as server,
         httpx.Client(base_url=f"http://127.0.0.1:{port}", headers={"Authorization": f"Bearer {token}"}) as http,
     ):
         http.timeout = 600
@@ -145,15 +146,16 @@ def main():
         http.post("/sign-in", data={"token": token})
         deep = int(time.time()) - 3600 * arguments.contributions // 2
         for name, address in pages(listed["next"], popular, picture, deep).items():
-            times = []
+            times, cpu = [], -sum(psutil.Process(server.pid).cpu_times()[:2])
             for entry in rng.choices(listed["entries"], k=arguments.requests):
                 path, query = address(entry)
                 started = time.perf_counter()
                 http.get(path, params=query).raise_for_status()
                 times.append(1000 * (time.perf_counter() - started))
                 time.sleep(0.3 * (path == "/activity/wanted"))  # Its searches follow the answer.
-            median, high, most = np.percentile(times, [50, 95, 100])
-            print(f"{name:<28} median {median:5.0f} ms   p95 {high:5.0f} ms   slowest {most:5.0f} ms", flush=True)
+            median, high = np.percentile(times, [50, 95])
+            cpu = 1000 * (cpu + sum(psutil.Process(server.pid).cpu_times()[:2])) / len(times)
+            print(f"{name:<28} median {median:5.0f} ms   p95 {high:5.0f} ms   server's CPU {cpu:4.0f} ms", flush=True)
         if arguments.erase:
             erase(http, entry_id_of(demonstration(0, 1, datetime.now(UTC), None)))
 

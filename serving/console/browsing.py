@@ -24,7 +24,7 @@ from deskwise.sinks.store import Filed, Row, Selection
 router = new_router()
 
 _PAGE = 25
-_REVISIONS = 20
+_REVISIONS = 10
 _NEAREST = 5
 _LATEST_SOURCES = 20
 _CLOSE_UP = (560, 200)
@@ -42,16 +42,19 @@ def browse(
     request: Request, desk: SignedIn, q: str = "", app: str = "", status: Listed = "active", after: str = ""
 ) -> Response:
     apps: Counter[str] = Counter()
-    for (name, state), count in desk.service.store.counts().items():
+    for (name, state), count in (request.app.state.counts.latest() or {}).items():
         if desk.caller.sees([name]):
             apps[name] += count if status in (state, "all") else 0
+    if app:
+        apps[app_name(app)] += 0  # The counts may be behind, and the choice must stay.
     shown = {"q": q.strip(), "app": app_name(app), "status": status, "apps": sorted(apps.items())}
     if q.strip():
         hits = desk.search(SearchRequest(query=q, app=app, k=10), note_gap=False)
         near = [] if hits else desk.search(SearchRequest(query=q, app=app, k=_NEAREST, min_score=0), note_gap=False)
         return page(request, "browse", **shown, entries=hits, near=near, more=None)
     rows, more = _listed(desk, Selection(None if status == "all" else status, app_name(app) or None), after)
-    return page(request, "browse", **shown, entries=[row.entry for row in rows], near=[], more=more)
+    learned = rows or desk.rows(Selection(), None, 1)[0]
+    return page(request, "browse", **shown, entries=[row.entry for row in rows], near=[], more=more, learned=learned)
 
 
 @router.get("/review")

@@ -1,5 +1,6 @@
 """Adds the console to the server."""
 
+import math
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
@@ -21,9 +22,10 @@ def add_console(app: FastAPI, operations: Operations) -> None:
     app.state.operations, app.state.visits, app.state.arrivals = operations, Visits(), Arrivals()
     service: Service = app.state.service
     app.state.pipeline = Lookout(partial(look_at_pipeline, service, operations), _PIPELINE_SECONDS)
+    app.state.counts = Lookout(service.store.counts, math.inf)
     app.state.eraser = ThreadPoolExecutor(1, "erasing")
-    service.on_close(app.state.pipeline.close)
-    service.on_close(app.state.eraser.shutdown)
+    for close in (app.state.pipeline.close, app.state.counts.close, app.state.eraser.shutdown):
+        service.on_close(close)
     for pages in (signing_in, browsing, editing, erasing, activity):
         app.include_router(pages.router)
     app.mount("/static", StaticFiles(packages=[(__package__, "static")]))

@@ -126,6 +126,9 @@ def test_pictures_that_show_a_text_go_and_later_work_is_learned_without_it(tmp_p
     assert [step.target for step in entries()["Add another"].plan.steps][-1] == "Save"
     assert images()
     assert (showing(SECRET), files_holding(home, *TRACES)) == (set(), [])
+    assert any(event.kind == "frame" for event in journalled(Topic.ACTIVITY))
+    forget(text=SECRET)
+    assert (journalled(Topic.ACTIVITY), "Add another" in entries()) == ([], True)
 
 
 def test_the_last_minutes_go_with_their_frames_and_their_open_task(tmp_path, home):

@@ -135,9 +135,9 @@ def test_a_person_pages_through_their_contributions_and_previews_an_erasure_with
 
 
 def test_history_pages_reach_every_revision(site, app):
-    for number in range(23):
+    for number in range(13):
         entry = site.teach(written(app, f"Title {number}", at=number, app=app))
     visitor = Visitor(site)
     first = visitor.get(f"/entries/{entry}/history").text
     second = visitor.get(re.search('rel="next" href="(.+?)"', first)[1]).text
-    assert list(map(int, re.findall(r"Revision (\d+)", first + second))) == list(range(23, 0, -1))
+    assert list(map(int, re.findall(r"Revision (\d+)", first + second))) == list(range(13, 0, -1))

@@ -1,25 +1,23 @@
 """An X display as a `Screen`."""
 
-import os
 import select
 import socket
 import struct
 import threading
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 import mss
 import numpy as np
-import Xlib.display
 import Xlib.error
 from Xlib import X
 from Xlib.ext import damage
 from Xlib.protocol import rq
 
 from deskwise.producers.capture.desktop import Input, Layout, Motion, Rearranged, Surface
+from deskwise.producers.x11.display import connect, connected
 from deskwise.producers.x11.keymap import Keymap
 from deskwise.producers.x11.lock import LockWatch
 from deskwise.producers.x11.tap import Tap
@@ -31,7 +29,6 @@ from deskwise.schemas.frames import Pixels
 
 _MOTION_GATHER = 0.025
 """Seconds for which pointer motion gathers. A mouse may report a thousand times a second."""
-_WAYLAND = "this is a Wayland session, where windows and input can't be recorded; log in with an X11 (Xorg) session"
 
 
 # python-xlib has the XFIXES extension, but not its regions.
@@ -46,40 +43,9 @@ class _FetchRegion(rq.ReplyRequest):
     )
 
 
-def _connect() -> Any:
-    name = os.environ.get("DISPLAY")
-    session = os.environ.get("XDG_SESSION_TYPE")
-    if session == "wayland" or (os.environ.get("WAYLAND_DISPLAY") and session != "x11"):
-        raise DeskwiseError(_WAYLAND)
-    if not name:
-        raise DeskwiseError("there is no display to record (DISPLAY is not set); run this in a desktop session")
-    try:
-        display = Xlib.display.Display(name)
-    except (Xlib.error.DisplayError, Xlib.error.ConnectionClosedError, OSError, OverflowError):
-        raise DeskwiseError(f"can't open display {name}; check DISPLAY, and run this in a desktop session") from None
-    if display.query_extension("XWAYLAND"):
-        raise DeskwiseError(_WAYLAND)
-    for extension in ("RECORD", "DAMAGE", "XFIXES"):
-        if not display.has_extension(extension):
-            raise DeskwiseError(f"display {name} lacks the {extension} extension; enable it in the X server")
-    if display.screen().root_depth not in (24, 32):
-        raise DeskwiseError(f"display {name} has {display.screen().root_depth}-bit colour; set it to 24 bits")
-    # A request about a window that has just closed fails, and the event that says so follows.
-    display.set_error_handler(lambda *_: None)
-    return display
-
-
-@contextmanager
-def _connected() -> Iterator[None]:
-    try:
-        yield
-    except (Xlib.error.ConnectionClosedError, ConnectionError):
-        raise DeskwiseError("the display has closed; start the recorder again in a desktop session") from None
-
-
 class X11Screen:
     def __init__(self) -> None:
-        display = self._display = _connect()
+        display = self._display = connect("RECORD", "DAMAGE", "XFIXES")
         self._root = display.screen().root
         display.xfixes_query_version()
         display.damage_query_version()
@@ -91,7 +57,7 @@ class X11Screen:
         self._windows = Windows(display)
         self._keymap = Keymap()
         self._read_keymap()
-        self._tap = Tap(_connect(), self._keymap, self._windows.title_atoms, self._focus(), self._surface_of)
+        self._tap = Tap(connect(), self._keymap, self._windows.title_atoms, self._focus(), self._surface_of)
         self._lock = LockWatch()
         self._waker, self._woken = socket.socketpair()
         self._waker.setblocking(False)
@@ -102,7 +68,7 @@ class X11Screen:
         self._news = self._moving = False
 
     def wait(self, seconds: float) -> list[Input]:
-        with _connected():
+        with connected():
             if self._moving:
                 time.sleep(pause := min(seconds, _MOTION_GATHER))
                 seconds -= pause
@@ -128,7 +94,7 @@ class X11Screen:
             self._waker.send(b"!")
 
     def layout(self) -> Layout:
-        with _connected():
+        with connected():
             self._composited = bool(self._display.get_selection_owner(self._compositor))
             focus = self._focus()
             self._drain()
@@ -144,7 +110,7 @@ class X11Screen:
         return Layout(min(width, MAX_SIDE), min(height, MAX_SIDE), surfaces, active, self._lock.locked or covered)
 
     def rearranged(self) -> bool:
-        with _connected():
+        with connected():
             self._display.get_input_focus()
             self._drain()
         return self._windows.changed
@@ -154,7 +120,7 @@ class X11Screen:
         return places
 
     def watch(self, ids: set[int]) -> None:
-        with _connected():
+        with connected():
             for key in self._damages.keys() - ids:
                 self._display.damage_destroy(self._damages.pop(key))
             for key in ids - self._damages.keys():
@@ -167,7 +133,7 @@ class X11Screen:
 
     def damage(self, surface: Surface) -> list[Box]:
         self._drawn.discard(surface.id)
-        with _connected():
+        with connected():
             self._display.damage_subtract(self._damages[surface.id], X.NONE, self._region)
             reply: Any = _FetchRegion(display=self._display.display, opcode=self._xfixes, region=self._region)
         left, top = surface.box[:2]
@@ -175,7 +141,7 @@ class X11Screen:
 
     def grab(self, surface: Surface, box: Box) -> Pixels | None:
         try:
-            with _connected():
+            with connected():
                 data = self._own_pixels(surface, box) if self._composited else self._screen_pixels(box)
         except (Xlib.error.XError, mss.ScreenShotError):
             if self.rearranged():

@@ -2,14 +2,13 @@
 
 import time
 from contextlib import suppress
-from typing import Any
 
-import Xlib.display
 import Xlib.error
 from Xlib import XK, X
 from Xlib.protocol.event import ClientMessage
 
 from deskwise.producers.capture.desktop import Surface
+from deskwise.producers.x11.display import connect
 from deskwise.schemas.errors import DeskwiseError
 from deskwise.serving.runner.hands import Button
 from deskwise.serving.runner.keys import NAMED
@@ -23,9 +22,7 @@ _FROM_A_PAGER = 2  # A window manager refuses the same request from an applicati
 
 class X11Hands:
     def __init__(self) -> None:
-        self._display: Any = Xlib.display.Display()
-        if not self._display.has_extension("XTEST"):
-            raise DeskwiseError("the display lacks the XTEST extension; enable it in the X server")
+        self._display = connect("XTEST")
         self._root = self._display.screen().root
         first, last = self._display.display.info.min_keycode, self._display.display.info.max_keycode
         self._rows = dict(enumerate(self._display.get_keyboard_mapping(first, last - first + 1), first))

@@ -1,6 +1,7 @@
 """The wire format of every record: one line of JSON, then, for frames and images, a newline and raw bytes."""
 
 from datetime import UTC, datetime
+from functools import cached_property
 from typing import Annotated, Any, Generic, TypeVar
 
 import orjson
@@ -65,13 +66,10 @@ class Decoder(Generic[R]):
     def __init__(self, name: str, shape: Any) -> None:
         self._name = name
         self._shape = shape
-        self._adapter: TypeAdapter[R] | None = None
 
-    @property
+    @cached_property
     def adapter(self) -> TypeAdapter[R]:
-        if self._adapter is None:
-            self._adapter = TypeAdapter(self._shape)
-        return self._adapter
+        return TypeAdapter(self._shape)
 
     def quickly(self, data: bytes | None) -> R:
         """The same as a call, for `Record`s only, and in half the time for a short one with no payload."""

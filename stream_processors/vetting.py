@@ -1,6 +1,7 @@
 """Stands before the segmenter: refuses activity that is malformed or, in a team, not its sender's own."""
 
 import time
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 
@@ -15,17 +16,21 @@ from deskwise.transport.register import IMPORTS, Register
 
 _SIGHTING_SECONDS = 60
 """Between two sightings of a stream, which keeps the register small."""
-_TELLING = {Notice, Start, Pause, Resume}
 _PAUSES: dict[str, RecorderState] = {"stop": "stopped", "fault": "failing"}
 
 
 @dataclass
-class Vetted:
-    passed: list[tuple[Stored, Activity]] = field(default_factory=list)
-    """For the segmenter."""
+class Remarks:
     refused: list[tuple[Stored, FormatError]] = field(default_factory=list)
     findings: list[Record] = field(default_factory=list)
     """For the register, the audit log and the eraser."""
+
+
+Vet = Callable[[list[Stored], Remarks], Iterator[tuple[Stored, Activity]]]
+"""Yields what passes, one by one, since a decoded batch outgrows the processor's cache.
+
+The remarks are whole once it has ended.
+"""
 
 
 def activity_in(record: Stored) -> Activity:
@@ -36,15 +41,13 @@ def activity_in(record: Stored) -> Activity:
     return event
 
 
-def well_formed(records: list[Stored]) -> Vetted:
+def well_formed(records: list[Stored], remarks: Remarks) -> Iterator[tuple[Stored, Activity]]:
     """All the vetting that one machine needs."""
-    vetted = Vetted()
     for record in records:
         try:
-            vetted.passed.append((record, activity_in(record)))
+            yield record, activity_in(record)
         except FormatError as error:
-            vetted.refused.append((record, error))
-    return vetted
+            remarks.refused.append((record, error))
 
 
 class Vetter:
@@ -54,26 +57,25 @@ class Vetter:
         self._register = register
         self._sighted: dict[str, float] = {}
 
-    def vet(self, records: list[Stored]) -> Vetted:
+    def vet(self, records: list[Stored], remarks: Remarks) -> Iterator[tuple[Stored, Activity]]:
         self._register.prepare_for(records)
-        read = well_formed(records)
-        vetted, enforced = Vetted(refused=read.refused), self._register.is_enforced
+        enforced = self._register.is_enforced
+        heard: set[str] = set()
         states: dict[str, RecorderState] = {}
-        for arrival in read.passed:
-            record, event = arrival
+        for record, event in well_formed(records, remarks):
             if enforced and (fault := self._register.fault(record, event)):
-                vetted.refused.append((record, FormatError(f"activity record: {fault}")))
+                remarks.refused.append((record, FormatError(f"activity record: {fault}")))
                 continue
-            vetted.passed.append(arrival)
-            if type(event) not in _TELLING:
-                continue
-            if isinstance(event, Notice):
-                vetted.findings += self._act_on(event)
-            else:
-                states[record.key] = _PAUSES.get(event.reason, "paused") if isinstance(event, Pause) else "recording"
-        for stream in {record.key for record, _ in vetted.passed}:
-            vetted.findings += self._news_of(stream, states.get(stream))
-        return vetted
+            heard.add(record.key)
+            if type(event) is Notice:
+                remarks.findings += self._act_on(event)
+            elif type(event) is Pause:
+                states[record.key] = _PAUSES.get(event.reason, "paused")
+            elif type(event) in (Start, Resume):
+                states[record.key] = "recording"
+            yield record, event
+        for stream in heard:
+            remarks.findings += self._news_of(stream, states.get(stream))
 
     def _act_on(self, notice: Notice) -> list[Record]:
         now, enrolment = datetime.now(UTC), self._register.enrolments.get(notice.stream)

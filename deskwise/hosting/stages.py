@@ -16,7 +16,7 @@ from deskwise.schemas.topics import Message, Topic, to_message
 from deskwise.settings import Settings
 from deskwise.sinks.erasure.erased import Erased, Erasures
 from deskwise.stream_processors import segmenter
-from deskwise.stream_processors.vetting import Vetted, activity_in, well_formed
+from deskwise.stream_processors.vetting import Remarks, Vet, activity_in, well_formed
 from deskwise.transport.dead_letters import blames_set_up, dead_letter
 from deskwise.transport.log import Log, Stored
 
@@ -87,17 +87,15 @@ class Segmenting(Stage):
     name = "segmenter"
     topic = Topic.ACTIVITY
 
-    def __init__(self, settings: Settings, saved: States, vet: Callable[[list[Stored]], Vetted] = well_formed) -> None:
+    def __init__(self, settings: Settings, saved: States, vet: Vet = well_formed) -> None:
         super().__init__(settings)
         self._saved, self._vet = saved, vet
 
     def process(self, records: list[Stored]) -> Output:
         states: dict[str, segmenter.StreamState] = {}
-        vetted = self._vet(records)
-        # Not raised, since halving the batch would let one broken workstation slow its partition.
-        messages = [dead_letter(self.name, self.topic, record, error) for record, error in vetted.refused]
-        messages += map(to_message, vetted.findings)
-        for record, event in vetted.passed:
+        messages: list[Message] = []
+        remarks = Remarks()
+        for record, event in self._vet(records, remarks):
             if (state := states.get(record.key)) is None:
                 saved = self._saved.state(self.name, record.key)
                 state = states[record.key] = (
@@ -107,6 +105,9 @@ class Segmenting(Stage):
             if record.offset > state.offset:
                 for segment in segmenter.advance(state, event, record.offset, self._settings):
                     messages.append(to_message(segment))
+        # Not raised, since halving the batch would let one broken workstation slow its partition.
+        messages += [dead_letter(self.name, self.topic, record, error) for record, error in remarks.refused]
+        messages += map(to_message, remarks.findings)
         return Output(messages, {stream: segmenter.encode_state(state) for stream, state in states.items()})
 
     def sweep(self) -> Output | None:

@@ -9,7 +9,7 @@ from deskwise.transport.log import Bounds, Stored
 
 
 def stored(record: ConsumerRecord) -> Stored:
-    return Stored(record.offset, (record.key or b"").decode(errors="replace"), record.value, record.partition)
+    return Stored(record.offset, (record.key or b"").decode("utf-8", "replace"), record.value, record.partition)
 
 
 class Reader:

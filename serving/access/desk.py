@@ -42,10 +42,10 @@ if TYPE_CHECKING:
 
 _log = logging.getLogger(__name__)
 
-_EDIT_SECONDS = 5
+_EDIT_SECONDS = 15
 """How long an edit is waited for, so that whoever made it can read it back."""
 _NO_CHANGE_SECONDS = 0.3
-"""A store without transactions shows an edit's evidence this much before its entry, at most."""
+"""The wait for an entry to follow an edit that may change nothing. Weaviate shows the evidence first."""
 _POLL_SECONDS = 0.02
 _PAGE = 500
 
@@ -238,7 +238,8 @@ class Desk:
             if time.monotonic() > deadline:
                 return False
             time.sleep(_POLL_SECONDS)
-        deadline = time.monotonic() + _NO_CHANGE_SECONDS
+        if not edits.surely_changes(entry, edit):
+            deadline = time.monotonic() + _NO_CHANGE_SECONDS
         while time.monotonic() < deadline and (row := store.rows([entry.id]).get(entry.id)) and row.entry == entry:
             time.sleep(_POLL_SECONDS)
         return True

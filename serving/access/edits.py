@@ -44,6 +44,12 @@ def edit_of(entry: Entry, change: EntryChange, caller: Caller, images: Collectio
     return _blank(entry, caller).model_copy(update=fields)
 
 
+def surely_changes(entry: Entry, edit: Edit) -> bool:
+    """Elements don't count, since merging adjusts them."""
+    pairs = (edit.title, entry.title), (edit.plan, entry.plan), (edit.status, entry.status)
+    return edit.deleted or any(new not in (None, old) for new, old in pairs)
+
+
 def _blank(entry: Entry, caller: Caller) -> Edit:
     at = moment_after([entry])
     return Edit(id=secrets.token_hex(12), app=entry.app, at=at, entry_id=entry.id, contributor=caller.contributor)

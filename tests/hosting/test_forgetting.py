@@ -9,6 +9,7 @@ from deskwise.hosting import forgetting
 from deskwise.hosting.exporting import export
 from deskwise.hosting.logs import open_journal, open_spool
 from deskwise.llm.ledger import Ledger
+from deskwise.producers.control import send
 from deskwise.producers.recording import RecordingWriter
 from deskwise.producers.tray.menu import items
 from deskwise.schemas.activity import Label, Pause, Start, Window
@@ -267,7 +268,7 @@ def test_forgetting_while_up_runs_leaves_no_byte_and_recording_goes_on(home):
             (entry,) = wait_for(entries, every=0.3).values()
             assert "total" in [step.text for step in entry.plan.steps]
             assert entry.sources[0].contributor.startswith("person-")
-            tray = {item.text: item.action for item in items({"state": "recording", "paused": (), "label": None})}
+            tray = {item.text: item.action for item in items(send(home, "status"))}
             tray["Forget the last 15 minutes"](home)
             assert (entries(), images(), files_holding(home, "notes.txt")) == ({}, set(), [])
             assert deskwise_json("status")["state"] == "recording"

@@ -121,3 +121,10 @@ def test_bad_input_gets_one_line_that_names_the_cause(site, path, body, cause):
     answer = site.http.post(f"/v1/{path}", **sent, headers={"Content-Type": "application/json"})
     assert answer.status_code == 422
     assert cause in answer.json()["detail"]
+
+
+def test_an_edit_is_read_back_though_the_store_shows_its_evidence_before_its_entry(site, app, monkeypatch):
+    entry_id, store = site.teach(shown(app, app=app)), site.service.store
+    stale = [store.rows([entry_id])] * 30
+    monkeypatch.setattr(store, "rows", lambda ids, rows=store.rows: stale.pop() if stale else rows(ids))
+    assert site.http.patch(f"/v1/entries/{entry_id}", json={"title": "New"}).json()["title"] == "New"

@@ -25,7 +25,7 @@ def test_knowledge_follows_a_changed_interface(home, tmp_path):
     def demonstrate(layout):
         with Scene(desktop, TASK, layout=layout) as scene:
             deskwise("label", TASK.label)
-            play(scene, pace=0.5)
+            play(scene, pace=1.5)  # With no tree, a menu is read from its frame, so the recorder must get its turn.
             assert scene.achieved(timeout=30)
             deskwise("label", "--end")
 

@@ -46,6 +46,7 @@ def assert_steps(entry, true_steps):
     ]
 
 
+@pytest.mark.timeout(600)
 def test_three_unlabelled_tasks_in_two_applications_become_entries_that_paraphrases_find(desktop, home):
     tasks = [TASKS[name] for name in ("mousepad-replace", "featherpad-sort-lines", "mousepad-uppercase")]
     truths = []

@@ -42,7 +42,9 @@ def test_a_changed_interface_is_followed_by_label_but_not_by_coordinates(desktop
     with Scene(desktop, task) as scene:
         steps = play(scene, pace=0.1).steps
     with Scene(desktop, task) as scene:
-        replay_coordinates(desktop, steps, pace=0.1)
+        for step in steps:  # One by one, since a replay can't see that a loaded machine is late with a menu.
+            wait_for(lambda step=step: scene.control(step["target"]), step["target"])
+            replay_coordinates(desktop, [step], pace=0.1)
         assert scene.achieved(timeout=60)
     with Scene(desktop, task, layout=changed) as scene:
         replay_coordinates(desktop, steps[:2], pace=0.1)

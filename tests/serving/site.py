@@ -12,6 +12,7 @@ from deskwise.hosting.serving import listen, serving
 from deskwise.schemas.topics import to_message
 from deskwise.settings import Settings
 from deskwise.sinks.filing import entry_id_of
+from tests.commands import free_port
 from tests.waiting import wait_for
 
 ADMIN = "the-admin-token"
@@ -41,7 +42,7 @@ def bearer(token):
 
 class Site:
     def __init__(self, home, **flags):
-        self.settings = Settings(home=home, **{"port": 0, "token": ADMIN, **flags})
+        self.settings = Settings(home=home, **{"port": free_port(), "token": ADMIN, **flags})
         self._exits, self._server = ExitStack(), ExitStack()
 
     def __enter__(self):

@@ -47,34 +47,33 @@ class Censor:
         self._withheld = [fold(value) for value in withheld if value.strip()]
         self._read: dict[bytes, Line] = {}
 
-    def read(self, pixels: Pixels, box: Box) -> str | None:
-        """None if it can't be paid for."""
-        line = self._line(pixels, box)
-        return line.text if line else None
-
-    def _line(self, pixels: Pixels, box: Box) -> Line | None:
-        key = boxes.cut(pixels, box).tobytes() + box.width.to_bytes(4)
-        if key not in self._read:
-            cost = 2 + 1.9 * box.width / max(box.height, 12)
-            if cost > self.allowance:
-                return None
-            self.allowance -= cost
-            self._read[key] = self._ocr.read(pixels, box)
-        return self._read[key]
-
     def harmless(self, pixels: Pixels, parts: Parts, box: Box) -> str | None:
         """A line's text, if neither it nor what may be its caption speaks against showing it."""
         region = parts.region
         if box.left <= region.left + 1 or right(box) >= right(region) - 1:
             return None  # Only a part of it is in view.
-        line = self._line(pixels, box)
-        if line is None or line.confidence < _SURE or self.is_private(line.text):
+        if self._cost(pixels, box) > self.allowance:
             return None
-        for neighbour in self._captions(parts, box):
-            caption = self.read(pixels, neighbour)
-            if caption is None or is_sensitive_caption(caption) or find_secrets(f"{caption} {line.text}"):
+        captions = self._captions(parts, box)
+        if sum(self._cost(pixels, each) for each in (box, *captions)) > self.allowance:
+            return None  # Reading only some of them would be paid for and clear nothing.
+        line = self._line(pixels, box)
+        if line.confidence < _SURE or self.is_private(line.text):
+            return None
+        for neighbour in captions:
+            caption = self._line(pixels, neighbour).text
+            if is_sensitive_caption(caption) or find_secrets(f"{caption} {line.text}"):
                 return None
         return line.text
+
+    def _cost(self, pixels: Pixels, box: Box) -> float:
+        return 0 if _key(pixels, box) in self._read else 2 + 1.9 * box.width / max(box.height, 12)
+
+    def _line(self, pixels: Pixels, box: Box) -> Line:
+        if (key := _key(pixels, box)) not in self._read:
+            self.allowance -= self._cost(pixels, box)
+            self._read[key] = self._ocr.read(pixels, box)
+        return self._read[key]
 
     def is_private(self, text: str) -> bool:
         if self._is_erased and self._is_erased(text):
@@ -128,6 +127,10 @@ class Censor:
             one for one in (*parts.lines, *parts.icons) if abs(one.top - box.top) + abs(one.height - box.height) <= 2
         ]
         return sum(is_icon(one) and abs(one.left - box.left) <= 12 * box.height for one in row) >= 4
+
+
+def _key(pixels: Pixels, box: Box) -> bytes:
+    return boxes.cut(pixels, box).tobytes() + box.width.to_bytes(4)
 
 
 def _bar(picture: Pixels, box: Box) -> None:

@@ -11,7 +11,7 @@ class AnnotationSettings(Section):
         description="Keeps only `{Field}` in place of typed values. Unless set, it is on when `kafka` is set.",
     )
     image_characters: int = Field(
-        32,
+        20,
         ge=0,
         le=5000,
         description="Characters a step that are read so that keyframes may show them; all other text is barred. "

@@ -32,6 +32,16 @@ def changed_pixels(before: Pixels, after: Pixels, region: Box) -> Pixels:
     return np.asarray(cv2.threshold(levels, CHANGE_CONTRAST, 255, cv2.THRESH_BINARY)[1], np.uint8)
 
 
+def is_alike(one: Pixels, other: Pixels | None) -> bool:
+    """Whether two cuttings show the same shapes. A highlight or a veil changes only their colours."""
+    if other is None or one.shape != other.shape or not one.size:
+        return False
+    first, second = (look[:, :, 1].astype(np.float32).ravel() for look in (one, other))
+    if min(first.std(), second.std()) < 2:
+        return bool(max(first.std(), second.std()) < 8)
+    return bool(abs(np.corrcoef(first, second)[0, 1]) > 0.7)
+
+
 def compare(before: Pixels, after: Pixels, region: Box | None = None) -> Change:
     whole = boxes.extent(after)
     if before.shape != after.shape:

@@ -21,8 +21,8 @@ _SURE = 0.8  # words read above 0.9, and icons mostly below 0.7
 _LONGEST_LABEL = 480  # pixels; it also bounds the cost of reading one
 _MARK_GAP = 16  # between a check box and its label
 _CAPTION_REACH = 320  # captions are often flush left in a column as wide as the longest
-
-
+_UNDERLINED_FIELD = 28  # the height of the room over its rule
+_LARGE_ICON = 28  # a toolbar's are 16 or 24 pixels, and what stands under them is not their name
 _STRAY = re.compile(r"[^ -~] ?([A-Z][a-z][ -~]*)")  # an icon that ran into an English label
 _SIGNS = {"=": "=", "二": "=", "+": "+", "十": "+", "*": "*"}
 
@@ -94,6 +94,25 @@ class Screen:
         ]
         wide = [part for part in held if part.width > 1.5 * part.height]
         return outline if len(held) <= 4 and len({part.left // 8 for part in wide}) <= 1 else None
+
+    def underlined(self, point: Point) -> Box | None:
+        """A field that is drawn as nothing but the rule under it."""
+        rule = self.layout.rule_below(point, _UNDERLINED_FIELD)
+        if rule is None or rule.width > 0.8 * self.parts.region.width:
+            return None
+        field = Box(rule.left, rule.top - _UNDERLINED_FIELD, rule.width, _UNDERLINED_FIELD)
+        return None if self.layout.divided(Box(rule.left - _MARK_GAP, 0, 0, 1), boxes.grown(field, -4)) else field
+
+    def name_under(self, icon: Box) -> Line | None:
+        """The one or two lines that are centred under a large icon, as under a file's."""
+        found: list[Line] = []
+        for line in self.parts.lines if icon.height >= _LARGE_ICON else ():
+            over = found[-1].box if found else icon
+            centred = abs(boxes.centre(line)[0] - boxes.centre(icon)[0]) <= 8
+            if centred and -4 <= line.top - bottom(over) <= (8 if found else 16) and (text := self.read(line)):
+                found.append(text)
+        name = " ".join(line.text for line in found[:2])
+        return Line(name, _SURE, boxes.joined(line.box for line in found[:2])) if is_wordy(name) else None
 
     def _is_selection(self, outline: Box) -> bool:
         return outline.height <= 24 and any(line.width >= outline.width - 8 for line in self.parts.lines_in(outline))
@@ -192,9 +211,7 @@ class Screen:
             aligned = (centred or abs(line.left - field.left) <= 14) and gap <= 26
             if aligned and not self._belongs_elsewhere(line, field) and (text := self.read(line)):
                 found.append((0.5 if text.text.endswith((":", "：")) else 1.5 + gap / 12, text))
-        return [
-            text for _, text in sorted(found) if is_wordy(text.text) or text.text[-1] in ":：" or HAN.search(text.text)
-        ]
+        return [text for _, text in sorted(found) if _may_be_caption(text.text)]
 
     def _belongs_elsewhere(self, line: Box, field: Box) -> bool:
         """Whether a line is the content of another control."""
@@ -204,6 +221,11 @@ class Screen:
         if outline.left <= self.parts.region.left + 4 or bottom(outline) - bottom(line) > 2 * line.height + 6:
             return False  # a stretch of the window between two rules
         return self.layout.divided(Box(outline.left - 3, boxes.centre(line)[1], 0, 1), line)
+
+
+def _may_be_caption(text: str) -> bool:
+    """A bare number is some control's value."""
+    return (is_wordy(text) and any(map(str.isalpha, text))) or text[-1] in ":：" or bool(HAN.search(text))
 
 
 def is_ticked(pixels: Pixels, mark: Box) -> bool:

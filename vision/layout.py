@@ -68,6 +68,12 @@ def _leading_icon(line: Box, pieces: list[Box]) -> tuple[Box, Box] | None:
     return (icon, label) if apart and square and icon.top < label.top and bottom(icon) >= bottom(label) - 2 else None
 
 
+def _is_next_word(box: Box, word: Box) -> bool:
+    """An icon rises above its label. In large type the `10` of `10 minutes` is as square, but no taller."""
+    close = 0 <= word.left - right(box) <= 0.6 * box.height and word.width > 1.5 * word.height
+    return close and 0 <= box.top - word.top <= 3 and 0 <= bottom(word) - bottom(box) <= 0.4 * box.height
+
+
 class Parts(NamedTuple):
     """What a region holds, without its pixels."""
 
@@ -126,7 +132,9 @@ class Layout:
         sides = _runs(edges, 1, _UPRIGHT_RULE)
         for side in blobs(sides):
             if side.height < _LONE_RULE:
-                ends = (Box(side.left, y, side.width, 1) for y in (side.top, bottom(side) - 1))
+                ends = [Box(side.left, y, side.width, 1) for y in (side.top, bottom(side) - 1)]
+                if side.height > _LEVEL_RULE and (side.top <= 1) != (bottom(side) >= len(sides)):
+                    del ends[side.top > 1]  # It goes on beyond the region.
                 if not all(boxes.cut(self._level, boxes.grown(end, _CORNER)).any() for end in ends):
                     boxes.cut(sides, side)[:] = 0
         return sides
@@ -151,6 +159,7 @@ class Layout:
         words = self._chain([piece for piece in pieces if piece not in marks], spaces=False)
         # A lone digit in large type is as tall as an icon, but narrower.
         icons = [word for word in words if word.height >= _ICON_HEIGHT and 0.75 < word.width / word.height < 1.5]
+        icons = [icon for icon in icons if not any(_is_next_word(icon, word) for word in words)]
         lines = self._chain(sorted(set(words) - set(icons)), spaces=True)
         lines = [line for line in lines if line.height >= _SPECK and line.width > 3]
         for at, line in enumerate(lines):
@@ -233,6 +242,14 @@ class Layout:
                 if base - top >= _UPRIGHT_RULE - 2 and (box := self._between(int(top), int(base), x)):
                     return box._replace(left=box.left + self.region.left, top=box.top + self.region.top)
         return None
+
+    def rule_below(self, point: Point, reach: int) -> Box | None:
+        x, y = point[0] - self.region.left, point[1] - self.region.top
+        rows = np.flatnonzero(self._level[y : y + reach, x]) if self.region.contains(*point) else ()
+        if not len(rows):
+            return None
+        left, end = self._span(y + int(rows[0]), x)
+        return Box(left + self.region.left, point[1] + int(rows[0]), end - left, 1)
 
     def _between(self, top: int, base: int, x: int) -> Box | None:
         (left, end), (other_left, other_end) = self._span(top, x), self._span(base, x)

@@ -36,6 +36,8 @@ CAPTIONED = ("field", "drop-down list", "slider")
 
 ADDRESS = re.compile(r"[A-Z]{1,3}[1-9]\d{0,6}")
 
+_ICON_NAME = re.compile(r"[a-z-]+-symbolic|gtk-[a-z-]+")  # what GTK calls a control that has only a picture
+
 _SAME_LABEL = 0.6  # OCR errs by a character or two; different labels share less than this
 
 
@@ -56,7 +58,8 @@ def told_by(element: Accessible | None, point: Point) -> Target | None:
     if element is None:
         return None
     role, box = role_of(element), element.box or boxes.around(point, 24, 24)
-    name = plain(element.name or element.description)
+    hint = element.description if role != "slider" else ""  # GTK puts a slider's value there.
+    name = "" if _ICON_NAME.fullmatch(element.name) else plain(element.name or hint)
     if role == "text area":
         return Target(TEXT_AREA, role, box, None, False, False)
     if not name or (role is None and element.role not in ("label", "static", "image")):
@@ -65,6 +68,8 @@ def told_by(element: Accessible | None, point: Point) -> Target | None:
 
 
 def reconcile(seen: Target, element: Accessible | None, point: Point, screen: Screen) -> Target:
+    if element and element.role == "toggle button" and seen.role == "check box":
+        element = element.model_copy(update={"role": "switch"})
     told = told_by(element, point)
     if told is None or element is None:
         if (role := role_of(element)) and seen.role not in ("menu item", "menu", "drop-down list", "cell"):

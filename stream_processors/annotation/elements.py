@@ -1,7 +1,5 @@
 """Grounding knowledge: how a task's key controls look, where they are and what they do."""
 
-import numpy as np
-
 from deskwise.schemas.activity import Box
 from deskwise.schemas.entry import Element, Step
 from deskwise.schemas.frames import Pixels
@@ -10,6 +8,7 @@ from deskwise.stream_processors.annotation.moves import Move, Target
 from deskwise.stream_processors.annotation.sight import Sight
 from deskwise.vision import appearance, boxes
 from deskwise.vision.censor import Censor
+from deskwise.vision.changes import is_alike
 from deskwise.vision.labels import is_wordy, plain
 
 MOST_ELEMENTS = 15
@@ -17,6 +16,7 @@ _NEIGHBOUR_PIXELS = 90
 _BOXES = {
     "field": "input box",
     "drop-down list": "box with an arrow",
+    "slider": "track with a knob",
     "cell": "cell of the grid",
     "text area": "area",
     "area": "area",
@@ -25,6 +25,7 @@ _FUNCTIONS = {
     "field": "Takes a typed value",
     "text area": "Holds the text that is edited",
     "cell": "Holds a value or a formula",
+    "slider": "Sets a value by dragging",
     "check box": "Switches this option on or off",
     "radio button": "Selects this option",
     "list item": "Selects this entry",
@@ -71,6 +72,8 @@ def _appearance(move: Move, target: Target, sight: Sight) -> str:
         return f"{shape} {ground} {kind}, with {label} {'in it' if boxes.within(caption, target.box) else side}"
     if not target.has_text:
         return f"{shape} {appearance.icon_colour(pixels, target.box)} icon on {ground}, with no label"
+    if target.role == "check box" and target.label_box and boxes.right(target.label_box) <= target.box.left:
+        return f"Switch with the text {label} to its left"
     if target.role in ("check box", "radio button"):
         return f"Small {'square' if target.role == 'check box' else 'circle'} followed by the text {label}"
     if target.role == "button":
@@ -147,17 +150,7 @@ def shown_from(moves: list[Move], keys: list[int], sight: Sight) -> dict[int, in
         used, first[key] = earlier.pop(), key
         while earlier and moves[key].role != "menu item":
             look, window = earlier.pop(), moves[len(earlier)].action.scene.window
-            if window.id != moves[key].action.scene.window.id or (look is not None and not _is_alike(look, used)):
+            if window.id != moves[key].action.scene.window.id or (look is not None and not is_alike(look, used)):
                 break
             first[key] = first[key] if look is None else len(earlier)
     return first
-
-
-def _is_alike(one: Pixels, other: Pixels | None) -> bool:
-    """The pointer changes a control's colours but not its shapes."""
-    if other is None or one.shape != other.shape or not one.size:
-        return False
-    first, second = (look[:, :, 1].astype(np.float32).ravel() for look in (one, other))
-    if min(first.std(), second.std()) < 2:
-        return bool(max(first.std(), second.std()) < 8)
-    return bool(abs(np.corrcoef(first, second)[0, 1]) > 0.7)

@@ -8,11 +8,13 @@ from deskwise.stream_processors.annotation.sight import Sight
 from deskwise.vision import boxes
 from deskwise.vision.appearance import is_tinted
 from deskwise.vision.censor import Censor
+from deskwise.vision.changes import is_alike
 from deskwise.vision.labels import is_wordy, likeness, plain
 from deskwise.vision.layout import Parts
 
 _MESSAGE_CHARACTERS = 160
 _MESSAGE_LINES = 3
+_PANEL_PIXELS = 20_000  # more than a message changes
 _BUTTON_ROW = 70  # pixels at the foot of a dialog
 
 
@@ -45,6 +47,19 @@ def _is_a_row(line: Box, parts: Parts) -> bool:
     return len(pitches) >= 2 and max(pitches) <= 32 and max(pitches) - min(pitches) <= 3
 
 
+def _showed_earlier(line: Box, action: Action, sight: Sight) -> bool:
+    """Just before, or before the panel came up that the action has closed."""
+    film = sight.film
+    covered = (
+        at for at in range(action.before, 0, -1) if any(boxes.within(line, p) for p in film.cels[at].change.parts)
+    )
+    moments = [action.before]
+    if (since := next(covered, None)) and film.change(action.before, action.after).amount > _PANEL_PIXELS:
+        moments.append(since - 1)
+    look = boxes.cut(film.picture(action.after), line)
+    return any(is_alike(look, boxes.cut(film.picture(at), line)) for at in moments)
+
+
 def new_lines(action: Action, sight: Sight, characters: int = _MESSAGE_CHARACTERS) -> list[str]:
     """Harmless lines that the action brought up on empty ground, if they are few enough to be a message."""
     film = sight.film
@@ -57,7 +72,7 @@ def new_lines(action: Action, sight: Sight, characters: int = _MESSAGE_CHARACTER
     known = {(line.width, line.height) for line in sight.parts(action.before, view).lines}
     lines = [line for line in parts.lines if line.width > 50 and (line.width, line.height) not in known]
     lines = [line for line in lines if any(boxes.overlaps(line, part) for part in changed)]
-    lines = [line for line in lines if not _is_a_row(line, parts)]
+    lines = [line for line in lines if not (_is_a_row(line, parts) or _showed_earlier(line, action, sight))]
     if len(lines) > _MESSAGE_LINES:  # A whole new page, on which a message stands out by its colour.
         lines = [line for line in lines if is_tinted(film.picture(action.after), line)]
     if len(lines) > _MESSAGE_LINES:

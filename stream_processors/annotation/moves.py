@@ -41,7 +41,11 @@ class Move:
     hidden_text: str | None = None
     """A secret that showed in the clear, only so that it can be barred wherever else it shows."""
     submits: str | None = None
-    """The label of the menu item or the form's button that this press of Enter stands for."""
+    """The label of the menu item or the button that this key stands for."""
+    sets: str | None = None
+    """The caption of the slider, number or check box that it sets without typing."""
+    value: str | None = None
+    """The number that this leaves it at."""
     closes_dialog: bool = False
     changed: str | None = None
     """The part of the window that changed most."""

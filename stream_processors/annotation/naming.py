@@ -5,16 +5,18 @@ from dataclasses import replace
 import numpy as np
 
 from deskwise.schemas.activity import Box
-from deskwise.stream_processors.annotation import accessible, cells, targets, typed_text, words
+from deskwise.stream_processors.annotation import accessible, cells, dials, targets, ticks, typed_text, words
 from deskwise.stream_processors.annotation.actions import Action
 from deskwise.stream_processors.annotation.moves import Move, Target
 from deskwise.stream_processors.annotation.sight import Sight
 from deskwise.vision import boxes
 from deskwise.vision.controls import Screen
-from deskwise.vision.labels import plain
+from deskwise.vision.labels import likeness, plain
 
 _KEEPS_FOCUS = ("ctrl+a", "backspace", "delete", "home", "end", "left", "right", "shift+home", "shift+end", "ctrl+v")
 _EDITABLE = ("field", "text area", "cell", "drop-down list")
+_ONE_KEY_SECONDS = 0.2  # typing that lasts longer went on into whatever its first letter opened
+_MOST_ROWS = 30
 
 
 def name_moves(actions: list[Action], sight: Sight) -> list[Move]:
@@ -31,17 +33,17 @@ def name_moves(actions: list[Action], sight: Sight) -> list[Move]:
     for at, action in enumerate(actions):
         view = sight.view(action.before, action.scene, action.point)
         if action.kind == "key":
-            moves.append(Move(action, view, text=action.text))
-            if action.text == "enter" and action.scene.menus:
-                moves[-1].submits = _highlighted(action, sight)
-            elif action.text == "enter" and focused and focused.role == "field" and not action.scene.window.dialog:
+            moves.append(_key(action, view, sight))
+            in_form = action.text == "enter" and not (action.scene.window.dialog or action.scene.menus)
+            if in_form and focused and focused.role == "field":
                 moves[-1].submits = _form_button(focused.box, action, moves[-2].view, sight)
             stays = action.text in _KEEPS_FOCUS or (focused and focused.role == "text area" and action.text == "enter")
             focused = focused if stays and not (focused and focused.role == "cell") else None
         elif action.kind == "type":
             if action.text == "":
                 continue
-            moves.append(typed_text.name_typing(action, writing(at), focused, sight))
+            command = None if focused or action.secret else _typed_command(action, view, sight)
+            moves.append(command or typed_text.name_typing(action, writing(at), focused, sight))
             focused = moves[-1].target
         elif action.kind == "scroll":
             moves.append(_scroll(action, view, sight))
@@ -57,6 +59,34 @@ def name_moves(actions: list[Action], sight: Sight) -> list[Move]:
             focused = None
     _mark_closers(moves)
     return moves
+
+
+def _key(action: Action, view: Box, sight: Sight) -> Move:
+    move = Move(action, view, text=action.text)
+    focus = accessible.told_by(action.element, (0, 0)) if action.text in ("enter", "space") else None
+    if action.text == "enter" and action.scene.menus:
+        move.submits = _highlighted(action, sight)
+    elif focus and focus.role in ("button", "link"):
+        move.submits = focus.label
+    elif focus and focus.role in ("check box", "radio button") and action.text == "space":
+        move.sets = focus.label
+    return move
+
+
+def _typed_command(action: Action, view: Box, sight: Sight) -> Move | None:
+    """With no tree a recorder can't tell typing from a Space that ticks a box, or a letter that picks from a menu."""
+    if action.text is not None or accessible.role_of(action.element) in _EDITABLE:
+        return None
+    if label := ticks.by_space(action, view, sight):
+        return Move(replace(action, kind="key", text="space"), view, text="space", sets=label)
+    if not action.scene.menus or action.outcome.menus or action.ended - action.began > _ONE_KEY_SECONDS:
+        return None
+    move = Move(replace(action, kind="key"), view)
+    if action.changes_window:
+        screen = sight.screen(action.before, boxes.grown(action.scene.menus[-1], -2))
+        rows = (plain(text.text) for line in screen.parts.lines[:_MOST_ROWS] if (text := screen.read(line)))
+        move.submits = next((row for row in rows if likeness(row, action.outcome.window.title) > 0.9), None)
+    return move
 
 
 def _highlighted(action: Action, sight: Sight) -> str | None:
@@ -156,27 +186,34 @@ def _click(action: Action, view: Box, sight: Sight, typed_into: bool) -> list[Mo
         typed_text.name_by_placeholder(target, sight.screen(action.before, view))
     move = Move(action, view, target)
     if action.kind == "drag":
-        move.text = _destination(action, target, sight)
-    elif action.kind == "double_click" and target.role in ("button", "check box") and not action.changes_window:
+        move.text = _direction(action)
+        return [dials.as_slider(move, sight) or replace(move, text=_destination(action, target, sight) or move.text)]
+    if action.kind != "right_click" and not typed_into:
+        move = dials.as_arrow(move, sight) or move
+    if action.kind == "double_click" and move.role in ("button", "check box") and not action.changes_window:
         # Pressing a calculator's 1 twice in a hurry is no double click.
         return [replace(move, action=replace(action, kind="click", count=1)) for _ in range(action.count)]
     return [move]
 
 
-def _destination(action: Action, start: Target, sight: Sight) -> str:
+def _direction(action: Action) -> str:
     (x, y), (end_x, end_y) = action.point or (0, 0), action.end or (0, 0)
     across, down = end_x - x, end_y - y
-    direction = ("right" if across > 0 else "left") if abs(across) > abs(down) else ("down" if down > 0 else "up")
+    return ("right" if across > 0 else "left") if abs(across) > abs(down) else ("down" if down > 0 else "up")
+
+
+def _destination(action: Action, start: Target, sight: Sight) -> str | None:
+    (x, y), (end_x, end_y) = action.point or (0, 0), action.end or (0, 0)
     if start.role == "cell" and (corners := cells.cell_address(action.until, action, sight)):
         return corners[0] if corners[-1] == start.label else corners[-1]
     if start.role in ("slider", "scroll bar", "title bar") or not sight.film.shows(action.before):
-        return direction
+        return None
     screen = sight.screen(action.before, sight.view(action.before, action.scene, action.end))
     pane = screen.layout.outline((end_x, end_y))
     if pane and not pane.contains(x, y) and (named := targets.name_pane(pane, screen)).named:
         return named.label
     end = targets.name_point((end_x, end_y), screen)
-    return end.label if end.named and end.label != start.label else direction
+    return end.label if end.named and end.label != start.label else None
 
 
 def _scroll(action: Action, view: Box, sight: Sight) -> Move:

@@ -57,6 +57,7 @@ def withhold(moves: list[Move], sight: Sight, *, placeholders: bool) -> Withheld
         action, target = move.action, move.target
         action.scene, action.outcome = _struck(action.scene, withheld), _struck(action.outcome, withheld)
         move.submits = move.submits and withheld.strike(move.submits)
+        move.sets = move.sets and withheld.strike(move.sets)
         if move.kind == "drag" and move.text:
             move.text = withheld.strike(move.text)
         if target and not target.named:

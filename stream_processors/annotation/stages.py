@@ -6,6 +6,8 @@ from dataclasses import dataclass, field
 from deskwise.stream_processors.annotation import words
 from deskwise.stream_processors.annotation.moves import Move
 
+_HOLD_VALUES = ("field", "text area", "cell")
+
 
 @dataclass(slots=True)
 class Stage:
@@ -52,9 +54,9 @@ def stages_of(moves: list[Move], chinese: bool) -> list[Stage]:
             stage.path, stage.by_menu = [label] if named else [], True
         elif move.role in ("check box", "radio button") and move.target:
             stage.ticks.append((label, move.target.ticked))
-        elif (move.kind == "type" and move.role in ("text area", "cell") and not named) or (
-            move.kind == "type" and move.role == "cell"
-        ):
+        elif move.sets:
+            stage.fields += [move.sets] if move.sets not in stage.fields else []
+        elif move.kind == "type" and (move.role == "cell" or (move.role == "text area" and not named)):
             _next(stages).phrase = _writing(move, chinese)
         elif move.kind == "type":
             stage.fields += [label] if named and label not in stage.fields else []
@@ -68,11 +70,12 @@ def stages_of(moves: list[Move], chinese: bool) -> list[Stage]:
         elif move.chord in words.SHORTCUTS and not in_dialog and not _edits_a_field(move, moves):
             stage = _next(stages)
             stage.path, stage.commit = [words.SHORTCUTS[move.chord or ""][chinese]], ""
-        elif move.kind in ("click", "double_click", "right_click") and named and move.role not in ("field", "cell"):
+        elif move.kind in ("click", "double_click", "right_click") and named and move.role not in _HOLD_VALUES:
             stage = _press(move, stages)
         elif move.role == "button" and not in_dialog and not action.changes_window:
             _next(stages).icon = label
-        if action.changes_window and action.outcome.window.dialog and not in_dialog:
+        # A dialog that follows a form's button only answers it.
+        if action.changes_window and action.outcome.window.dialog and not in_dialog and not stage.commit:
             if stage.dialog:
                 stage = _next(stages)
             stage.dialog = action.outcome.window.title or None
@@ -96,6 +99,8 @@ def _press(move: Move, stages: list[Stage]) -> Stage:
         stage.commit = label
     elif move.action.scene.window.dialog:
         stage.choices += [label] if move.role == "list item" else []
+    elif filled and not stage.commit and move.role in ("list item", "text"):
+        stage.choices.append(label)
     else:
         stage = _next(stages)
         if acts:
@@ -113,6 +118,8 @@ def _edits_a_field(move: Move, moves: list[Move]) -> bool:
 
 
 def _writing(move: Move, chinese: bool) -> str:
+    if move.action.element and move.action.element.role == "terminal":
+        return "在终端中运行命令" if chinese else "Run commands in the terminal"
     if move.role != "cell":
         return "输入文本" if chinese else "Type text in the document"
     if not (move.text or "").startswith("="):

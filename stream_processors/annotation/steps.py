@@ -47,10 +47,12 @@ def _description(move: Move, later: Move | None, text: str | None) -> str:
     action, target = move.action, mention(move)
     held = f" with {' and '.join(action.modifiers)}" if action.modifiers else ""
     if move.kind == "key":
-        if move.submits:
-            return f"Press {text} for “{move.submits}”"
-        meaning = words.SHORTCUTS.get(text or "")
-        return f"Press {text}" + (f" to {meaning[0].lower()}" if meaning and "+" in (text or "") else "")
+        if aim := move.submits or move.sets:
+            return f"Press {text or 'the underlined letter'} for “{aim}”"
+        if text is None:
+            return "Press the underlined letter of an item in the open menu; which one was not recorded"
+        meaning = words.SHORTCUTS.get(text)
+        return f"Press {text}" + (f" to {meaning[0].lower()}" if meaning and "+" in text else "")
     if move.kind == "type":
         if move.secret:
             return f"Type the secret value, which is not recorded, into {target}"
@@ -65,7 +67,8 @@ def _description(move: Move, later: Move | None, text: str | None) -> str:
     if move.kind == "drag":
         if move.role == "cell":
             return f"Drag from cell {move.label} to cell {text}{held}"
-        return f"Drag {target} {text if text in _DIRECTIONS else f'onto “{text}”'}{held}"
+        goal = f" until it reads {move.value}" if move.value else ""
+        return f"Drag {target} {text if text in _DIRECTIONS else f'onto “{text}”'}{goal}{held}"
     if move.kind == "click" and not held:
         ticked = move.target.ticked if move.target else None
         if move.role in ("menu", "drop-down list"):
@@ -100,8 +103,8 @@ def _effect(move: Move, text: str | None, message: str | None) -> str | None:
         return "A list of choices opens" if move.role == "drop-down list" else "A menu opens"
     if move.target and move.target.ticked is not None:
         return f"“{move.label}” is {'ticked' if move.target.ticked else 'not ticked'}"
-    if message:
-        return f"“{message}” shows"
+    if shown := move.value or message:
+        return f"“{shown}” shows"
     if after.title.strip("* ") != before.title.strip("* ") and not {"/", "\\"} & set(after.title):
         return f"The window's title becomes “{after.title}”"
     if move.role == "menu item":

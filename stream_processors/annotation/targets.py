@@ -2,6 +2,7 @@
 
 from deskwise.redaction.text import is_sensitive_caption
 from deskwise.schemas.activity import Accessible, Box
+from deskwise.stream_processors.annotation import ticks
 from deskwise.stream_processors.annotation.accessible import CAPTIONED, reconcile, role_of, told_by
 from deskwise.stream_processors.annotation.actions import Action
 from deskwise.stream_processors.annotation.cells import cell_address, in_grid
@@ -9,12 +10,12 @@ from deskwise.stream_processors.annotation.moves import TEXT_AREA, Target
 from deskwise.stream_processors.annotation.sight import Sight
 from deskwise.vision import appearance, boxes
 from deskwise.vision.boxes import Point
-from deskwise.vision.changes import compare
 from deskwise.vision.controls import TALLEST_CONTROL, Control, Screen, is_ticked
 from deskwise.vision.labels import is_wordy, likeness, plain
 from deskwise.vision.ocr import Line
 
 _FOCUS_PIXELS = 15_000
+_WIDEST_LIST_BOX = 320
 _MENU_BAR = 60  # pixels from the top of the window, with its title bar
 
 
@@ -30,7 +31,7 @@ def name_click(action: Action, view: Box, sight: Sight, *, typed_into: bool) -> 
     seen = _seen(action, point, screen, sight, role_of(element), typed_into)
     target = reconcile(seen, element, point, screen)
     if target.role in ("check box", "radio button"):
-        target.ticked = _ticked(action, target, element, sight)
+        target.ticked = ticks.state(action, target, element, sight)
     elif element and element.role == "check menu item" and target.role == "menu item":
         target.ticked = "checked" not in element.states
     return target
@@ -43,13 +44,16 @@ def name_field(field: Box, screen: Screen, element: Accessible | None, role: str
 def name_point(point: Point, screen: Screen) -> Target:
     """For where a drag ends or the wheel turns, which is often a pane with a heading."""
     control = screen.control_at(point)
-    if control.text and control.role != "field":
-        return _written(control.text, "list item", control.box)
+    text = screen.name_under(control.box) if control.role == "icon" else control.text
+    if text and control.role != "field":
+        return _written(text, "list item", control.box)
     return name_pane(control.box, screen)
 
 
 def name_pane(pane: Box, screen: Screen) -> Target:
-    captions = [line for line in screen.captions(pane) if line.box.top < pane.top + 4]
+    # A form's box for a few lines has its caption beside the first. Beside a larger pane stands another one.
+    reach = 16 if pane.height <= 3 * TALLEST_CONTROL else 4
+    captions = [line for line in screen.captions(pane) if line.box.top < pane.top + reach]
     if captions and pane.width < 0.8 * screen.parts.region.width:
         return _written(captions[0], "area", pane)
     return Target("Main area", "area", pane, None, False, False)
@@ -86,12 +90,14 @@ def _seen(action: Action, point: Point, screen: Screen, sight: Sight, told: str 
         title = screen.title_at(point) if told in ("menu", "menu item") else None
         return _written(title, "menu", title.box) if title else _opener(action, screen, sight)
     control = screen.control_at(point)
+    if not (typed_into or control.mark) and (other := _unlike_its_look(action, control, screen, sight)):
+        return other
     # Taking the focus changes little. A box with text that sets off more is a row, whatever stands over it.
     acts = sight.film.change(action.before, action.after).amount > _FOCUS_PIXELS or action.changes_window
     if control.role == "field" and control.text and acts and not typed_into:
         return _written(control.text, "list item", control.box)
     if typed_into or control.role == "field":
-        field = screen.small_outline(point)
+        field = screen.small_outline(point) or (screen.underlined(point) if typed_into else None)
         named = _field(field, screen, "field") if field else None
         if named and (typed_into or named.named or not control.text):
             if not (typed_into or named.named) and named.box.width > 0.6 * window.width:
@@ -104,6 +110,16 @@ def _seen(action: Action, point: Point, screen: Screen, sight: Sight, told: str 
                 named.label if named.named else TEXT_AREA, "text area", pane, named.label_box, named.named, named.named
             )
     return _plain_control(action, control, screen, sight)
+
+
+def _unlike_its_look(action: Action, control: Control, screen: Screen, sight: Sight) -> Target | None:
+    """A control that its label, standing apart, or its answer shows to be other than it looks."""
+    if control.text:
+        # A highlight under the pointer frames a check box like a field.
+        return ticks.beside_label(control.text, control.box, action, sight) if control.role == "field" else None
+    if control.role == "icon" and (name := screen.name_under(control.box)):
+        return _written(name, "list item", boxes.joined((control.box, name.box)))
+    return ticks.without_label(action, screen, sight) if action.kind == "click" else None
 
 
 def _on_title_bar(action: Action, point: Point, window: Box, screen: Screen) -> bool:
@@ -124,7 +140,8 @@ def _opener(action: Action, screen: Screen, sight: Sight) -> Target:
     for outline in (screen.layout.outline(point), screen.layout.outline((opened.left + 24, y))):
         if outline is None or outline.height > TALLEST_CONTROL or boxes.distance(outline, (x, y)) > 40:
             continue
-        as_wide = 0.5 * opened.width <= outline.width <= 1.3 * opened.width + 20
+        # A list is about as wide as its box, unless it is only as wide as its choices.
+        as_wide = 0.5 * opened.width <= outline.width <= max(1.3 * opened.width + 20, _WIDEST_LIST_BOX)
         if as_wide and outline.width >= 50 and abs(outline.left - opened.left) <= 40:
             boxed = screen.layout.divided(Box(outline.left - 3, y, 0, 1), Box(outline.left + 6, y, 1, 1))
             captions = screen.captions(outline) if boxed else []
@@ -143,7 +160,7 @@ def _field(field: Box, screen: Screen, role: str) -> Target:
         target = _written(captions[0], role, field)
         target.sensitive = any(is_sensitive_caption(caption.text) for caption in captions)
         return target
-    return Target("Text field" if role == "field" else "Drop-down list", role, field, None, False, False)
+    return Target("Text field" if role == "field" else role.capitalize(), role, field, None, False, False)
 
 
 def _plain_control(action: Action, control: Control, screen: Screen, sight: Sight) -> Target:
@@ -166,27 +183,13 @@ def _plain_control(action: Action, control: Control, screen: Screen, sight: Sigh
         target = _written(text, "button" if control.role == "button" or ends_dialog else "text", control.box)
         if row and control.role != "button":
             target.role, target.box = "list item", text.box
-        elif not action.changes_window and (mark := _tick_before(text.box, action, sight)):
-            target.role, target.mark = "check box", mark
-        return target
+            return target
+        return ticks.beside_label(text, control.box, action, sight) or target
     if control.role == "icon":
         return Target(_describe_icon(action, control.box, sight), "button", control.box, None, False, False)
     large = control.box.height > 3 * TALLEST_CONTROL and control.box != screen.parts.region
     label, role = (TEXT_AREA, "text area") if large and action.kind == "right_click" else ("Empty area", "area")
     return Target(label, role, control.box, None, False, False)
-
-
-def _tick_before(label: Box, action: Action, sight: Sight) -> Box | None:
-    """A check box whose square is too faint to find, or was taken for part of its label, shows when it is ticked."""
-    before, after = sight.film.picture(action.before), sight.film.picture(action.after)
-    for left, width in ((label.left - 24, 19), (label.left - 4, 16)):
-        square = Box(left, boxes.centre(label)[1] - 9, width, 18)
-        for part in compare(before, after, square).parts[:1]:
-            mark = boxes.around(boxes.centre(part), 12, 12)
-            # What fills the whole square is a change of something larger, such as a button.
-            if 5 <= part.width < width - 2 and part.height < 16 and _was_ticked(action, mark, sight) is not None:
-                return mark
-    return None
 
 
 def _is_row(part: Box, point: Point, control: Control) -> bool:
@@ -220,17 +223,3 @@ def _describe_icon(action: Action, icon: Box, sight: Sight) -> str:
     earlier = [part for part in (*parts.icons, *parts.marks, *parts.lines) if min(part.width, part.height) >= 9]
     colour = appearance.icon_colour(sight.film.picture(action.before), icon)
     return f"{colour.capitalize()} icon, {appearance.ordinal(len(earlier) + 1)} in its row"
-
-
-def _was_ticked(action: Action, mark: Box, sight: Sight) -> bool | None:
-    """None if the click did not change the mark."""
-    was, now = (is_ticked(sight.film.picture(index), mark) for index in (action.before, action.until))
-    return None if was == now else now
-
-
-def _ticked(action: Action, target: Target, element: Accessible | None, sight: Sight) -> bool | None:
-    if target.role == "radio button" and target.mark is None:
-        return True
-    if target.mark and not action.changes_window and (now := _was_ticked(action, target.mark, sight)) is not None:
-        return now
-    return "checked" not in element.states if element and role_of(element) == "check box" else None

@@ -1,5 +1,7 @@
 """Finds where typing shows on the screen, and reads it there when the recorder could not keep it."""
 
+from itertools import pairwise
+
 import cv2
 import numpy as np
 
@@ -21,6 +23,7 @@ from deskwise.vision.layout import blobs
 _SURE = 0.75
 _MOST_LINES = 6
 _SHORTEST_CARET = 13  # pixels; the stem of a 4 or a d is shorter
+_LETTER = 9  # pixels across
 _TITLE_BAR = 20  # pixels; a title gains an asterisk with the first key
 
 
@@ -125,6 +128,7 @@ def _name(action: Action, place: Box | None, role: str | None, view: Box, sight:
     # Before the typing the field may hold a selection, or not have been drawn yet.
     screen = sight.screen(action.after, view)
     field = (element.box if element and role == "field" else None) or screen.small_outline(point)
+    field = field or screen.underlined(point)
     if field is None:
         captions = screen.captions(place)
         if captions and captions[0].text.endswith((":", "：")) and screen.layout.outline(point) is None:
@@ -139,7 +143,7 @@ def _name(action: Action, place: Box | None, role: str | None, view: Box, sight:
 def name_by_placeholder(target: Target, screen: Screen) -> None:
     """Grey text in an empty field stands for its caption."""
     for line in [line for line in screen.parts.lines_in(target.box) if line.width > 2 * line.height][:1]:
-        faint = int(np.ptp(boxes.cut(screen.pixels, line)[:, :, 1])) < 165
+        faint = int(np.ptp(boxes.cut(screen.pixels, line)[:, 3:, 1])) < 165  # The caret before it is not.
         selected = colours(screen.pixels, line)[0] not in ("white", "light grey", "grey", "dark grey", "black")
         if faint and not selected and (text := screen.read(line)) and is_wordy(text.text):
             target.label, target.label_box, target.has_text, target.named = plain(text.text), line, True, True
@@ -195,6 +199,8 @@ def _read(written: Box, target: Target, action: Action, sight: Sight) -> str | N
     if target.role == "field" and written.left < target.box.left + 14 and right(written) > right(target.box) - 12:
         return None  # It has outgrown its field, and its start is out of sight.
     box = _without_caret(after, boxes.grown(written, 1, 0))
+    if target.role == "field" and (kept := _kept_after_selection(before, target.box, written)) < box.width - 4:
+        box = box._replace(width=box.width - kept)
     line = sight.ocr.read(after, box, exact=True)
     repeats = len(line.text) > 3 and len(set(line.text)) <= 2 and not line.text.isdigit()  # asterisks that touch
     if line.confidence < _SURE or repeats:
@@ -203,6 +209,20 @@ def _read(written: Box, target: Target, action: Action, sight: Sight) -> str | N
     if target.role == "text area" and not _was_blank(before, written):
         text = _without_pushed(text, sight.ocr.read(before, box).text)
     return " ".join([text, *_wrapped(written, target, action, sight)]) or None
+
+
+def _kept_after_selection(before: Pixels, field: Box, written: Box) -> int:
+    """The width of the text that followed a selection, like the `.txt` of a file's name. Typing pushes it along."""
+    strip = boxes.cut(before, boxes.spanning(written.left + 1, written.top - 1, right(field) - 4, bottom(written)))
+    if not strip.size:
+        return 0
+    inked = np.abs(strip.astype(np.int16) - np.median(strip[:, -8:], axis=(0, 1))).max(axis=2) > 60
+    end = int(inked[0].argmin())  # Only a selection fills the row over the letters.
+    rest = np.flatnonzero(inked[:, end:].any(axis=0))
+    if end < _LETTER or not len(rest) or rest[0] > _LETTER:
+        return 0
+    last = next((one for one, later in pairwise(rest) if later - one > _LETTER), rest[-1])
+    return int(last) + 2 if last > _LETTER else 0
 
 
 def _without_pushed(text: str, earlier: str) -> str:

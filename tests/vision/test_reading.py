@@ -35,6 +35,10 @@ def test_lines_are_read_in_any_theme_and_scale(ocr, ground, ink, size):
     assert [line.text for line in ocr.read_all(bgr(page(*lines, ground=ground, ink=ink, size=size)))] == lines
 
 
+def test_a_number_in_large_type_is_not_taken_for_an_icon_before_its_unit(ocr):
+    assert [line.text for line in ocr.read_all(bgr(page("10 minutes", size=24)))] == ["10 minutes"]
+
+
 def test_an_underlined_mnemonic_does_not_change_its_letter(ocr):
     image = page("Fullscreen", "my_file")
     ImageDraw.Draw(image).line((20, 36, 27, 36), "black")

@@ -73,7 +73,31 @@ def paint(panes):
             if widget.kind == "field":
                 frame(box, "white")
                 write(draw, box.left - 124, y, f"{label}:")
-                write(draw, box.left + 6, y, widget.value)
+                selected, tab, _ = widget.value.partition("\t")  # A tab ends the selection.
+                write(draw, box.left + 6, y, widget.value.replace(tab, ""))
+                if tab:
+                    draw.rectangle((box.left + 5, y - 9, box.left + 5 + font().getlength(selected), y + 9), "#3060b0")
+                    write(draw, box.left + 6, y, selected, "white")
+            elif widget.kind == "notes":
+                frame(box, "white")
+                write(draw, box.left - 124, box.top + 12, label)
+                write(draw, box.left + 3, box.top + 12, widget.value)
+            elif widget.kind == "underlined":
+                draw.line((box.left, y + 14, box.left + box.width, y + 14), "#606060")
+                write(draw, box.left, y - 24, label)
+                write(draw, box.left, y, widget.value)
+            elif widget.kind == "slider":
+                frame(Box(box.left, y - 2, 200, 5), "#b0b0b0")
+                frame(Box(box.left + 2 * widget.value - 5, y - 9, 11, 19), "#404040")
+                write(draw, box.left - 124, y, label)
+                write(draw, box.left + 220, y, str(widget.value))
+            elif widget.kind == "switch":
+                draw.rounded_rectangle((x - 20, y - 10, x + 20, y + 10), 10, "#1a73e8" if widget.value else "#999999")
+                draw.circle((x + (10 if widget.value else -10), y), 7, "white")
+                write(draw, box.left - 124, y, label)
+            elif widget.kind == "file":
+                draw.circle((x, y), 20, "#3080d0")
+                write(draw, x, y + 34, label, anchor="mm")
             elif widget.kind == "button":
                 frame(box, "#dcdcdc")
                 write(draw, x, y, label, anchor="mm")

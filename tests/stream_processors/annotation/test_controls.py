@@ -1,0 +1,140 @@
+"""Controls that are known by how they answer, with no accessibility tree."""
+
+import pytest
+
+from deskwise.schemas.activity import Accessible, Box, Key, Typing
+from deskwise.vision.boxes import centre
+from tests.stream_processors.annotation.sketch import DIALOG, Sketch, Widget, form, told
+
+ROW = Box(160, 200, 240, 28)
+
+
+def having(kind, label, value, box=ROW, **content):
+    sketch = Sketch(**content)
+    sketch.panes[0].widgets[label] = Widget(kind, box, value)
+    return sketch.show()
+
+
+def becomes(sketch, label, value):
+    sketch.widget(label).value = value
+    return sketch.show()
+
+
+def last_step(sketch):
+    return sketch.annotate().evidence.plan.steps[-1]
+
+
+def test_a_slider_is_named_by_its_caption_and_keeps_its_value():
+    sketch = having("slider", "Discount", 10).press((180, 214), end=(310, 217))
+
+    step = last_step(becomes(sketch, "Discount", 75))
+
+    assert (step.action, step.target, step.text) == ("drag", "Discount", "right")
+    assert step.description == "Drag the “Discount” slider right until it reads 75"
+
+
+def test_selecting_a_fields_text_is_no_slider():
+    sketch = having("field", "Name", "Safety goggles").press((166, 214), end=(260, 214))
+
+    assert "slider" not in sketch.show().key("ctrl+c").annotate().evidence.plan.model_dump_json()
+
+
+@pytest.mark.parametrize(("now", "arrow"), [("13", "Up"), ("11", "Down")])
+def test_the_arrow_of_a_number_is_no_click_into_its_field(now, arrow):
+    sketch = having("field", "Parcels", "12", ROW._replace(width=90)).press((240, 210))
+
+    step = last_step(becomes(sketch, "Parcels", now))
+
+    assert (step.target, step.effect) == (f"{arrow} arrow of “Parcels”", f"“{now}” shows")
+
+
+@pytest.mark.parametrize(("on", "effect"), [(True, "is ticked"), (False, "is not ticked")])
+def test_a_switch_is_named_by_the_words_before_it(on, effect):
+    sketch = having("switch", "Notify owner", not on, Box(160, 200, 40, 20)).press((180, 210))
+
+    assert last_step(becomes(sketch, "Notify owner", on)).effect == f"“Notify owner” {effect}"
+
+
+def test_a_bare_box_is_named_by_its_row():
+    sketch = having("check", " ", False, Box(60, 200, 15, 28))
+    sketch.panes[0].widgets["Printer jam"] = Widget("text", Box(110, 200, 120, 28))
+
+    step = last_step(becomes(sketch.show().press((67, 214)), " ", True))
+
+    assert step.description == "Tick the “Printer jam” check box"
+
+
+def test_a_large_icon_is_named_by_the_words_under_it():
+    sketch = having("file", "Invoices", "", Box(200, 200, 44, 44))
+    sketch.press((222, 222)).press((222, 222))
+    sketch.panes.append(form(DIALOG, "Invoices"))
+
+    assert told(sketch.show().annotate()) == [("double_click", "Invoices", None)]
+
+
+def test_a_field_that_is_only_underlined_has_its_caption():
+    sketch = having("underlined", "Subject", "").press(centre(ROW)).show()
+    sketch.focus = "Subject"
+
+    assert told(sketch.type("Screen flickers").annotate()) == [
+        ("click", "Subject", None),
+        ("type", "Subject", "Screen flickers"),
+    ]
+
+
+def test_typing_in_a_tall_field_is_read():
+    sketch = having("notes", "Notes", "", ROW._replace(height=90)).press((300, 260)).show()
+    sketch.focus = "Notes"
+
+    assert told(sketch.type("Leave at the door").annotate())[-1] == ("type", "Notes", "Leave at the door")
+
+
+def test_what_followed_a_selection_was_not_typed():
+    sketch = having("field", "Name", "budget\t.txt")
+    sketch.focus = "Name"
+
+    assert told(sketch.type("forecast", shown="forecast.txt").annotate()) == [("type", "Name", "forecast")]
+
+
+def test_a_space_that_ticks_a_box_is_a_key():
+    sketch = Sketch(checks=["Gift wrap"])
+    sketch.emit(Typing, burst=1)
+
+    step = last_step(becomes(sketch, "Gift wrap", True))
+
+    assert (step.action, step.text, step.description) == ("key", "space", "Press space for “Gift wrap”")
+
+
+def test_a_letter_that_picks_from_a_menu_is_a_key():
+    sketch = Sketch().click("File", menu=["Archive", "Rename..."])
+    sketch.emit(Typing, burst=1)
+    sketch.panes[-1] = form(DIALOG, "Rename")
+
+    step = last_step(sketch.show())
+
+    assert (step.action, step.description) == ("key", "Press the underlined letter for “Rename”")
+
+
+def test_enter_names_the_button_that_has_the_focus():
+    sketch = Sketch()
+    sketch.emit(Key, chord="enter", element=Accessible(role="push button", name="Update"))
+
+    assert last_step(sketch.show()).description == "Press enter for “Update”"
+
+
+def test_text_that_a_closed_panel_uncovers_is_no_message():
+    sketch = having("text", "Overdue invoices", "", Box(260, 200, 200, 28))
+    sketch.panes[0].widgets["Update"] = Widget("button", Box(200, 150, 420, 260))
+    sketch.show().press((410, 280))
+    del sketch.panes[0].widgets["Update"]
+
+    assert "Overdue" not in last_step(sketch.show()).effect
+
+
+def test_a_dialog_that_only_answers_is_not_in_the_title():
+    done = form(DIALOG, "Ledger", texts=["The order was sent."], buttons=["OK"])
+    sketch = Sketch(fields=["Customer"], buttons=["Submit order"]).fill("Customer", "Alder Foods")
+
+    evidence = sketch.click("Submit order", opens=done).click("OK", closes=True).annotate().evidence
+
+    assert evidence.title == "Submit order (Customer)"

@@ -31,8 +31,15 @@ _OPPOSITES = [
     ("show", "hide"),
     ("升序", "降序"),
 ]
+_ECHOES = re.compile(r"\b(?:desktop|software|json|recording|imperative|narration|the user)\b")
+"""Words of our instructions, which a small model weaves into its answer."""
+_FORBIDS = re.compile(r"\b(?:not|never|avoid|skip|cannot)\b|n[’']t\b|不要|切勿|避免|跳过")
 _WORDS = re.compile(r"[\u3040-\u9fff]|[^\W\d_\u3040-\u9fff]{4,}")
 _STEM = 5
+_CUT_SHORT = re.compile(r"(?:[,:;，：、“(]|\b(?:the|an?|to|of|and|or|in|on|into|with|for|from))$")
+"""A server that holds a model to JSON ends the text at the first plain quote, which was to open a label."""
+_SHORTEST_SENTENCE = 3  # words; small models answer `ok`, or copy one value of the data
+_EMPTY_WORDS = "with from into this that then each select click choose open press step task menu application user"
 
 
 def _fold(text: str) -> str:
@@ -40,7 +47,12 @@ def _fold(text: str) -> str:
 
 
 def _stems(text: str) -> set[str]:
-    return {word[:_STEM] for word in _WORDS.findall(text)}
+    return {word[:_STEM] for word in _WORDS.findall(text) if word not in _EMPTY_WORDS.split()}
+
+
+def _is_whole(said: str) -> bool:
+    words = re.findall(r"[\u3040-\u9fff]|[^\W\u3040-\u9fff]+", said)
+    return len(words) >= _SHORTEST_SENTENCE and not _CUT_SHORT.search(said.rstrip(". "))
 
 
 def _join(texts: Iterable[str | None]) -> str:
@@ -69,23 +81,40 @@ class Facts:
         self._done = _join([task.title, task.app, *map(_facts_of, steps)])
         # A neighbour or a caution may well name the opposite of what was done.
         self._known = _join([self._done, task.plan.workflow, *task.plan.cautions, *looks])
-        self._subject = _stems(_join([task.title, *(step.target for step in steps), *(step.window for step in steps)]))
+        self._literals = set(_LITERALS.findall(self._known))
+        self._labels = {_fold(label) for step in steps for label in (step.target, step.window) if label}
+        self._short = self._labels | {_fold(step.text) for step in steps if step.text}  # `OK` and `f2` have no stem.
+        # The rules' title ends in the fields that were filled in, which say little of the goal.
+        self._goal = _stems(_fold(re.split(r"[(（]", task.title)[0])) or _stems(_join(self._labels))
 
     def allow(self, sentence: str) -> bool:
         """It has no coordinates or secrets, and names no label, key, address or number that the recording lacks."""
         said = _fold(sentence)
         quoted = ("".join(groups).strip(" .,:…") for groups in _QUOTED.findall(said))
-        named = [*quoted, *_LITERALS.findall(said), *(found[0] for found in _COORDINATES.finditer(said))]
+        named = [*quoted, *_ECHOES.findall(said), *(found[0] for found in _COORDINATES.finditer(said))]
         return (
             bool(_WORDS.search(said))
             and all(name in self._known for name in named)
+            and self._literals.issuperset(_LITERALS.findall(said))
             and not _reverses(said, self._done)
             and not find_secrets(sentence)
         )
 
+    def allow_statement(self, sentence: str) -> bool:
+        """It must also be a whole sentence, and share a word with what is known."""
+        said = _fold(sentence)
+        related = _stems(said) & _stems(self._known) or any(_has(said, re.escape(key)) for key in self._short)
+        return self.allow(sentence) and _is_whole(said) and bool(related)
+
     def allow_summary(self, sentence: str) -> bool:
-        """It must also be about this task."""
-        return self.allow(sentence) and bool(self._subject & _stems(_fold(sentence)))
+        """It must also speak of the task's goal, and not only of one of its steps."""
+        return self.allow_statement(sentence) and bool(self._goal & _stems(_fold(sentence)))
+
+    def allow_caution(self, sentence: str) -> bool:
+        """It must also name a control of the task, and not advise against a step that the task needs."""
+        said = _fold(sentence)
+        named = any(_has(said, re.escape(label)) for label in self._labels)
+        return self.allow_statement(sentence) and named and not _FORBIDS.search(said)
 
     def allow_narration(self, sentence: str, step: Step) -> bool:
         """It must also name this step's own target and text, and no other gesture or key."""
@@ -94,7 +123,8 @@ class Facts:
         gestures = {action for action, words in _GESTURES.items() if words.search(said) and not words.search(own)}
         special = step.action in ("double_click", "right_click", "drag")
         return (
-            self.allow(sentence)
+            self.allow_statement(sentence)
+            and not _FORBIDS.search(said.replace(_fold(step.target or ""), ""))
             and all(_fold(each) in said for each in needed if each)
             and all(literal in own for literal in _LITERALS.findall(said))
             and gestures <= {step.action}

@@ -64,6 +64,7 @@ class Refiner:
 
     def _title(self, task: Demonstration, facts: Facts) -> str:
         data = {"application": task.app, "language": task.ui_language, "steps": [*map(_brief, task.plan.steps)]}
+        data["draft"] = task.title
         intent = self._ask("intent", data, Intent, max_tokens=60)
         return _tidy(intent.title).rstrip(".。") if intent and facts.allow_summary(intent.title) else task.title
 
@@ -82,7 +83,7 @@ class Refiner:
         # With no label, the rules' description is all that tells this control from another, in merging too.
         labelled = step.target or step.action in ("type", "key", "scroll")
         description = _tidy(told.narration) + _NEEDLESS * needless if labelled else step.description
-        effect = step.effect or (_tidy(told.effect) if facts.allow(told.effect) else None)
+        effect = step.effect or (_tidy(told.effect) if facts.allow_statement(told.effect) else None)
         return step.model_copy(update={"description": description, "effect": effect})
 
     def _distil(
@@ -97,8 +98,10 @@ class Refiner:
         distilled = self._ask("distil", data, Distilled, max_tokens=300 + 40 * len(elements))
         if distilled is None or not facts.allow_summary(distilled.workflow):
             return plan, elements
-        cautions = dict.fromkeys([*plan.cautions, *map(_tidy, filter(facts.allow_summary, distilled.cautions))])
-        functions = {each.label: _tidy(each.function) for each in distilled.elements if facts.allow(each.function)}
+        cautions = dict.fromkeys([*plan.cautions, *map(_tidy, filter(facts.allow_caution, distilled.cautions))])
+        functions = {
+            each.label: _tidy(each.function) for each in distilled.elements if facts.allow_statement(each.function)
+        }
         return (
             plan.model_copy(update={"workflow": _tidy(distilled.workflow), "cautions": tuple(cautions)}),
             tuple(each.model_copy(update={"function": functions.get(each.label, each.function)}) for each in elements),

@@ -41,6 +41,9 @@ def test_a_faithful_narration_is_allowed(sentence, step):
         ("I click ctrl+s.", SAVE),
         ("I click Hinge.", ROW),
         ("", SORT),
+        ("I click Sort Ascending in the ", SORT),
+        ("Sort Ascending", SORT),
+        ("Do not use Sort Ascending.", SORT),
     ],
 )
 def test_a_narration_that_contradicts_the_input_or_holds_coordinates_is_refused(sentence, step):
@@ -51,3 +54,12 @@ def test_a_title_must_be_about_the_task():
     assert FACTS.allow_summary("Put the items in alphabetical order")
     assert not FACTS.allow_summary("A short imperative title")
     assert not FACTS.allow_summary("Sort items descending")
+    assert not FACTS.allow_summary("Sort items steps in desktop software application")
+    assert not FACTS.allow_summary("Open the Hinge row")
+    assert not FACTS.allow_summary("Step 1: Select the items from the menu,")
+
+
+def test_a_caution_must_name_a_control_and_forbid_no_step():
+    assert FACTS.allow_caution("Sort Ascending reorders the rows, so find Hinge afresh.")
+    assert not FACTS.allow_caution("Be careful with the items.")
+    assert not FACTS.allow_caution("Don't click Sort Ascending.")

@@ -1,30 +1,34 @@
 """Recall and abstention on sets of help documents, beside UFO's method and BM25.
 
-python -m benchmarks.retrieval DATA [--model NAME] [--brief] [--no-peers]
+python -m benchmarks.retrieval DATA [--model NAME] [--brief] [--no-peers] [--weaviate]
 
 DATA has a folder for each set, with corpus.jsonl (id, application, request, guidance) and queries.jsonl (query,
-application, relevant, kind).
+application, relevant, kind). With `--weaviate`, run it under `deploy/stack`.
 """
 
 import argparse
 import json
 import math
 import re
+import secrets
 import tempfile
 from collections import Counter
+from contextlib import closing, contextmanager
 from functools import cache
 from pathlib import Path
 from statistics import mean
 
 import numpy as np
 
-from deskwise.hosting.knowledge import open_sink
+from deskwise.hosting.knowledge import open_store
 from deskwise.producers.importers.ufo_help import read_json_help
 from deskwise.serving.retrieval.requests import SearchRequest
 from deskwise.serving.retrieval.retriever import Retriever
 from deskwise.settings import load_settings
 from deskwise.sinks.embeddings import BASE_MODEL, load_embedder
 from deskwise.sinks.model_choice import ModelChoice
+from deskwise.sinks.sink import Sink
+from deskwise.sinks.sqlite.store import SqliteStore
 
 UFO_MODEL = "sentence-transformers/all-mpnet-base-v2"
 POOLINGS = ("none", "max", "mean", "weighted")
@@ -96,20 +100,42 @@ def print_abstention(queries, unfiltered, served):
     print("  default threshold:", ", ".join(figures))
 
 
-def measure(folder, store, brief, peers):
+def print_agreement(name, ours, theirs):
+    pairs = list(zip(ours, theirs, strict=True))
+    first, whole = sum(a[:1] == b[:1] for a, b in pairs), sum(a == b for a, b in pairs)
+    print(f"  {name}: the same first result {first}/{len(pairs)}, the same results in order {whole}/{len(pairs)}")
+
+
+@contextmanager
+def filled(store, documents, model):
+    with closing(store):
+        Sink(store, ModelChoice(store, model, load=embedder), load_settings()).apply(documents)
+        yield store
+
+
+def measure(folder, home, arguments):
     corpus, queries = read_lines(folder / "corpus.jsonl"), read_lines(folder / "queries.jsonl")
+    documents = [found.document for found in read_json_help(folder / "corpus.jsonl", None)]
     print(f"{folder.name}: {len(corpus)} documents, {len(queries)} queries")
-    unfiltered = deskwise(store, queries, min_score=0)
-    print_recall("Deskwise", queries, unfiltered)
-    if not brief:
-        for pooling in POOLINGS:
-            print_recall(f"  pooling {pooling}", queries, deskwise(store, queries, pooling, min_score=0))
-        for mode in ("semantic", "exact"):
-            print_recall(f"  {mode} only", queries, deskwise(store, queries, min_score=0, mode=mode))
-    if peers:
+    with filled(SqliteStore(home / "store.db"), documents, arguments.model) as store:
+        unfiltered, served = deskwise(store, queries, min_score=0), deskwise(store, queries)
+        print_recall("Deskwise", queries, unfiltered)
+        print_abstention(queries, unfiltered, served)
+        if not arguments.brief:
+            for pooling in POOLINGS:
+                print_recall(f"  pooling {pooling}", queries, deskwise(store, queries, pooling, min_score=0))
+            for mode in ("semantic", "exact"):
+                print_recall(f"  {mode} only", queries, deskwise(store, queries, min_score=0, mode=mode))
+    if arguments.weaviate:
+        settings = load_settings(weaviate_prefix=f"Benchmark{secrets.token_hex(4)}")
+        with filled(open_store(settings), documents, arguments.model) as store:
+            theirs = deskwise(store, queries, min_score=0)
+            print_recall("Deskwise on Weaviate", queries, theirs)
+            print_agreement("with --min-score 0", unfiltered, theirs)
+            print_agreement("default threshold", served, deskwise(store, queries))
+    if not arguments.no_peers:
         print_recall("UFO's method", queries, ufo(corpus, queries))
         print_recall("BM25", queries, bm25(corpus, queries))
-    print_abstention(queries, unfiltered, deskwise(store, queries))
 
 
 def main():
@@ -118,13 +144,13 @@ def main():
     parser.add_argument("--model", default=BASE_MODEL)
     parser.add_argument("--brief", action="store_true", help="only the default configuration")
     parser.add_argument("--no-peers", action="store_true", help="leave out UFO's method, which needs torch, and BM25")
+    parser.add_argument("--weaviate", action="store_true", help="also rank on Weaviate, and compare with SQLite")
     arguments = parser.parse_args()
+    if arguments.weaviate and load_settings().weaviate is None:
+        parser.error("--weaviate needs DESKWISE_WEAVIATE; run it under deploy/stack")
     for corpus in sorted(arguments.data.glob("*/corpus.jsonl")):
         with tempfile.TemporaryDirectory() as home:
-            sink = open_sink(load_settings(home=home, embedding_model=arguments.model))
-            sink.apply([found.document for found in read_json_help(corpus, None)])
-            measure(corpus.parent, sink.store, arguments.brief, not arguments.no_peers)
-            sink.close()
+            measure(corpus.parent, Path(home), arguments)
 
 
 if __name__ == "__main__":

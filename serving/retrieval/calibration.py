@@ -16,7 +16,7 @@ class Calibration(NamedTuple):
     min_confidence: float
 
 
-_DEFAULT_CONFIDENCE = 0.115
+_DEFAULT_CONFIDENCE = 0.135
 
 # Measured with benchmarks/retrieval.py.
 _MEASURED = {

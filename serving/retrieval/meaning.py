@@ -5,9 +5,10 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from deskwise.serving.retrieval.keywords import Numbers
-from deskwise.serving.retrieval.subtasks import with_short_quotes, without_values
+from deskwise.serving.retrieval.subtasks import has_quotes, with_short_quotes, without_values
 from deskwise.sinks.indexing import BODY
 from deskwise.sinks.store import Indexed, Vectors
+from deskwise.sinks.terms import terms_of
 
 NEIGHBOURS = 30
 """The nearest entries, whose mean stands for the query's topic."""
@@ -28,9 +29,15 @@ def _cosines(queries: Vectors, vectors: Vectors) -> Numbers:
     return cosines
 
 
+def _plain_subtask(text: str) -> str:
+    """A lone verb, like `Search for`, is near nothing, so it gets an object."""
+    plain = without_values(text)
+    return f"{plain} something" if has_quotes(text) and len(terms_of(plain)) == 1 else plain
+
+
 def embed_queries(texts: Sequence[str], embed: Callable[[Sequence[str]], Vectors]) -> Vectors:
     """The first text is the whole task. For a compound one, the forms without values are enough, and half the work."""
-    plain = [without_values(text) for text in texts]
+    plain = [without_values(texts[0]), *map(_plain_subtask, texts[1:])]
     if len(texts) > 1 or plain[0] == texts[0]:
         return embed(plain)
     vectors = embed([plain[0], with_short_quotes(texts[0])])

@@ -18,8 +18,8 @@ from deskwise.serving.retrieval.subtasks import has_quotes
 from deskwise.serving.retrieval.vocabulary import leanings
 from deskwise.sinks.store import Card, Indexed, Statistics, Vectors
 
-_LITERAL_BOOST = 3
-"""How many more times keywords count when the lesser parts of a compound task are covered."""
+_LITERAL_BOOST = 5
+"""The weight that keywords gain when the lesser parts of a compound task are covered."""
 
 
 class Queries(NamedTuple):
@@ -85,7 +85,7 @@ def rank(
     weight = settings.relevance_weight
     relevance = weight * np.array([fit.relevance for fit in fits])
     scores = ((relevance + added + runs * abs(relevance)) * factor)[:, columns]
-    literal = scores + (_LITERAL_BOOST * weight * np.array([fit.keywords for fit in fits]) * factor)[:, columns]
+    literal = scores + (_LITERAL_BOOST * weight * np.array([fit.literal for fit in fits]) * factor)[:, columns]
     leaders = scores.argmax(axis=1)
     lengths = list(map(len, queries.weights[1:]))
     for place, pooled in pooling.rank(settings.pooling, scores, literal, lengths, quotes=has_quotes(request.query)):

@@ -4,6 +4,7 @@ An embedding model knows that "open" and "close" belong to one topic, and hardly
 given the one for the other does harm, so the commonest such words are listed. The lists are model-written.
 """
 
+import re
 from collections.abc import Set
 
 from deskwise.sinks.terms import terms_of
@@ -81,6 +82,15 @@ _OPPOSITES = """
     导入 / 导出
 """
 
+_LOW, _HIGH = "(?:small|low|old|earli)est", "(?:larg|bigg|high|new|lat)est"
+_PHRASES = {
+    "ascending": rf"a(?: to |-)z|low to high|{_LOW} (?:to {_HIGH}|first)|increasing order",
+    "descending": rf"z(?: to |-)a|high to low|{_HIGH} (?:to {_LOW}|first)|decreasing order",
+    "uppercase": r"upper[ -]case|all caps",
+    "lowercase": r"lower[ -]case|small letters",
+}
+"""Ways to take a side without its word."""
+
 
 def _terms(words: str) -> frozenset[str]:
     return frozenset(terms_of(word)[-1] for word in words.split())
@@ -95,6 +105,7 @@ _SIDES_OF = {
     for pair in _SIDES
     for term in pair[0] | pair[1]
 }
+_IMPLYING = {terms_of(word)[0]: re.compile(rf"\b(?:{said})\b", re.IGNORECASE) for word, said in _PHRASES.items()}
 # "On" has an opposite in "turn on", but not in "on the page".
 _PARTICLES = _terms("on off in out up down")
 _PARTICLE_VERBS = _terms("turn switch toggle zoom log sign scroll move")
@@ -102,6 +113,11 @@ _PARTICLE_VERBS = _terms("turn switch toggle zoom log sign scroll move")
 
 def synonyms(term: str) -> frozenset[str]:
     return _GROUPS.get(term, frozenset()) - {term}
+
+
+def implied(text: str) -> set[str]:
+    """The terms for the sides that the text's phrases take."""
+    return {term for term, phrase in _IMPLYING.items() if phrase.search(text)}
 
 
 def leanings(terms: Set[str]) -> set[int]:

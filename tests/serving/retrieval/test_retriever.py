@@ -55,6 +55,15 @@ def test_opposite_task_is_not_served(knowing):
     assert titles(retriever, "find a word on the page or in a note") == [FIND]
 
 
+def test_a_direction_that_is_said_in_other_words_picks_the_right_sort(knowing):
+    down = shown("down", "Sort Descending", ("Data", "Sort Descending"), app="libreoffice-calc")
+    retriever = knowing(*THREE_TASKS, down)
+    for query in ("sort the table from smallest to largest", "sort the names A-Z"):
+        assert titles(retriever, query) == [SORT]
+    for query in ("sort the cities from Z to A", "sort with the newest first"):
+        assert titles(retriever, query) == [down.title]
+
+
 def test_many_equally_good_entries_do_not_silence_each_other(knowing):
     retriever = knowing(*(shown(f"d{n}", app=f"editor{n}") for n in range(12)))
     assert len(search(retriever, "search for text", k=10)) == 10

@@ -104,12 +104,12 @@ def pages(oldest, popular, picture, deep):
         "review": lambda entry: ("/review", {}),
         "activity": lambda entry: ("/activity", {}),
         "  recorders and lag": lambda entry: ("/activity/pipeline", {}),
-        "  what to demonstrate": lambda entry: ("/activity/wanted", {}),
         "mine": lambda entry: ("/mine", {}),
         "mine, a late page": lambda entry: ("/mine", {"second": deep, "key": "-"}),
         "erase all mine?": lambda entry: ("/forget", {}),
         f"erase my {REPEATS} of an entry?": lambda entry: ("/forget", {"entry": popular.rpartition("/")[2]}),
         "forget the last minutes?": lambda entry: ("/forget", {"what": "last"}),
+        "what to demonstrate": lambda entry: ("/activity/wanted", {}),
     }
 
 

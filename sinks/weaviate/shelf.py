@@ -105,6 +105,31 @@ class Shelf:
                 return
             where = test & Filter.by_property("key").greater_than(page[-1]["key"])
 
+    def first(self, where: FilterReturn, number: str, text: str, limit: int, *, ascending: bool) -> list[bytes]:
+        """The first records by the field `number`, and where that ties, by `text`.
+
+        Weaviate sorts by one number from its index, but by two fields only by reading every match. So the number
+        alone first finds how far the page reaches.
+        """
+        reach = self.fetch([number], filters=where, sort=Sort.by_property(number, ascending), limit=limit)
+        if not reach:
+            return []
+        field, edge = Filter.by_property(number), reach[-1][number]
+        where &= field.less_or_equal(edge) if ascending else field.greater_or_equal(edge)
+        order = Sort.by_property(number, ascending).by_property(text, ascending)
+        return list(map(record_of, self.fetch(filters=where, sort=order, limit=limit)))
+
+    def past(self, number: str, text: str, place: tuple[int, str], *, ascending: bool) -> FilterReturn:
+        """What follows `place` in the order of `first`. A range of text is slow, so a few ties are named instead."""
+        field, tiebreak = Filter.by_property(number), Filter.by_property(text)
+        further = field.greater_than(place[0]) if ascending else field.less_than(place[0])
+        ties = self.fetch([] if text == "key" else [text], filters=field.equal(place[0]), limit=_BATCH)
+        if len(ties) == _BATCH:
+            later = tiebreak.greater_than(place[1]) if ascending else tiebreak.less_than(place[1])
+            return further | (field.equal(place[0]) & later)
+        keys = [each["key"] for each in ties if (each[text] > place[1] if ascending else each[text] < place[1])]
+        return further | _by_key(keys) if keys else further
+
     def scan(self) -> Iterator[bytes]:
         after = None
         while page := self.fetch(after=after, limit=self._scan_batch):

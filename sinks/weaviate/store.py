@@ -10,7 +10,7 @@ from typing import Any, get_args
 import numpy as np
 from pydantic import AnyHttpUrl
 from weaviate.classes.aggregate import GroupByAggregate, Metrics
-from weaviate.classes.query import Filter, Sort
+from weaviate.classes.query import Filter
 from weaviate.collections.classes.filters import FilterReturn
 
 from deskwise.schemas.entry import Entry, Status, decode_entry
@@ -81,10 +81,8 @@ class WeaviateStore:
     def given_by(self, contributor: str, before: tuple[int, str] | None = None, limit: int = 100) -> list[Filed]:
         where = Filter.by_property("giver").equal(_tag(contributor))
         if before:
-            second, key = Filter.by_property("second"), Filter.by_property("key")
-            where &= second.less_than(before[0]) | (second.equal(before[0]) & key.less_than(before[1]))
-        order = Sort.by_property("second", False).by_property("key", False)
-        return [decode_filed(record_of(each)) for each in self._evidence.fetch(filters=where, sort=order, limit=limit)]
+            where &= self._evidence.past("second", "key", before, ascending=False)
+        return list(map(decode_filed, self._evidence.first(where, "second", "key", limit, ascending=False)))
 
     def count_given_by(self, contributor: str) -> int:
         with self._evidence.open() as evidence:
@@ -122,13 +120,9 @@ class WeaviateStore:
         if selection.with_pending_cautions:
             tests.append(Filter.by_property("pending_cautions").equal(True))
         if after is not None:
-            beyond = "less_than" if newest_first else "greater_than"
-            moment, position = Filter.by_property("moment"), Filter.by_property("position")
-            tied = moment.equal(_moment(after)) & getattr(position, beyond)(after)
-            tests.append(getattr(moment, beyond)(_moment(after)) | tied)
-        order = Sort.by_property("moment", not newest_first).by_property("position", not newest_first)
-        found = self._entries.fetch(filters=Filter.all_of(tests), sort=order, limit=limit)
-        return [decode_row(record_of(each)) for each in found]
+            tests.append(self._entries.past("moment", "position", (_moment(after), after), ascending=not newest_first))
+        found = self._entries.first(Filter.all_of(tests), "moment", "position", limit, ascending=not newest_first)
+        return list(map(decode_row, found))
 
     def counts(self) -> dict[tuple[str, Status], int]:
         by_app = GroupByAggregate(prop="app", limit=_MAX_APPLICATIONS)

@@ -10,7 +10,8 @@ from typing import Any, Protocol
 
 import numpy as np
 
-from deskwise.schemas.errors import InputError, UnavailableError
+from deskwise.schemas.errors import UnavailableError
+from deskwise.schemas.extras import require_team_extra
 from deskwise.sinks.store import Vectors
 
 BASE_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
@@ -126,13 +127,10 @@ class SentenceTransformer:
     """Any model of the sentence-transformers library, which needs torch."""
 
     def __init__(self, model: str) -> None:
-        try:
-            import sentence_transformers
-            import transformers
-        except ImportError:
-            raise InputError(
-                f'the embedding model {model} needs the team extra; in the checkout, run: pip install ".[team]"'
-            ) from None
+        require_team_extra("sentence_transformers", f"the embedding model {model}")
+        import sentence_transformers
+        import transformers
+
         transformers.logging.set_verbosity_error()
         transformers.logging.disable_progress_bar()
         self._lock = threading.Lock()

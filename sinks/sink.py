@@ -6,6 +6,7 @@ point the same evidence comes again, and `apply` finishes what is missing and re
 
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from functools import partial
 from itertools import groupby, islice
 from typing import TypeVar
@@ -34,6 +35,10 @@ def batches(items: Iterable[T]) -> Iterator[list[T]]:
         yield batch
 
 
+class _OvertakenError(Exception):
+    """Another sink wrote these entries meanwhile, as when this one froze and lost its partition. It starts again."""
+
+
 class Sink:
     def __init__(self, store: Store, models: ModelChoice, settings: StoreSettings) -> None:
         self.store = store
@@ -53,16 +58,14 @@ class Sink:
         messages: dict[str, Message] = {}
         for _, alike in groupby(evidence, lambda piece: isinstance(piece, History)):
             for batch in batches(alike):
-                with self.store.exclusive():
-                    messages |= {message.key: message for message in self._take(batch)}
+                messages |= self._in_turn(partial(self._take, batch))
         return list(messages.values())
 
     def rebuild(self, entry_ids: Collection[str]) -> list[Message]:
         """Brings entries level with the evidence that the store has, as after some was erased or restored."""
         messages: dict[str, Message] = {}
         for batch in batches(entry_ids):
-            with self.store.exclusive():
-                messages |= {message.key: message for message in self._update(batch, {}, set(), replay=True)}
+            messages |= self._in_turn(partial(self._update, batch, {}, set(), replay=True))
         return list(messages.values())
 
     def reindex(self, model: str | None = None, advance: Callable[[int], object] = lambda _: None) -> str:
@@ -82,6 +85,11 @@ class Sink:
 
     def close(self) -> None:
         self.store.close()
+
+    def _in_turn(self, work: Callable[[], list[Message]]) -> dict[str, Message]:
+        while True:
+            with self.store.exclusive(), suppress(_OvertakenError):
+                return {message.key: message for message in work()}
 
     def _take(self, batch: Sequence[Evidence | History]) -> list[Message]:
         if history := [piece for piece in batch if isinstance(piece, History)]:
@@ -133,6 +141,8 @@ class Sink:
         known = self.store.indexed(ids)
         active = {key: each for key, each in merged.items() if each and each.entry.status == "active"}
         indexed = index(list(active.values()), known, partial(self._models.embed, model))
+        if self.store.rows(changed) != {key: before[key] for key in changed if key in before}:
+            raise _OvertakenError
         if indexed and self.store.model() is None:
             self.store.set_model(model)
         self.store.write(

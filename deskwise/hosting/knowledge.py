@@ -1,7 +1,7 @@
 """Opens the store that the settings choose, and what writes and reads it."""
 
-from deskwise.hosting.extras import require_team_extra
 from deskwise.hosting.models import open_model
+from deskwise.schemas.extras import require_team_extra
 from deskwise.serving.retrieval.model_subtasks import ModelSplitter
 from deskwise.serving.retrieval.retriever import Retriever
 from deskwise.settings import Settings

@@ -9,13 +9,13 @@ from collections.abc import Collection, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager, suppress
 from typing import Protocol
 
-from deskwise.hosting.extras import require_team_extra
 from deskwise.hosting.group_host import GroupHost
 from deskwise.hosting.kafka_stages import PartitionSegmenting, group_stages
 from deskwise.hosting.logs import open_guarded_kafka
 from deskwise.hosting.oversight import upkeep
 from deskwise.hosting.stages import LazySink, Segmenting
 from deskwise.schemas.errors import DeskwiseError, InputError, UnavailableError
+from deskwise.schemas.extras import require_team_extra
 from deskwise.schemas.topics import Topic
 from deskwise.settings import Settings
 from deskwise.transport.kafka.groups import lags, members

@@ -1,5 +1,5 @@
 import tempfile
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, nullcontext
 from dataclasses import fields
 from pathlib import Path
 
@@ -213,3 +213,19 @@ def test_crash_after_any_record_is_healed_by_the_replay(evidence, random):
             sink.store.writes = None
             subscriber |= heard(sink.apply([piece]))
         assert outcome(sink, subscriber) == in_one_batch(evidence)
+
+
+def test_a_sink_that_froze_does_not_overwrite_what_another_wrote_meanwhile(open_store, monkeypatch):
+    frozen, other, task = open_store(), open_store(), shown("a")
+    monkeypatch.setattr(frozen, "exclusive", nullcontext)  # as where only partitions keep sinks apart
+
+    class Freezing(HashedWords):
+        def embed(self, texts):
+            if not self.batches:
+                sink_on(other, HashedWords()).apply([task])
+                sink_on(other, HashedWords()).apply([ran("r", task)])
+            return super().embed(texts)
+
+    sink_on(frozen, Freezing()).apply([task])
+    entry = other.rows([entry_id_of(task)])[entry_id_of(task)].entry
+    assert (entry.revision, entry.runs.succeeded) == (2, 1)

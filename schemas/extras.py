@@ -8,5 +8,5 @@ from deskwise.schemas.errors import InputError
 
 def require_team_extra(module: str, purpose: str) -> None:
     # Faust replaces its own module with one that `find_spec` raises for.
-    if module not in sys.modules and find_spec(module) is None:
+    if sys.modules.get(module) is None and find_spec(module) is None:
         raise InputError(f'{purpose} needs the team extra; in the checkout, run: pip install ".[team]"')

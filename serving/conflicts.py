@@ -118,7 +118,8 @@ class _Stages:
             return len(self._places[element]) > (fold(element.label) in taken) or self._has_lost_item(element, at)
         here = [element for element in elements if self._places[element]]
         if len(here) >= max(2, len(elements) / 2):
-            return True
+            # Digits and signs turn up by chance in any application, so something with a name must be there too.
+            return any(found and is_wordy(element.label) for element, found in self._places.items())
         distinct = any(is_wordy(element.label) and fold(element.label) not in taken for element in here)
         return distinct and len(elements) <= 3 and self._has_opened(at)
 

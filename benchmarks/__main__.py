@@ -15,6 +15,7 @@ def commands(work, data):
     yield "annotation", [tree, pixels, "--keyframes"]
     yield "model_tokens", []
     yield "conflicts", [tree, runs]
+    yield "paraphrases", [tree, runs]
     yield from (("runs", [tree, runs, "--mode", mode]) for mode in ("run", "coordinates", "gone"))
     yield "runs", [tree, runs, "--pixels-alone"]
     yield "subscribers", []

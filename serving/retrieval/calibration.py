@@ -16,7 +16,7 @@ class Calibration(NamedTuple):
     min_confidence: float
 
 
-_DEFAULT_CONFIDENCE = 0.135
+_DEFAULT_CONFIDENCE = 0.134
 
 # Measured with benchmarks/retrieval.py.
 _MEASURED = {

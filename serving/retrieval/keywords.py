@@ -119,8 +119,6 @@ class KeywordTable:
         for term, weight in weights.items():
             rarity = rarities[self._rows[term]] = self._rarity(frequencies[term])
             others = list(filter(frequencies.get, synonyms(term)))
-            if weight <= _VALUE_WEIGHT and not frequencies[term]:
-                continue  # No entry is expected to have the task's own values.
             rows = [self._rows[each] for each in (term, *others)]
             worth = [rarity, *(_SYNONYM_WEIGHT * min(rarity, self._rarity(frequencies[each])) for each in others)]
             bm25 += weight * (self._strengths[rows].T * worth).max(axis=1)

@@ -124,7 +124,8 @@ class Judge:
         if not unread:
             return read
         repeated = np.array([len(title & weights.keys()) / max(len(title), 1) for title in self.titles])
-        return (1 - unread) * read + unread * (_UNREAD_BM25 * match.bm25 + _UNREAD_TITLE * repeated)
+        blended: Numbers = (1 - unread) * read + unread * (_UNREAD_BM25 * match.bm25 + _UNREAD_TITLE * repeated)
+        return blended
 
     def _background(self, relevance: Numbers, answers: int) -> float:
         """What an entry scores for merely being on the topic: judged by the runners-up, and so low in a small store."""

@@ -11,13 +11,13 @@ from deskwise.schemas.entry import Element, Entry, Plan, Step
 from deskwise.schemas.evidence import Demonstration, Evidence, RunResult, Shot, Withdrawal
 from deskwise.schemas.feedback import Feedback, RunStep
 from deskwise.schemas.names import derive_id
+from deskwise.stream_processors.annotation.elements import MOST_ELEMENTS
+from deskwise.stream_processors.annotation.steps import VERBS
 from deskwise.stream_processors.annotation.words import language_of
 from deskwise.stream_processors.switches import with_ticks
 from deskwise.vision.labels import fold
 
-_MAX_ELEMENTS = 15
 _MAX_USED = 50  # as `Feedback` allows
-_VERBS = {"double_click": "Double-click", "right_click": "Right-click"}
 
 
 def evidence_ids(feedback: Feedback) -> list[str]:
@@ -137,7 +137,7 @@ def _description(step: RunStep) -> str:
             return f"Type {value}" + (f" into {target}" if target else "")
         case "scroll":
             return " ".join(filter(None, ["Scroll", step.text, target and f"in {target}"]))
-    return " ".join(filter(None, [_VERBS.get(step.action, step.action.title()), target, step.text]))
+    return " ".join(filter(None, [VERBS.get(step.action, step.action.title()), target, step.text]))
 
 
 def _elements(steps: Sequence[RunStep]) -> tuple[Element, ...]:
@@ -146,4 +146,4 @@ def _elements(steps: Sequence[RunStep]) -> tuple[Element, ...]:
         if step.target and step.action not in ("key", "scroll"):
             role = "field" if step.action == "type" else "control"
             first.setdefault(fold(step.target), Element(label=step.target, role=role, step=number, shown_from=number))
-    return tuple(first.values())[:_MAX_ELEMENTS]
+    return tuple(first.values())[:MOST_ELEMENTS]

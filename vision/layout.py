@@ -245,8 +245,7 @@ class Layout:
 
     def rule_below(self, point: Point, reach: int) -> Box | None:
         x, y = point[0] - self.region.left, point[1] - self.region.top
-        rows = np.flatnonzero(self._level[y : y + reach, x]) if self.region.contains(*point) else ()
-        if not len(rows):
+        if not self.region.contains(*point) or not len(rows := np.flatnonzero(self._level[y : y + reach, x])):
             return None
         left, end = self._span(y + int(rows[0]), x)
         return Box(left + self.region.left, point[1] + int(rows[0]), end - left, 1)

@@ -19,7 +19,6 @@ _LARGEST_CROP = (320, 96)
 class Album:
     def __init__(self, moves: list[Move], sight: Sight, censor: Censor, *, placeholders: bool) -> None:
         self.images: dict[str, Image] = {}
-        self._moves = moves
         self._sight = sight
         self._censor = censor
         self._withheld = [move for move in moves if move.kind == "type" and (move.secret or placeholders)]

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from deskwise.stream_processors.annotation import words
 from deskwise.stream_processors.annotation.moves import Move
+from deskwise.stream_processors.annotation.steps import DIRECTIONS
 
 _HOLD_VALUES = ("field", "text area", "cell")
 
@@ -130,6 +131,6 @@ def _writing(move: Move, chinese: bool) -> str:
 
 
 def _dragging(move: Move, chinese: bool) -> str:
-    if move.text in ("up", "down", "left", "right"):
+    if move.text in DIRECTIONS:
         return f"拖动{move.label}" if chinese else f"Drag {move.label} {move.text}"
     return f"将项目拖到{move.text}" if chinese else f"Move items to {move.text}"

@@ -4,9 +4,9 @@ from deskwise.schemas.entry import Step
 from deskwise.stream_processors.annotation import words
 from deskwise.stream_processors.annotation.moves import Move
 
-_VERBS = {"click": "Click", "double_click": "Double-click", "right_click": "Right-click"}
+VERBS = {"click": "Click", "double_click": "Double-click", "right_click": "Right-click"}
 _TURNS = {True: " to tick it", False: " to untick it", None: ""}
-_DIRECTIONS = ("up", "down", "left", "right")
+DIRECTIONS = ("up", "down", "left", "right")
 
 
 def placeholder(move: Move) -> str:
@@ -68,7 +68,7 @@ def _description(move: Move, later: Move | None, text: str | None) -> str:
         if move.role == "cell":
             return f"Drag from cell {move.label} to cell {text}{held}"
         goal = f" until it reads {move.value}" if move.value else ""
-        return f"Drag {target} {text if text in _DIRECTIONS else f'onto “{text}”'}{goal}{held}"
+        return f"Drag {target} {text if text in DIRECTIONS else f'onto “{text}”'}{goal}{held}"
     if move.kind == "click" and not held:
         ticked = move.target.ticked if move.target else None
         if move.role in ("menu", "drop-down list"):
@@ -81,7 +81,7 @@ def _description(move: Move, later: Move | None, text: str | None) -> str:
             return f"{'Tick' if ticked else 'Untick'} {target}"
         if move.role in ("radio button", "list item", "cell"):
             return f"Select {target}"
-    return f"{'Triple-click' if action.count > 2 else _VERBS[move.kind]} {target}{held}"
+    return f"{'Triple-click' if action.count > 2 else VERBS[move.kind]} {target}{held}"
 
 
 def _stays_in_menu(move: Move) -> bool:

@@ -189,9 +189,18 @@ def _without_caret(pixels: Pixels, box: Box) -> Box:
         return box
     caret = [column for column in columns[-3:] if heights[column] >= box.height - 2]
     rest = np.flatnonzero(strokes[:, : caret[0] if caret else 0].any(axis=1))
-    if not len(rest) or rest[-1] - rest[0] + 1 >= heights[caret[0]] - 1 or heights[caret[0]] < _SHORTEST_CARET:
+    if not len(rest) or heights[caret[0]] < _SHORTEST_CARET:
+        return box
+    if rest[-1] - rest[0] + 1 >= heights[caret[0]] - 1 and not _hangs_below(strokes, caret[0]):
         return box
     return boxes.spanning(box.left, box.top + rest[0] - 2, box.left + caret[0] - 1, box.top + rest[-1] + 1)
+
+
+def _hangs_below(strokes: Pixels, column: int) -> bool:
+    """Where letters fill the line, a caret is told from an `l` by passing the baseline, and from `]` by its ends."""
+    feet = [np.flatnonzero(drawn)[-1] for drawn in strokes[:, :column].T if drawn.any()]
+    rows = np.flatnonzero(strokes[:, column])
+    return bool(rows[-1] - np.percentile(feet, 75) >= 2 and not strokes[rows[[0, -1]], column - 1].all())
 
 
 def _read(written: Box, target: Target, action: Action, sight: Sight) -> str | None:

@@ -21,6 +21,7 @@ MAX_VALUE = 10_000
 UNNAMED = "Text"
 """What `--set` calls a typed step that has no target."""
 _PLACEHOLDER = re.compile(r"\{[^{}\n\"]{1,200}\}")
+_SLIDER_VALUE = re.compile(r" until it reads (\S+)")
 _SCRUBBED = re.compile(r"\[(?:card|number|secret|email|iban|phone|id)\]")
 _EFFECTS: tuple[tuple[Effect, re.Pattern[str]], ...] = (
     ("opens", re.compile(r"(?:The “(.*)” dialog|A dialog) opens|Another window of .* comes to the front")),
@@ -123,6 +124,8 @@ def _move(entry: Entry, at: int) -> Move:
     text, where = step.text or "", f"step {at + 1} of “{entry.title}”"
     if step.action is None:
         raise DeskwiseError(f"{where} is prose; configure a model to follow it, or demonstrate the task")
+    if step.action == "drag" and (value := _SLIDER_VALUE.search(step.description)):
+        raise DeskwiseError(f"{where} sets a slider to {value[1]}, which a replay would miss; do this task by hand")
     if step.action == "key":
         try:
             text = chord(text)

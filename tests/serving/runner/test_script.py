@@ -85,3 +85,9 @@ def test_a_tick_is_presumed_only_where_nothing_speaks_of_switching_off():
 )
 def test_only_what_the_screen_showed_is_reported_as_verified(outcome, verdict, kind):
     assert (outcome.verified_by, outcome.failure and outcome.failure.kind) == (verdict, kind)
+
+
+def test_a_slider_that_was_set_to_a_number_is_not_dragged_blindly():
+    told = "Drag the “Discount” slider right until it reads 27"
+    with pytest.raises(DeskwiseError, match="sets a slider to 27"):
+        write_script(entry(Step(action="drag", target="Discount", text="right", description=told)), [])

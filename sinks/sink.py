@@ -5,14 +5,14 @@ point the same evidence comes again, and `apply` finishes what is missing and re
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from contextlib import suppress
 from functools import partial
-from itertools import groupby, islice
-from typing import TypeVar
+from itertools import groupby
 
 from deskwise.schemas.evidence import Evidence, History, Image
 from deskwise.schemas.topics import Message, Topic, to_message
+from deskwise.sinks.batching import batches
 from deskwise.sinks.filing import file, goal_of
 from deskwise.sinks.indexing import index
 from deskwise.sinks.merging import Merged, merge
@@ -21,18 +21,7 @@ from deskwise.sinks.restoring import restore, still_waiting
 from deskwise.sinks.settings import StoreSettings
 from deskwise.sinks.store import NO_ENTRY, Changes, Filed, Row, Store
 
-T = TypeVar("T")
-
-_BATCH = 256
-"""Bounds the memory of one write, and how long another sink waits for its turn."""
-
 _MAX_ALTERNATIVES = 10
-
-
-def batches(items: Iterable[T]) -> Iterator[list[T]]:
-    remaining = iter(items)
-    while batch := list(islice(remaining, _BATCH)):
-        yield batch
 
 
 class _OvertakenError(Exception):

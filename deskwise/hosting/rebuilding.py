@@ -11,8 +11,8 @@ from deskwise.schemas.errors import DeskwiseError
 from deskwise.schemas.segment import Segment
 from deskwise.schemas.topics import Topic
 from deskwise.settings import Settings
+from deskwise.sinks.batching import batches
 from deskwise.sinks.carrying import carry_revisions_on
-from deskwise.sinks.sink import batches
 from deskwise.transport.kafka.groups import members
 from deskwise.transport.kafka.log import KafkaLog
 from deskwise.transport.log import Stored

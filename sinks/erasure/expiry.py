@@ -3,8 +3,8 @@
 from deskwise.schemas.evidence import RunResult
 from deskwise.schemas.feedback import RunStep
 from deskwise.schemas.topics import Message, Topic, to_message
+from deskwise.sinks.batching import batches
 from deskwise.sinks.erasure.survey import own_images
-from deskwise.sinks.sink import batches
 from deskwise.sinks.store import Store
 from deskwise.transport.kafka.settings import KafkaSettings
 from deskwise.transport.log import Log

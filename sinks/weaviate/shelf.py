@@ -11,6 +11,7 @@ from weaviate.classes.query import Filter, Sort
 from weaviate.collections.classes.filters import FilterReturn
 from weaviate.util import generate_uuid5
 
+from deskwise.sinks.batching import batches
 from deskwise.sinks.weaviate.collections import Name
 from deskwise.sinks.weaviate.connection import Connection
 
@@ -35,11 +36,6 @@ def as_blob(data: bytes) -> str:
 
 def record_of(fields: Fields) -> bytes:
     return base64.b64decode(fields["record"])
-
-
-def _chunks(values: Collection[str]) -> Iterator[list[str]]:
-    distinct = list(dict.fromkeys(values))
-    return (distinct[start : start + _BATCH] for start in range(0, len(distinct), _BATCH))
 
 
 def _by_key(keys: Sequence[str]) -> FilterReturn:
@@ -77,7 +73,7 @@ class Shelf:
                 raise self._connection.failure(error.message)
 
     def delete(self, keys: Collection[str]) -> None:
-        for chunk in _chunks(keys):
+        for chunk in batches(dict.fromkeys(keys), _BATCH):
             with self.open() as collection:
                 if failed := collection.data.delete_many(_by_key(chunk)).failed:
                     raise self._connection.failure(f"{failed} objects were not deleted")
@@ -88,12 +84,12 @@ class Shelf:
         return [each.properties for each in found.objects]
 
     def get(self, keys: Collection[str], wanted: Sequence[str] = ("record",)) -> Iterator[Fields]:
-        for chunk in _chunks(keys):
+        for chunk in batches(dict.fromkeys(keys), _BATCH):
             yield from self.fetch(wanted, filters=_by_key(chunk), limit=len(chunk))
 
     def having(self, name: str, values: Collection[str]) -> Iterator[bytes]:
         """The records whose field `name` has any of the values. One with several may come more than once."""
-        for chunk in _chunks(values):
+        for chunk in batches(dict.fromkeys(values), _BATCH):
             yield from self.passing(Filter.by_property(name).contains_any(chunk))
 
     def passing(self, test: FilterReturn) -> Iterator[bytes]:

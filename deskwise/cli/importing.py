@@ -33,6 +33,13 @@ def import_(
     Takes UFO help documents (JSON, JSON Lines, XML) and examples (YAML), Markdown how-tos, Steps Recorder files,
     the recording folders of Deskwise, AgentNetTool, DuckTrack and openadapt-capture, screen videos, and archives.
     """
+    try:
+        _import(paths, app, idle)
+    except KeyboardInterrupt:
+        note("stopped before the end; run the same command again to finish")
+
+
+def _import(paths: list[Path], app: str | None, idle: float | None) -> None:
     from deskwise.hosting.importing import import_paths
     from deskwise.settings import load_settings
     from deskwise.transport import audit

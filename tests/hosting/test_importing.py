@@ -3,6 +3,7 @@ import os
 import pickle
 import resource
 import shutil
+import signal
 import subprocess
 import zipfile
 from contextlib import closing
@@ -41,6 +42,17 @@ def updates():
 
 def how_to(request, step):
     return {"application": "erp", "request": request, "guidance": [step]}
+
+
+def test_an_import_that_is_stopped_says_so_and_finishes_when_run_again(tmp_path):
+    path = write_lines(tmp_path / "help.jsonl", [how_to(f"Post to ledger {n}", f"Press F{n}") for n in range(200)])
+    with subprocess.Popen([*DESKWISE, "import", path], stderr=subprocess.PIPE, text=True) as process:
+        assert process.stderr.readline().startswith("reading")
+        process.send_signal(signal.SIGTERM)
+        assert "run the same command again" in process.stderr.read()
+    assert process.returncode == 0
+    deskwise("import", path)
+    assert len(entries()) == 200
 
 
 def test_import_is_incremental(tmp_path, home):

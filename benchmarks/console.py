@@ -16,6 +16,7 @@ import httpx
 import numpy as np
 import psutil
 
+from deploy.local_stack.ports import free_port
 from deskwise.hosting.knowledge import open_store
 from deskwise.schemas.activity import Box
 from deskwise.schemas.entry import Plan, Step
@@ -27,7 +28,7 @@ from deskwise.sinks.filing import entry_id_of
 from deskwise.sinks.model_choice import ModelChoice
 from deskwise.sinks.sink import Sink
 from deskwise.vision.pictures import as_jpeg
-from tests.commands import deskwise, free_port, running
+from tests.commands import deskwise, running
 
 PERSON = "person-benchmark"
 REPEATS = 500

@@ -8,10 +8,11 @@ from pathlib import Path
 
 import numpy as np
 
+from deploy.local_stack.ports import free_port
 from deskwise.hosting.knowledge import open_store
 from deskwise.settings import Settings
 from deskwise.sinks.store import Selection, each_entry
-from tests.commands import deskwise, free_port, running
+from tests.commands import deskwise, running
 from tests.desktop import TASKS, Desktop, Scene, play
 from tests.waiting import wait_for
 

@@ -12,8 +12,9 @@ from contextlib import ExitStack
 import numpy as np
 import psutil
 
+from deploy.local_stack.ports import free_port
 from deskwise import AsyncClient
-from tests.commands import free_port, running
+from tests.commands import running
 
 TOKEN = "benchmark"
 STEPS = [{"action": "click", "target": f"Control {number}"} for number in range(10)]

@@ -3,19 +3,15 @@
 import json
 import os
 import signal
-import socket
 import subprocess
 import sys
 import tempfile
-from contextlib import contextmanager, suppress
-from itertools import count
+from contextlib import contextmanager
 from pathlib import Path
 
 from tests.waiting import PATIENCE, wait_for
 
 DESKWISE = [str(Path(sys.executable).with_name("deskwise"))]
-# Each test process counts up from a start of its own, so two never pick one port, and none picks it twice.
-_PORTS = count(10_000 + os.getpid() % 100 * 200)
 
 
 def deskwise(*arguments, env=None, status=0, input=""):
@@ -28,13 +24,6 @@ def deskwise(*arguments, env=None, status=0, input=""):
 
 def deskwise_json(*arguments, env=None):
     return json.loads(deskwise(*arguments, "--json", env=env).stdout)
-
-
-def free_port():
-    """From below the ports that the system hands out, so that no connection or other server gets it in the meantime."""
-    while True:
-        with suppress(OSError), socket.create_server(("127.0.0.1", port := next(_PORTS))):
-            return port
 
 
 @contextmanager

@@ -4,7 +4,8 @@ import json
 
 import pytest
 
-from tests.commands import deskwise, deskwise_json, free_port, running
+from deploy.local_stack.ports import free_port
+from tests.commands import deskwise, deskwise_json, running
 from tests.desktop import CHANGED_LAYOUT, TASKS, Desktop, Layout, Scene, play
 from tests.waiting import wait_for
 

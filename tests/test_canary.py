@@ -6,6 +6,7 @@ from contextlib import closing
 import numpy as np
 from PIL import Image
 
+from deploy.local_stack.ports import free_port
 from deskwise.hosting.knowledge import open_store
 from deskwise.hosting.logs import open_journal
 from deskwise.producers.control import send
@@ -13,7 +14,7 @@ from deskwise.schemas.activity import decode_activity
 from deskwise.schemas.topics import Topic
 from deskwise.settings import load_settings
 from deskwise.vision.ocr import Ocr
-from tests.commands import deskwise, free_port, running
+from tests.commands import deskwise, running
 from tests.desktop import Desktop
 from tests.producers.rig import FORBIDDEN, WANTED, Stage, Tape, count
 from tests.waiting import wait_for

@@ -9,8 +9,9 @@ from pathlib import Path
 import httpx
 import pytest
 
+from deploy.local_stack.ports import free_port
 from tests import commands
-from tests.commands import deskwise, free_port, running
+from tests.commands import deskwise, running
 from tests.desktop import Desktop
 
 CHECKOUT = Path(__file__).parents[1]

@@ -8,11 +8,12 @@ from contextlib import closing
 
 import pytest
 
+from deploy.local_stack.ports import free_port
 from deskwise.hosting.demo import RECORDING
 from deskwise.schemas.activity import decode_activity
 from deskwise.schemas.topics import Topic
 from deskwise.transport.journal import Journal
-from tests.commands import deskwise, deskwise_json, free_port, running
+from tests.commands import deskwise, deskwise_json, running
 from tests.desktop import TASKS, Desktop, Scene, play
 from tests.waiting import wait_for
 

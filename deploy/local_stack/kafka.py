@@ -6,13 +6,13 @@ import hashlib
 import os
 import secrets
 import shutil
-import socket
 import subprocess
 import sys
 import time
-from contextlib import ExitStack
 from pathlib import Path
 from typing import Self
+
+from .ports import free_port
 
 _POM = Path(__file__).with_name("pom.xml")
 _COPY_JARS = "org.apache.maven.plugins:maven-dependency-plugin:3.8.1:copy-dependencies"
@@ -70,9 +70,7 @@ class Kafka:
         self._secure = secure
         self._passwords = {user: secrets.token_hex(16) for user in ("deskwise", *users)} if secure else {}
         self._process: subprocess.Popen[bytes] | None = None
-        with ExitStack() as held:
-            ports = [held.enter_context(socket.create_server(("127.0.0.1", 0))).getsockname()[1] for _ in range(3)]
-        self.address, self._internal, self._controller = (f"127.0.0.1:{port}" for port in ports)
+        self.address, self._internal, self._controller = (f"127.0.0.1:{free_port()}" for _ in range(3))
         self.env = self.login("deskwise") if secure else {"DESKWISE_KAFKA": self.address}
 
     def __enter__(self) -> Self:

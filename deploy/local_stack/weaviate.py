@@ -10,7 +10,6 @@ import os
 import secrets
 import shutil
 import signal
-import socket
 import subprocess
 import sys
 import tempfile
@@ -18,6 +17,8 @@ import time
 import urllib.request
 from pathlib import Path
 from typing import Self
+
+from .ports import free_port
 
 VERSION = "v1.39.0"
 _MODULE = "github.com/weaviate/weaviate/cmd/weaviate-server"
@@ -66,8 +67,7 @@ class Weaviate:
         self._folder = folder
         self._key = secrets.token_hex(16)
         self._processes: list[subprocess.Popen[bytes]] = []
-        with socket.create_server(("127.0.0.1", 0)) as http, socket.create_server(("127.0.0.1", 0)) as grpc:
-            self._ports = {"http": http.getsockname()[1], "grpc": grpc.getsockname()[1]}
+        self._ports = {"http": free_port(), "grpc": free_port()}
         self.env = {
             "DESKWISE_WEAVIATE": f"http://127.0.0.1:{self._ports['http']}",
             "DESKWISE_WEAVIATE_GRPC_PORT": str(self._ports["grpc"]),

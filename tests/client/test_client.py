@@ -4,12 +4,12 @@ import sys
 
 import pytest
 
+from deploy.local_stack.ports import free_port
 from deskwise import AsyncClient, Client
 from deskwise.client.events import Subscription
 from deskwise.schemas.errors import InputError, UnavailableError
 from deskwise.schemas.evidence import Image, Shot
 from deskwise.serving.access.callers import NotFoundError, RefusedError
-from tests.commands import free_port
 from tests.serving.site import ADMIN, run
 from tests.sinks.evidence import shown
 

@@ -5,6 +5,7 @@ from datetime import UTC, datetime
 
 import pytest
 
+from deploy.local_stack.ports import free_port
 from deskwise.hosting import forgetting
 from deskwise.hosting.exporting import export
 from deskwise.hosting.logs import open_journal, open_spool
@@ -20,7 +21,7 @@ from deskwise.serving.access.oversight import ForgetRequest
 from deskwise.settings import load_settings
 from deskwise.sinks.erasure.pictures import images_showing
 from deskwise.sinks.filing import entry_id_of
-from tests.commands import deskwise, deskwise_json, free_port, running
+from tests.commands import deskwise, deskwise_json, running
 from tests.desktop import TASKS, Desktop, Scene, play
 from tests.hosting.machine import entries, files_holding, forget, images, journalled, put, stored, take
 from tests.serving.site import Site, bearer, run

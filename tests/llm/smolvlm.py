@@ -8,7 +8,7 @@ import tempfile
 from contextlib import contextmanager
 from pathlib import Path
 
-from tests.commands import free_port
+from deploy.local_stack.ports import free_port
 from tests.waiting import wait_for
 
 NAME = "HuggingFaceTB/SmolVLM-256M-Instruct"

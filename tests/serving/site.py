@@ -6,13 +6,13 @@ from contextlib import ExitStack, closing, contextmanager
 import httpx
 import pytest
 
+from deploy.local_stack.ports import free_port
 from deskwise.hosting.local import LocalPipeline
 from deskwise.hosting.logs import open_journal
 from deskwise.hosting.serving import listen, serving
 from deskwise.schemas.topics import to_message
 from deskwise.settings import Settings
 from deskwise.sinks.filing import entry_id_of
-from tests.commands import free_port
 from tests.waiting import wait_for
 
 ADMIN = "the-admin-token"

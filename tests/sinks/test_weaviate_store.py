@@ -3,13 +3,13 @@ from contextlib import closing
 
 import pytest
 
+from deploy.local_stack.ports import free_port
 from deploy.local_stack.weaviate import Weaviate
 from deskwise.hosting.knowledge import open_store as open_configured_store
 from deskwise.schemas.errors import DeskwiseError, UnavailableError
 from deskwise.settings import load_settings
 from deskwise.sinks.filing import entry_id_of
 from deskwise.sinks.store import Changes
-from tests.commands import free_port
 from tests.conftest import STACK
 from tests.sinks.evidence import ran, shown
 from tests.sinks.models import HashedWords, sink_on

@@ -2,10 +2,11 @@
 
 from contextlib import closing
 
+from deploy.local_stack.ports import free_port
 from deskwise.hosting.logs import open_spool
 from deskwise.schemas.topics import Message, Topic
 from deskwise.settings import load_settings
-from tests.commands import deskwise_json, free_port, running
+from tests.commands import deskwise, deskwise_json, running
 from tests.desktop import TASKS, Desktop, Scene, play
 from tests.team.replay import on_one_machine, raw, records, subscriber_view
 from tests.waiting import wait_for
@@ -15,7 +16,7 @@ def test_tasks_done_offline_and_online_give_the_entries_that_one_machine_gives(o
     tasks = [TASKS["mousepad-line-endings"], TASKS["mousepad-uppercase"]]
     truths = []
     with Desktop() as desktop:
-        env = desktop.env | on_stack | {"DESKWISE_IDLE": "4", "DESKWISE_PORT": str(free_port())}
+        env = desktop.env | on_stack | {"DESKWISE_IDLE": "120", "DESKWISE_PORT": str(free_port())}
         offline = env | {"DESKWISE_KAFKA": f"127.0.0.1:{free_port()}"}
         with (
             Scene(desktop, tasks[0]) as scene,
@@ -26,6 +27,7 @@ def test_tasks_done_offline_and_online_give_the_entries_that_one_machine_gives(o
             assert deskwise_json("status", env=offline)["spooled"] > 0
         with Scene(desktop, tasks[1]) as scene, running("up", "--allow", "mousepad", env=env):
             truths.append(play(scene, pace=0.4).steps)
+            deskwise("label", "--end", env=env)
             wait_for(lambda: len(records(kafka_log, Topic.KNOWLEDGE)) >= 2, "both entries", every=0.5)
 
     entries = deskwise_json("list")

@@ -9,12 +9,13 @@ from aiokafka import TopicPartition
 from aiokafka.admin import RecordsToDelete
 from aiokafka.admin.config_resource import ConfigResource, ConfigResourceType
 
+from deploy.local_stack.ports import free_port
 from deskwise.hosting.logs import open_kafka, open_log
 from deskwise.schemas.errors import FormatError
 from deskwise.schemas.topics import Message, Topic
 from deskwise.settings import load_settings
 from deskwise.transport.kafka.activity import ActivityCache
-from tests.commands import deskwise, free_port
+from tests.commands import deskwise
 from tests.sinks.evidence import shown
 from tests.team.replay import raw, send
 from tests.waiting import wait_for

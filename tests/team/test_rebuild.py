@@ -4,11 +4,12 @@ from contextlib import closing
 
 import httpx
 
+from deploy.local_stack.ports import free_port
 from deskwise.hosting.knowledge import open_store
 from deskwise.schemas.evidence import Image
 from deskwise.schemas.topics import Message, Topic
 from deskwise.settings import load_settings
-from tests.commands import deskwise, free_port
+from tests.commands import deskwise
 from tests.sinks.evidence import THREE_TASKS, edited, ran, shown
 from tests.team.replay import hosted, records, send, settle, stored_entries, subscriber_view, unnumbered
 from tests.waiting import wait_for

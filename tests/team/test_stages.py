@@ -7,6 +7,7 @@ from contextlib import closing, contextmanager
 import httpx
 import pytest
 
+from deploy.local_stack.ports import free_port
 from deskwise.hosting.group_host import GroupHost
 from deskwise.hosting.kafka_stages import true_end
 from deskwise.hosting.logs import open_log
@@ -22,7 +23,7 @@ from deskwise.transport.kafka.activity import Arrival
 from deskwise.transport.kafka.groups import Member
 from deskwise.transport.kafka.metrics import Metrics
 from deskwise.transport.log import Stored
-from tests.commands import deskwise, deskwise_json, free_port
+from tests.commands import deskwise, deskwise_json
 from tests.sinks.evidence import written
 from tests.team.replay import hosted, raw, records, send, settle, short_task
 from tests.waiting import wait_for

@@ -4,9 +4,10 @@ import httpx
 import pytest
 from playwright.sync_api import expect
 
+from deploy.local_stack.ports import free_port
 from deskwise.schemas.entry import Element, Plan, Step
 from deskwise.schemas.topics import to_message
-from tests.commands import deskwise, deskwise_json, free_port, running
+from tests.commands import deskwise, deskwise_json, running
 from tests.desktop import TASKS, Desktop, Scene, play
 from tests.serving.console.browser import chromium, sign_in
 from tests.serving.site import ADMIN, bearer, run

@@ -8,7 +8,8 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from tests.commands import DESKWISE, deskwise, deskwise_json, free_port, running
+from deploy.local_stack.ports import free_port
+from tests.commands import DESKWISE, deskwise, deskwise_json, running
 from tests.desktop import CHANGED_LAYOUT, TASKS, Scene, play
 from tests.desktop.script import click, menu, type_in
 from tests.llm.fake import data_of, fake_model

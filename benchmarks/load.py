@@ -171,20 +171,29 @@ async def bare_rate(cluster, count):
         return count / (time.perf_counter() - began)
 
 
+def drain(prefix, staff, repeats, *, spooled):
+    """The records, the segmenter's and a bare consumer's rates, and the worker's peak memory."""
+    with topics(prefix) as log:
+        count = fill(log, staff, repeats, spooled=spooled)
+        bare = max(asyncio.run(bare_rate(log.cluster, count)) for _ in range(2))
+        with running("worker", "segmenter") as worker:
+            wait_for(lambda: not any(lags(log, "segmenter", Topic.ACTIVITY)), timeout=600, every=2)
+            peak = peak_mb(worker.pid)
+        saved = [record.timestamp / 1000 for record in arrivals(log, STATES)]
+        assert len(arrivals(log, Topic.SEGMENTS)) == len(staff) * repeats
+        return count, count / (max(saved) - min(saved)), bare, peak
+
+
 def backlog(arguments):
     staff = people(arguments.corpus, arguments.people or 200, 1)
     for repeats, spooled in ((1, False), (1, True), (10, True)):
-        with topics(f"backlog-{repeats}-{spooled}") as log:
-            count = fill(log, staff, repeats, spooled=spooled)
-            bare = max(asyncio.run(bare_rate(log.cluster, count)) for _ in range(2))
-            with running("worker", "segmenter") as worker:
-                wait_for(lambda: not any(lags(log, "segmenter", Topic.ACTIVITY)), timeout=600, every=2)
-                peak = peak_mb(worker.pid)
-            saved = [record.timestamp / 1000 for record in arrivals(log, STATES)]
-            rate = count / (max(saved) - min(saved))
-            assert len(arrivals(log, Topic.SEGMENTS)) == len(staff) * repeats
-            shape = "from spools" if spooled else "write by write"
-            say(f"{count} records, {shape}: {rate:.0f}/s, {rate / bare:.0%} of a bare {bare:.0f}/s; {peak:.0f} MB")
+        prefixes = [f"backlog-{repeats}-{spooled}-{run}" for run in range(arguments.runs)]
+        counts, rates, bares, peaks = np.array([drain(each, staff, repeats, spooled=spooled) for each in prefixes]).T
+        shares = ", ".join(f"{share:.0%}" for share in np.sort(rates / bares))
+        say(
+            f"{counts[0]:.0f} records, {'from spools' if spooled else 'write by write'}: {np.median(rates):.0f}/s"
+            f" beside a bare {np.median(bares):.0f}/s ({shares}); at most {peaks.max():.0f} MB"
+        )
 
 
 def memory(arguments):
@@ -204,6 +213,7 @@ def main():
     parser.add_argument("corpus", type=Path, help="holds `tree` and `pixels`, as `benchmarks.corpus` records them")
     parser.add_argument("--people", type=int)
     parser.add_argument("--rounds", type=int, default=2, help="tasks for each person")
+    parser.add_argument("--runs", type=int, default=5, help="of each backlog, since rates move by a fifth")
     parser.add_argument("--secure", action="store_true", help="with TLS, SCRAM and signed activity")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch, Kafka(Path(scratch, "kafka"), secure=arguments.secure) as kafka:

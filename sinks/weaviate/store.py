@@ -2,7 +2,6 @@
 
 import base64
 from collections.abc import Collection, Iterator
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager, nullcontext
 from datetime import UTC, datetime, timedelta
 from typing import Any, get_args
@@ -31,13 +30,12 @@ from deskwise.sinks.store import (
 )
 from deskwise.sinks.weaviate import collections
 from deskwise.sinks.weaviate.connection import Connection
+from deskwise.sinks.weaviate.frequencies import Frequencies
 from deskwise.sinks.weaviate.settings import WeaviateSettings
 from deskwise.sinks.weaviate.shelf import Item, Shelf, as_blob, record_of
 
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _MAX_APPLICATIONS = 10_000
-_COUNTS_AT_ONCE = 8
-"""Weaviate counts one term a request, so a query's terms share the wait."""
 
 
 class WeaviateStore:
@@ -49,6 +47,7 @@ class WeaviateStore:
         self._revisions = Shelf(connection, "Revisions")
         self._entries = Shelf(connection, "Entries")
         self._index = Shelf(connection, "Index")
+        self._frequencies = Frequencies()
 
     def exclusive(self) -> AbstractContextManager[object]:
         """Evidence is partitioned by application, so no two sinks touch one entry."""
@@ -189,16 +188,16 @@ class WeaviateStore:
             )
 
     def statistics(self, terms: Collection[str]) -> Statistics:
-        with self._index.open() as index, ThreadPoolExecutor(_COUNTS_AT_ONCE) as pool:
+        with self._index.open() as index:
 
             def count(term: str) -> int:
                 where = Filter.by_property("terms").equal(term)
                 return index.aggregate.over_all(filters=where, total_count=True).total_count or 0
 
-            frequencies = dict(zip(terms, pool.map(count, terms), strict=True))
             reply: Any = index.aggregate.over_all(return_metrics=Metrics("length").integer(count=True, sum_=True))
-        lengths = reply.properties["length"]
-        return Statistics(lengths.count or 0, int(lengths.sum_ or 0), frequencies)
+            lengths = reply.properties["length"]
+            entries = lengths.count or 0
+            return Statistics(entries, int(lengths.sum_ or 0), self._frequencies.of(terms, entries, count))
 
     def close(self) -> None:
         self._connection.close()

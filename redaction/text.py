@@ -11,6 +11,9 @@ from itertools import pairwise
 Span = tuple[int, int, str]
 """Start, end and kind: `secret`, `card`, `iban`, `id`, `email` or `phone`."""
 
+SCRUBBED = re.compile(r"\[(?:secret|card|iban|id|email|phone|number)\]")
+"""What stands in place of something that was taken out."""
+
 _START = r"(?<![A-Za-z0-9])"
 _END = r"(?![A-Za-z0-9])"
 # Not a part of something longer, such as INV-555-123-4567 or 1.13800138000.

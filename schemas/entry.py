@@ -10,6 +10,9 @@ Action = Literal["click", "double_click", "right_click", "drag", "scroll", "type
 Status = Literal["active", "pending", "retired"]
 SourceKind = Literal["recording", "document", "agent_run"]
 
+MOST_ELEMENTS = 15
+"""The key elements that are kept of a task, shown in a prompt and checked on a screen. More only distract an agent."""
+
 
 class Step(Value):
     action: Action | None = Field(None, description="None for a document's prose step.")

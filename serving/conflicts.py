@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable, Sequence
 from itertools import groupby
 
 from deskwise.schemas.activity import Box
-from deskwise.schemas.entry import Element, Entry
+from deskwise.schemas.entry import MOST_ELEMENTS, Element, Entry
 from deskwise.schemas.errors import FormatError
 from deskwise.schemas.evidence import Image
 from deskwise.schemas.frames import Pixels
@@ -26,7 +26,6 @@ from deskwise.vision.pictures import pixels_of
 Images = Callable[[str], Image | None]
 """Gives a stored picture by its hash, as `Store.image` does."""
 
-_MOST_ELEMENTS = 15
 _SHAPELESS = ("area", "text area", "cell", "field", "drop-down list", "title bar", "scroll bar", "slider", "control")
 """Without a caption, these look like any other of their kind."""
 _CAPTIONED_ROW = 400  # pixels from a caption's start to its field's end
@@ -54,12 +53,12 @@ def neighbour(element: Element) -> tuple[str, str] | None:
 def _key_elements(entry: Entry) -> list[Element]:
     """Where an entry lists none, its steps' targets stand in."""
     if entry.elements:
-        return list(entry.elements[:_MOST_ELEMENTS])
+        return list(entry.elements[:MOST_ELEMENTS])
     found: dict[str, Element] = {}
     for at, step in enumerate(entry.plan.steps):
         if step.action and step.target:
             found.setdefault(step.target, Element(label=step.target, role="", step=at, shown_from=at))
-    return list(found.values())[:_MOST_ELEMENTS]
+    return list(found.values())[:MOST_ELEMENTS]
 
 
 def _stage(element: Element) -> int:

@@ -7,11 +7,10 @@ report. So a run counts once, whoever sends it, however often and in whatever or
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from deskwise.schemas.entry import Element, Entry, Plan, Step
+from deskwise.schemas.entry import MOST_ELEMENTS, Element, Entry, Plan, Step
 from deskwise.schemas.evidence import Demonstration, Evidence, RunResult, Shot, Withdrawal
 from deskwise.schemas.feedback import Feedback, RunStep
 from deskwise.schemas.names import derive_id
-from deskwise.stream_processors.annotation.elements import MOST_ELEMENTS
 from deskwise.stream_processors.annotation.steps import VERBS
 from deskwise.stream_processors.annotation.words import language_of
 from deskwise.stream_processors.switches import with_ticks

@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 import jinja2
 
+from deskwise.schemas.entry import MOST_ELEMENTS
 from deskwise.serving.prompts.actions import action_of
 from deskwise.serving.prompts.requests import Finding, Prompt, PromptRequest, Role
 from deskwise.serving.retrieval.requests import Hit
@@ -24,7 +25,6 @@ _ENTRIES = 2
 
 _MAX_LINE = 2000
 _MAX_STEPS = 200
-_MAX_ELEMENTS = 15
 
 _TAG_START = re.compile(r"[<＜﹤](?=\s*(?:[/／|｜]|entry))", re.IGNORECASE)
 """Of a closing tag, a new entry or a chat model's marker. Any other `<` may be part of what is to be typed."""
@@ -63,7 +63,7 @@ class _Cut(NamedTuple):
     """How much of each entry is shown."""
 
     details: bool = True
-    elements: int = _MAX_ELEMENTS
+    elements: int = MOST_ELEMENTS
     steps: int = _MAX_STEPS
     cautions: int = 20
     line: int = _MAX_LINE

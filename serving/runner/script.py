@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
+from deskwise.redaction.text import SCRUBBED
 from deskwise.schemas.entry import Action, Element, Entry, Step
 from deskwise.schemas.errors import DeskwiseError, InputError
 from deskwise.serving.runner.hands import DIRECTIONS
@@ -22,7 +23,6 @@ UNNAMED = "Text"
 """What `--set` calls a typed step that has no target."""
 _PLACEHOLDER = re.compile(r"\{[^{}\n\"]{1,200}\}")
 _SLIDER_VALUE = re.compile(r" until it reads (\S+)")
-_SCRUBBED = re.compile(r"\[(?:card|number|secret|email|iban|phone|id)\]")
 _EFFECTS: tuple[tuple[Effect, re.Pattern[str]], ...] = (
     ("opens", re.compile(r"(?:The “(.*)” dialog|A dialog) opens|Another window of .* comes to the front")),
     ("closes", re.compile(r"The (?:“(.*)” )?dialog closes")),
@@ -178,7 +178,7 @@ def write_script(entry: Entry, values: Values) -> list[Move]:
             elif move.aim:
                 moves[at] = move._replace(aim=Aim(value, move.aim.role), given=True)
         elif move.action == "type":
-            if not move.text or _PLACEHOLDER.fullmatch(move.text) or _SCRUBBED.search(move.text):
+            if not move.text or _PLACEHOLDER.fullmatch(move.text) or SCRUBBED.search(move.text):
                 raise InputError(f"“{entry.title}” has no value for “{field}”; give one with --set '{field}=VALUE'")
             check_text(f"the text of step {at + 1}", move.text)
     return moves

@@ -1,7 +1,7 @@
 """Grounding knowledge: how a task's key controls look, where they are and what they do."""
 
 from deskwise.schemas.activity import Box
-from deskwise.schemas.entry import Element, Step
+from deskwise.schemas.entry import MOST_ELEMENTS, Element, Step
 from deskwise.schemas.frames import Pixels
 from deskwise.stream_processors.annotation import words
 from deskwise.stream_processors.annotation.moves import Move, Target
@@ -11,7 +11,6 @@ from deskwise.vision.censor import Censor
 from deskwise.vision.changes import is_alike
 from deskwise.vision.labels import is_wordy, plain
 
-MOST_ELEMENTS = 15
 _NEIGHBOUR_PIXELS = 90
 _BOXES = {
     "field": "input box",

@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 from itertools import pairwise, takewhile
 
-from deskwise.redaction.text import find_secrets, is_sensitive_caption
+from deskwise.redaction.text import SCRUBBED, find_secrets, is_sensitive_caption
 from deskwise.stream_processors.annotation.actions import Scene
 from deskwise.stream_processors.annotation.moves import Move
 from deskwise.stream_processors.annotation.sight import Sight
@@ -13,7 +13,6 @@ from deskwise.vision.boxes import same_row
 from deskwise.vision.censor import scrub_reading
 from deskwise.vision.labels import fold
 
-_SCRUBBED = re.compile(r"\[(?:secret|card|iban|id|email|phone|number)\]")
 _GROUP = re.compile(r"[\d -]{3,14}")
 _LONGEST_LABEL = 80
 _DATA = ("text", "list item")
@@ -81,7 +80,7 @@ def withhold(moves: list[Move], sight: Sight, *, placeholders: bool) -> Withheld
 
 def _parts_of_secrets(typings: list[Move]) -> list[Move]:
     """Those that are nothing but a secret, or a part of one: a card number may be typed into four boxes."""
-    found = [move for move in typings if _SCRUBBED.fullmatch(scrub_reading(move.text or "").strip())]
+    found = [move for move in typings if SCRUBBED.fullmatch(scrub_reading(move.text or "").strip())]
     for at in range(len(typings)):
         run = list(takewhile(lambda move: _GROUP.fullmatch(move.text or move.hidden_text or ""), typings[at : at + 4]))
         if any(kind == "card" for *_, kind in find_secrets(" ".join(m.text or m.hidden_text or "" for m in run))):

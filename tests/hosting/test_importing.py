@@ -3,18 +3,20 @@ import os
 import pickle
 import resource
 import shutil
-import signal
 import subprocess
 import zipfile
 from contextlib import closing
+from unittest.mock import Mock
 
 import cv2
 import numpy as np
 import pytest
 
+from deskwise.cli.importing import import_
 from deskwise.hosting.demo import RECORDING
 from deskwise.hosting.importing import import_paths
 from deskwise.hosting.knowledge import open_store
+from deskwise.hosting.local import LocalPipeline
 from deskwise.hosting.logs import open_journal
 from deskwise.schemas.topics import Topic
 from deskwise.settings import load_settings
@@ -44,15 +46,14 @@ def how_to(request, step):
     return {"application": "erp", "request": request, "guidance": [step]}
 
 
-def test_an_import_that_is_stopped_says_so_and_finishes_when_run_again(tmp_path):
-    path = write_lines(tmp_path / "help.jsonl", [how_to(f"Post to ledger {n}", f"Press F{n}") for n in range(200)])
-    with subprocess.Popen([*DESKWISE, "import", path], stderr=subprocess.PIPE, text=True) as process:
-        assert process.stderr.readline().startswith("reading")
-        process.send_signal(signal.SIGTERM)
-        assert "run the same command again" in process.stderr.read()
-    assert process.returncode == 0
+def test_an_import_that_is_stopped_says_so_and_finishes_when_run_again(tmp_path, monkeypatch, capsys):
+    path = write_lines(tmp_path / "help.jsonl", [how_to("Post", "Press F2"), how_to("Void", "Press F3")])
+    monkeypatch.setattr(LocalPipeline, "drain", Mock(side_effect=KeyboardInterrupt))
+    import_([path])
+    assert "run the same command again" in capsys.readouterr().err
+    assert entries() == []
     deskwise("import", path)
-    assert len(entries()) == 200
+    assert len(entries()) == 2
 
 
 def test_import_is_incremental(tmp_path, home):

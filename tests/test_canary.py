@@ -31,7 +31,7 @@ PAGES = {
 def test_no_canary_reaches_the_recording_the_store_or_the_logs(home):
     with Desktop(size=(1024, 700)) as desktop, Stage(desktop) as stage:
         site = stage.site(PAGES)
-        browser = stage.chromium(f"{site}/erp", "Orders")
+        browser = stage.browser(f"{site}/erp", "Orders")
         ledger = stage.tk("ledger", WANTED, (40, 40, 500, 300), "password")
         other = stage.tk("zqxwindow", FORBIDDEN, (300, 200, 400, 300), "notice")
         fields = ["--add-entry=Note", "--add-password=Code word", "--add-entry=Customer"]

@@ -22,15 +22,32 @@ class Frame:
     ref: Ref
     scale: float
     """Screen pixels to one of the toolkit's."""
+    gtk4: bool = False
+    """It measures from its window's corner, marks nothing as showing, and calls a field of dots an ordinary one."""
+    origin: tuple[int, int] = (0, 0)
     fields: list[Ref] = field(default_factory=list)
     secret_places: set[Box] = field(default_factory=set)
     focus_sought: bool = False
 
+    @property
+    def shown(self) -> int:
+        """The state of an object that is on the screen."""
+        return nodes.VISIBLE if self.gtk4 else nodes.SHOWING
+
     def to_screen(self, box: Box | None) -> Box | None:
-        return Box(*(round(side * self.scale) for side in box)) if box else None
+        if not box:
+            return None
+        left, top, width, height = (round(side * self.scale) for side in box)
+        return Box(left + self.origin[0], top + self.origin[1], width, height)
 
     def from_screen(self, x: int, y: int) -> tuple[int, int]:
-        return int(x / self.scale), int(y / self.scale)
+        return int((x - self.origin[0]) / self.scale), int((y - self.origin[1]) / self.scale)
+
+
+def _fit_by_size(box: Box, window: Surface) -> tuple[float, float]:
+    """As `_fit`, for a toolkit that doesn't know where its window is. The rest of the window is a shadow."""
+    scale = max(1, window.inner.width // box.width)
+    return max(abs(window.inner.width / scale - box.width), abs(window.inner.height / scale - box.height)) / 2, scale
 
 
 def _fit(box: Box, window: Surface) -> tuple[float, float]:
@@ -60,7 +77,10 @@ class Frames:
                 self._frames = dict([*self._frames.items(), (key, frame)][-_MOST_FRAMES:])
             else:
                 self._missing = dict([*self._missing.items(), (key, time.monotonic())][-_MOST_FRAMES:])
-        return self._frames.get(key)
+        frame = self._frames.get(key)
+        if frame and frame.gtk4:
+            self._place(frame, window)
+        return frame
 
     def drop(self, window: Surface) -> None:
         """For a window whose object has gone: a window manager may use one frame for another window."""
@@ -70,6 +90,19 @@ class Frames:
         self._pids = {root: pid for root, pid in self._pids.items() if root[0] != application}
         self._frames = {key: frame for key, frame in self._frames.items() if frame.ref[0] != application}
         self._news.forget(application)
+
+    def _place(self, frame: Frame, window: Surface) -> None:
+        """Asked each time, since amid a change of size the toolkit still gives the old one."""
+        if box := nodes.to_box(self._bus.ask([nodes.extents(frame.ref)])[0]):
+            frame.scale = _fit_by_size(box, window)[1]
+            left, top, width, height = window.inner
+            spare = round(width - box.width * frame.scale), round(height - box.height * frame.scale)
+            frame.origin = left + spare[0] // 2, top + spare[1] // 2
+
+    def _is_gtk4(self, root: Ref) -> bool:
+        answers = self._bus.ask([nodes.get(root, f"Application.{name}") for name in ("ToolkitName", "Version")])
+        toolkit, version = map(nodes.to_text, answers)
+        return toolkit.lower() == "gtk" and not version.startswith(("2.", "3."))
 
     def _search(self, window: Surface) -> Frame | None:
         if window.pid not in self._pids.values() or self._news.arrivals:
@@ -84,7 +117,9 @@ class Frames:
         families = self._bus.ask([nodes.call(root, "Accessible.GetChildren") for root in roots])
         refs = [ref for family in families for ref in family or () if nodes.exists(ref)]
         boxes = map(nodes.to_box, self._bus.ask([nodes.extents(ref) for ref in refs]))
-        near = [(_fit(box, window), ref) for ref, box in zip(refs, boxes, strict=True) if box]
+        gtk4 = {root[0] for root in roots if self._is_gtk4(root)}
+        fits = [_fit_by_size if ref[0] in gtk4 else _fit for ref in refs]
+        near = [(fit(box, window), ref) for ref, box, fit in zip(refs, boxes, fits, strict=True) if box]
         near = [entry for entry in near if entry[0][0] <= _SLACK]
         if len(near) > 1:
             # Maximised windows all have one box. Taking the wrong one would give another window's address.
@@ -92,4 +127,7 @@ class Frames:
             named = [entry for entry, name in zip(near, names, strict=True) if name.startswith(window.title)]
             best = min(entry[0][0] for entry in named or near)
             near = [entry for entry in named or near if entry[0][0] == best]
-        return Frame(near[0][1], near[0][0][1]) if len(near) == 1 else None
+        if len(near) != 1:
+            return None
+        (_, scale), ref = near[0]
+        return Frame(ref, scale, ref[0] in gtk4)

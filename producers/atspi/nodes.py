@@ -17,8 +17,8 @@ ROLES = {
     62: "toggle button", 63: "tool bar", 73: "paragraph", 79: "entry", 85: "section", 88: "link", 91: "tree item",
     95: "document web", 116: "static",
 }  # fmt: skip
-PASSWORD, ROOT_PANE, TERMINAL, TEXT, PARAGRAPH, ENTRY, WEB_DOCUMENT = 40, 46, 60, 61, 73, 79, 95
-CHECKED, EDITABLE, FOCUSED, MULTI_LINE, SELECTED, SHOWING = (1 << bit for bit in (4, 7, 12, 17, 23, 25))
+PASSWORD, ROOT_PANE, SPIN_BUTTON, TERMINAL, TEXT, PARAGRAPH, ENTRY, WEB_DOCUMENT = 40, 46, 52, 60, 61, 73, 79, 95
+CHECKED, EDITABLE, FOCUSED, MULTI_LINE, SELECTED, SHOWING, VISIBLE = (1 << bit for bit in (4, 7, 12, 17, 23, 25, 30))
 USABLE = 1 << 8 | 1 << 24
 """Enabled or sensitive: toolkits set one, the other or both."""
 _MANAGES_DESCENDANTS = 1 << 31
@@ -141,14 +141,14 @@ def matches(bus: Bus, root: Ref, states: int, roles: Iterable[int] = (), most: i
     return None if found is None else list(found)
 
 
-def walk(bus: Bus, root: Ref, states: int) -> list[Ref]:
+def walk(bus: Bus, root: Ref, states: int, showing: int = SHOWING) -> list[Ref]:
     """The showing objects that have `states`, found from here."""
     found: list[Ref] = []
     level, budget = [root], _MOST_NODES
     while level and budget > 0:
         budget -= len(level)
         bits = [to_states(answer) for answer in bus.ask([call(ref, "Accessible.GetState") for ref in level])]
-        shown = [(ref, have) for ref, have in zip(level, bits, strict=True) if have & SHOWING]
+        shown = [(ref, have) for ref, have in zip(level, bits, strict=True) if have & showing]
         found += [ref for ref, have in shown if have & states == states]
         parents = [ref for ref, have in shown if not have & _MANAGES_DESCENDANTS]
         counts = bus.ask([get(ref, "Accessible.ChildCount") for ref in parents])

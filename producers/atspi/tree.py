@@ -1,6 +1,7 @@
 """AT-SPI as a `Tree`."""
 
 import functools
+import re
 from collections.abc import Callable
 from typing import Concatenate, ParamSpec, TypeVar, cast
 
@@ -22,9 +23,12 @@ _CONTAINERS = {"frame", "dialog", "filler", "panel", "section", "scroll pane", "
 _CONTAINERS |= {"document web", "form", "landmark", "root pane", "viewport", "unknown"}
 _CONTROLS = {"push button", "toggle button", "link", "check box", "radio button", "combo box", "menu item", "page tab"}
 _PARTS = {"label", "static", "image", "icon", "section", "panel", "filler"}
+_FIELDS = (nodes.PASSWORD, nodes.TEXT, nodes.ENTRY, nodes.SPIN_BUTTON)
 _REPLACEABLE = {"push button", "link"}
 """A click on one of these may put another in its place, and give that the focus."""
 _FORM_NAMES = ("placeholder-text", "placeholder", "id", "html-input-name", "autocomplete", "text-input-type")
+_CLASS_NAME = re.compile(r"(?:[A-Z][a-z]+){2,}")
+"""GTK 4 gives one, such as `GtkEntry`, for a control that has no name."""
 _MOST_ANCESTORS = 200
 _MOST_FIELDS = 512
 _AROUND_CARET = 2000
@@ -170,7 +174,7 @@ class AtspiTree(Tree):
         if not (frame := self._frames.find(window)):
             return []
         if search:
-            found = self._search(window, frame, nodes.EDITABLE, (nodes.PASSWORD, nodes.TEXT, nodes.ENTRY))
+            found = self._search(window, frame, nodes.EDITABLE, _FIELDS)
             for ref in found:
                 if ref not in self._fields and (node := nodes.describe(self._bus, ref)):
                     self._field(frame, node)
@@ -180,7 +184,7 @@ class AtspiTree(Tree):
         answers = self._bus.ask(questions)
         frame.fields = [ref for ref, states in zip(frame.fields, answers[1::2], strict=True) if states]
         pairs = zip(answers[::2], answers[1::2], strict=True)
-        shown = [nodes.to_box(box) for box, states in pairs if nodes.to_states(states) & nodes.SHOWING]
+        shown = [nodes.to_box(box) for box, states in pairs if nodes.to_states(states) & frame.shown]
         return [box for box in map(frame.to_screen, shown) if box]
 
     @_unless_busy
@@ -227,8 +231,8 @@ class AtspiTree(Tree):
     def _search(self, window: Surface, frame: Frame, states: int, roles: tuple[int, ...] = ()) -> list[Ref]:
         if _may_hold_sheet(window):
             return nodes.walk(self._bus, frame.ref, states) if states == nodes.FOCUSED else []
-        found = nodes.matches(self._bus, frame.ref, nodes.SHOWING | (0 if roles else states), roles)
-        return nodes.walk(self._bus, frame.ref, states) if found is None else found
+        found = nodes.matches(self._bus, frame.ref, frame.shown | (0 if roles else states), roles)
+        return nodes.walk(self._bus, frame.ref, states, frame.shown) if found is None else found
 
     def _root_pane(self, path: list[Ref]) -> Node | None:
         roles = self._bus.ask([nodes.call(ref, "Accessible.GetRole") for ref in path[:5]])
@@ -253,6 +257,8 @@ class AtspiTree(Tree):
         return self._field(frame, node) if frame and node else None
 
     def _field(self, frame: Frame, node: Node) -> Field:
+        if frame.gtk4 and _CLASS_NAME.fullmatch(node.name):
+            node = node._replace(name="")
         role, box = nodes.role_name(self._bus, node), frame.to_screen(node.box)
         takes_text = node.role in (nodes.PASSWORD, nodes.ENTRY) or bool(node.states & nodes.EDITABLE)
         name, description, secret = node.name, node.description, False
@@ -275,9 +281,10 @@ class AtspiTree(Tree):
         flags = {"editable": takes_text, "checked": node.states & nodes.CHECKED}
         flags["disabled"] = not node.states & nodes.USABLE
         element = accessible(role, name, description, box, [state for state, holds in flags.items() if holds])
-        # A terminal takes passwords without saying so.
-        field = Field(node.ref, element, secret, takes_text and not secret and node.role != nodes.TERMINAL)
-        if takes_text or node.role == nodes.TEXT:
+        # These take passwords without saying so.
+        unsure = node.role == nodes.TERMINAL or (frame.gtk4 and not node.states & nodes.MULTI_LINE)
+        field = Field(node.ref, element, secret, takes_text and not secret and not unsure)
+        if takes_text or node.role in _FIELDS:
             self._fields.pop(node.ref, None)
             self._fields[node.ref] = field
             if len(self._fields) > _MOST_FIELDS:

@@ -23,8 +23,8 @@ from tests.waiting import PATIENCE, wait_for
 # GTK theme, Qt style and background colour.
 THEMES = {"light": ("Adwaita", "Fusion", "#3b6ea5"), "dark": ("Adwaita:dark", "Windows", "#20242b")}
 LOCALES = {"en": "C", "zh": "zh_CN"}
-# Debian's interpreter has tkinter, which a virtual environment's may lack.
-TK_PYTHON = "/usr/bin/python3"
+# Debian's interpreter has tkinter and PyGObject, which a virtual environment's may lack.
+SYSTEM_PYTHON = "/usr/bin/python3"
 
 _CONFIG = Path(__file__).parent / "config"
 _FOREIGN = (
@@ -134,6 +134,12 @@ class Desktop:
             url,
         ]
         return self.launch(command, title, env=env, box=box)
+
+    def launch_firefox(self, url, title="", box=None, flags=()):
+        """Open `url` in a new Firefox profile that resolves no names."""
+        profile = Path(tempfile.mkdtemp(prefix="firefox-", dir=self.root))
+        shutil.copy(_CONFIG / "firefox-preferences.js", profile / "user.js")
+        return self.launch(["firefox-esr", "--no-remote", "--profile", profile, *flags, url], title, box=box)
 
     def language_env(self, language):
         """Variables that switch a program's interface language. The locale is compiled into this desktop's folder."""

@@ -14,12 +14,13 @@ from deskwise.cli.consent import require_consent
 from deskwise.hosting.recording import recording
 from deskwise.schemas.frames import FrameDecoder
 from deskwise.settings import load_settings
-from tests.desktop.display import TK_PYTHON
+from tests.desktop.display import SYSTEM_PYTHON
 from tests.waiting import wait_for
 
 # Blue, green, red, as in frames.
 FORBIDDEN, WANTED, MASK = (255, 0, 255), (0, 200, 0), (128, 128, 128)
 CANARY_APP = Path(__file__).with_name("canary_app.py")
+GTK4_FORM = Path(__file__).with_name("gtk4_form.py")
 
 
 class Tape:
@@ -104,7 +105,7 @@ class Stage(ExitStack):
     def tk(self, name, colour, box, *extras):
         """A window of one colour, with `name` as its class and in its title."""
         return self.launch(
-            [TK_PYTHON, CANARY_APP, name, "#{2:02x}{1:02x}{0:02x}".format(*colour), *extras], name, box=box
+            [SYSTEM_PYTHON, CANARY_APP, name, "#{2:02x}{1:02x}{0:02x}".format(*colour), *extras], name, box=box
         )
 
     def spawn(self, command):
@@ -131,7 +132,8 @@ class Stage(ExitStack):
         self.callback(server.shutdown)
         return f"http://127.0.0.1:{server.server_port}"
 
-    def chromium(self, url, title, **options):
-        window = self.desktop.launch_chromium(url, title, box=(10, 10, 900, 650), **options)
+    def browser(self, url, title, name="chromium", **options):
+        launch = {"chromium": self.desktop.launch_chromium, "firefox": self.desktop.launch_firefox}[name]
+        window = launch(url, title, box=(10, 10, 900, 650), **options)
         self.callback(self.desktop.stop, window)
         return window

@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from tests.desktop.controls import Control, end_of_menu_bar
-from tests.desktop.display import TK_PYTHON
+from tests.desktop.display import SYSTEM_PYTHON
 from tests.desktop.script import (
     Application,
     Task,
@@ -40,7 +40,7 @@ def _start(scene):
         "renamed": chinese | {english.get(old, old): new for old, new in scene.layout.renamed.items()},
         "gone": [english.get(label, label) for label in scene.layout.gone],
     }
-    return scene.desktop.launch([TK_PYTHON, _APPS / "stockroom.py", json.dumps(options)], env=scene.env)
+    return scene.desktop.launch([SYSTEM_PYTHON, _APPS / "stockroom.py", json.dumps(options)], env=scene.env)
 
 
 def _view(scene):

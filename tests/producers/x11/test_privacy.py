@@ -3,9 +3,11 @@
 import os
 import signal
 
+import numpy as np
 import pytest
 
-from tests.producers.rig import FORBIDDEN, MASK, WANTED, count, taping, until_filmed
+from tests.desktop.display import SYSTEM_PYTHON
+from tests.producers.rig import FORBIDDEN, GTK4_FORM, MASK, WANTED, count, taping, until_filmed
 from tests.waiting import wait_for
 
 PAGE = "<title>{}</title><body style='margin:0;background:{}'>{}"
@@ -83,6 +85,28 @@ def test_a_password_typed_right_after_tab_is_dropped_and_its_field_masked(deskto
     assert "hunter" not in tape.text
 
 
+@pytest.mark.parametrize("corner", [(0, 0), (300, 200)])
+def test_gtk_4_has_its_fields_masked_and_its_word_for_a_field_of_dots_is_not_taken(desktop, stage, corner):
+    window = stage.launch([SYSTEM_PYTHON, GTK4_FORM], "Sign in", env={"GSK_RENDERER": "cairo"})
+    desktop.xdotool("windowmove", "--sync", window.id, *corner)
+    with taping(desktop, "title:Sign in") as tape:
+        until_filmed(desktop, tape, lambda picture: count(picture, MASK) > 3000, "the mask")
+        desktop.type("hunter\tcanary\t")
+    assert "hunter" not in tape.text
+    assert "canary" not in tape.text
+    assert tape.most(FORBIDDEN) == 0
+
+
+def test_personal_data_in_a_date_or_a_number_field_is_masked_before_it_has_the_focus(desktop, stage):
+    fields = "<label>Date of birth <input type=date value=1990-02-01></label><label>CVV <input type=number value=737>"
+    style = "<style>input {color:#f0f; font:bold 40px serif} ::-webkit-datetime-edit-text {color:#000}</style>"
+    stage.browser(stage.site({"/": PAGE.format("Form", "#00c800", style + fields)}), "Form")
+    wait_for(lambda: count(np.array(desktop.screenshot()), FORBIDDEN), "the page")
+    with taping(desktop, "chromium") as tape:
+        until_filmed(desktop, tape, lambda p: count(p, WANTED) > 300_000 and count(p, MASK) > 2000, "the masks")
+    assert count(tape.latest(), FORBIDDEN) == 0
+
+
 def test_without_a_tree_only_the_fact_of_typing_is_kept(desktop, stage):
     stage.tk("ledger", WANTED, (50, 50, 300, 200), "password")
     with taping(desktop, "ledger") as tape:
@@ -93,7 +117,8 @@ def test_without_a_tree_only_the_fact_of_typing_is_kept(desktop, stage):
     assert tape.chords == ["enter", "ctrl+s"]
 
 
-def test_one_site_is_recorded_and_the_next_tab_is_not(desktop, stage):
+@pytest.mark.parametrize(("browser", "access"), [("chromium", "alt"), ("firefox", "alt+shift")])
+def test_one_site_is_recorded_and_the_next_tab_is_not(desktop, stage, browser, access):
     """The two pages have one title, so only their addresses tell them apart."""
     login = (
         "<label>Code <input id=p type=password autofocus style='background:#f0f;border:0;outline:0'></label>"
@@ -103,7 +128,7 @@ def test_one_site_is_recorded_and_the_next_tab_is_not(desktop, stage):
     site = stage.site(
         {"/erp/": PAGE.format("Home", "#00c800", login), "/private": PAGE.format("Home", "#f0f", "<input autofocus>")}
     )
-    stage.chromium(f"{site}/erp/", "Home")
+    stage.browser(f"{site}/erp/", "Home", browser)
 
     def shows(colour):
         wait_for(lambda: desktop.screenshot().getpixel((400, 400)) == colour, "the page", 15)
@@ -112,9 +137,9 @@ def test_one_site_is_recorded_and_the_next_tab_is_not(desktop, stage):
         until_filmed(desktop, tape, lambda p: count(p, WANTED) > 300_000 and count(p, MASK) > 2000, "the page")
         desktop.type("hunter\tlamp")
         until_filmed(desktop, tape, lambda _: tape.typed, "the text")
-        desktop.xdotool("key", "alt+r", "sleep", 0.1)
+        desktop.xdotool("key", f"{access}+r", "sleep", 0.1)
         desktop.type("revealed")
-        desktop.key("alt+o")
+        desktop.key(f"{access}+o")
         shows(FORBIDDEN)
         desktop.type("canary")
         desktop.key("F4")
@@ -125,7 +150,7 @@ def test_one_site_is_recorded_and_the_next_tab_is_not(desktop, stage):
         desktop.type("canary")
         desktop.key("Escape", "Escape", "Escape")
         desktop.xdotool("mousemove", 400, 500, "click", 1)
-        desktop.key("alt+n")
+        desktop.key(f"{access}+n")
         shows(FORBIDDEN)
         desktop.type("canary")
         desktop.click(400, 400)
@@ -138,11 +163,12 @@ def test_one_site_is_recorded_and_the_next_tab_is_not(desktop, stage):
     assert not any(picture[:90].any() for picture in tape.pictures()), "the tabs and the address bar are blank"
 
 
-def test_a_private_window_of_an_allowed_browser_is_not_recorded(desktop, stage):
+@pytest.mark.parametrize(("browser", "flag"), [("chromium", "--incognito"), ("firefox", "--private-window")])
+def test_a_private_window_of_an_allowed_browser_is_not_recorded(desktop, stage, browser, flag):
     site = stage.site({"/": PAGE.format("canary", "#f0f", "")})
-    stage.chromium(site, "canary", flags=["--incognito"])
+    stage.browser(site, "canary|Private Browsing", browser, flags=[flag])
     wait_for(lambda: desktop.screenshot().getpixel((400, 400)) == FORBIDDEN, "the page")
-    with taping(desktop, "chromium") as tape:
+    with taping(desktop, f"{browser}*") as tape:
         desktop.click(400, 400)
         desktop.key("F4")
     assert not tape.of("frame") + tape.of("key") + tape.of("pointer")

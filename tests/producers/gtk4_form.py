@@ -1,0 +1,15 @@
+"""A GTK 4 form with a password field whose dots are magenta, and an entry that only hides its text."""
+
+import gi
+
+gi.require_version("Gtk", "4.0")
+from gi.repository import GLib, Gtk  # noqa: E402
+
+password, column = Gtk.PasswordEntry(text="preset"), Gtk.Box(orientation=Gtk.Orientation.VERTICAL)
+colour = Gtk.CssProvider()
+colour.load_from_data(b"entry { color: #f0f; }")
+password.get_style_context().add_provider(colour, Gtk.STYLE_PROVIDER_PRIORITY_USER)
+for field in (password, Gtk.Entry(visibility=False), Gtk.Button(label="Enter")):
+    column.append(field)
+Gtk.Window(title="Sign in", child=column, default_width=300).present()
+GLib.MainLoop().run()

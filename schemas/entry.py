@@ -1,5 +1,6 @@
 """An entry: the knowledge of one task, as agents and people get it. It never holds coordinates."""
 
+import re
 from typing import Literal
 
 from pydantic import Field
@@ -30,6 +31,12 @@ class Step(Value):
         """Whether its effect is a ticked check box or a cleared one, if either."""
         effect = self.effect or ""
         return False if effect.endswith(" is not ticked") else effect.endswith(" is ticked") or None
+
+    @property
+    def row(self) -> str | None:
+        """What its description says the row reads, for a target that repeats in each row of a table."""
+        found = re.search(r" in the row of “([^”]{1,200})”", self.description)
+        return found[1] if found else None
 
 
 class Plan(Value):

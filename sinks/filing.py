@@ -23,7 +23,8 @@ def step_signature(step: Step) -> tuple[str | None, ...]:
     text = "" if step.parameter else step.text or ""
     # Ticking a box and clearing it are the same click, and opposite tasks.
     cleared = ("cleared",) if step.ticks is False else ()
-    return step.action, target, text if step.action == "type" else fold_label(text), step.app, *cleared
+    row = (fold_label(step.row),) if step.row else ()
+    return step.action, target, text if step.action == "type" else fold_label(text), step.app, *cleared, *row
 
 
 def entry_id_of(evidence: Evidence) -> str:

@@ -121,7 +121,7 @@ def _spelled_as(step: Step, known: Step) -> Step:
     spelling = {"target": known.target, "app": known.app, "parameter": known.parameter}
     if not known.parameter:
         spelling["text"] = known.text
-    if known.target is None and not known.parameter:
+    if known.row or (known.target is None and not known.parameter):
         spelling["description"] = known.description
     return step.model_copy(update=spelling)
 

@@ -21,6 +21,8 @@ _SURE = 0.8  # words read above 0.9, and icons mostly below 0.7
 _LONGEST_LABEL = 480  # pixels; it also bounds the cost of reading one
 _MARK_GAP = 16  # between a check box and its label
 _CAPTION_REACH = 320  # captions are often flush left in a column as wide as the longest
+_LONGEST_CAPTION = 5  # words; more, at a distance and with no colon, are a document's
+_GRID_COLUMNS = 5  # more than a tick, a label, a shortcut and an arrow, so a calendar or a palette
 _UNDERLINED_FIELD = 28  # the height of the room over its rule
 _LARGE_ICON = 28  # a toolbar's are 16 or 24 pixels, and what stands under them is not their name
 _STRAY = re.compile(r"[^ -~] ?([A-Z][a-z][ -~]*)")  # an icon that ran into an English label
@@ -183,6 +185,8 @@ class Screen:
         if row:
             nearest = min(row, key=lambda line: (abs(boxes.centre(line)[1] - point[1]), line))
             row = [line for line in row if boxes.same_row(line, nearest)]
+        if len(row) >= _GRID_COLUMNS and (cell := self._line_at(point)):
+            return Control("menu item", boxes.grown(cell, 5), self.read(cell))
         starts = Counter(line.left // 3 for line in lines if line.left < menu.left + 70 and line.width > 22)
         margin = min(starts, key=lambda start: (-starts[start], -start)) * 3 - 3 if starts else menu.left
         box = Box(menu.left, point[1] - 11, menu.width, 22)
@@ -204,7 +208,10 @@ class Screen:
         for line in [line for line in self.parts.left_of(row) if line.width > line.height][:1]:
             gap = field.left - right(line)
             if gap <= _CAPTION_REACH and not self._belongs_elsewhere(line, field) and (text := self.read(line)):
-                found.append((0 if text.text.endswith((":", "：")) else 1 + gap / 60, text))
+                if text.text.endswith((":", "：")):
+                    found.append((0, text))
+                elif gap <= 60 or len(text.text.split()) <= _LONGEST_CAPTION:
+                    found.append((1 + gap / 60, text))
         for line in self.parts.above(field)[:1]:
             gap = field.top - bottom(line)
             centred = field.height > TALLEST_CONTROL and abs(boxes.centre(line)[0] - boxes.centre(field)[0]) <= 8

@@ -23,4 +23,5 @@ def action_of(step: Step) -> str:
         case "drag":
             return " ".join(filter(None, ["drag", target, step.text and f'to "{step.text}"']))
         case _:
-            return f"{step.action.replace('_', '-')} {target}".strip()
+            row = f' in the row of "{step.row}"' if step.row else ""
+            return f"{step.action.replace('_', '-')} {target}".strip() + row

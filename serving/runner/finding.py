@@ -104,6 +104,9 @@ class Finder:
         sure, unconfirmed = self._by_tree(aim, view)
         spots = sure or self._by_text(aim, view) or unconfirmed or self._by_picture(aim, view)
         spots = [spot for spot in spots if self._is_reachable(spot, view)]
+        if aim.row:
+            names = [match.box for match in self.screen(view).text(aim.row)]
+            spots = [spot for spot in spots if any(boxes.same_row(spot.label or spot.box, name) for name in names)]
         return self._narrow(aim, spots, view)
 
     def _is_reachable(self, spot: Spot, view: View) -> bool:

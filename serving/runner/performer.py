@@ -104,7 +104,8 @@ class Performer:
             return self._seeker.seek(aim, in_menu=self._in_menu and aim.role in (None, "menu item", "text"), scroll=way)
         except StopError as stop:
             if move.given and move.action != "type" and stop.blame != "environment":
-                raise StopError(f"the choice given in place of “{move.step.target}” was not found", "doubt") from None
+                example = move.step.row or move.step.target
+                raise StopError(f"the choice given in place of “{example}” was not found", "doubt") from None
             raise
 
     def _reach(self, aim: Aim, move: Move) -> Found:

@@ -34,7 +34,7 @@ _EFFECTS: tuple[tuple[Effect, re.Pattern[str]], ...] = (
 _SWITCHES_OFF = re.compile(
     r"(?i)\b(?:off|hide|disable|un(?:tick|check|select)|de(?:select|activate)|toggle|without|stop)\b|取消|关闭|隐藏|禁用"
 )
-_HELD = re.compile(rf" with ((?:(?:{'|'.join(MODIFIERS)})(?: and )?)+)(?: in the “.*” dialog)?$")
+_HELD = re.compile(rf" with ((?:(?:{'|'.join(MODIFIERS)})(?: and )?)+)(?: in the .*)?$")
 _CHOICES = ("menu item", "list item")
 
 
@@ -45,6 +45,8 @@ class Aim(NamedTuple):
     role: str | None = None
     """None if the entry doesn't say."""
     element: Element | None = None
+    row: str | None = None
+    """What its row reads, if it is in every row of a table."""
 
     @property
     def is_written(self) -> bool:
@@ -52,7 +54,7 @@ class Aim(NamedTuple):
         return self.element is None or self.element.has_text
 
     def __str__(self) -> str:
-        return f"“{self.label}”"
+        return f"“{self.label}”" + (f" in the row of “{self.row}”" if self.row else "")
 
 
 class Move(NamedTuple):
@@ -103,16 +105,16 @@ def _aim(entry: Entry, at: int, label: str | None) -> Aim | None:
         element = None  # An agent's trajectory lists its targets, and knows no more of them.
     typed = [step for step in steps[at : at + 3] if step.action != "key"][:2]
     is_field = any(step.action == "type" and step.target == label for step in typed)
-    return Aim(label, element.role if element else "field" if is_field else None, element)
+    return Aim(label, element.role if element else "field" if is_field else None, element, steps[at].row)
 
 
 def _field_of(moves: list[Move], at: int) -> str | None:
-    """The name by which `--set` changes a move: a typed field, the list that it chooses from, or a list's entry."""
+    """The name by which `--set` changes a move: a typed field, the list that it chooses from, or an entry or row."""
     move = moves[at]
     if move.action == "type":
         return move.step.target or UNNAMED
-    if not move.aim or move.aim.role not in _CHOICES:
-        return None
+    if not move.aim or move.aim.row or move.aim.role not in _CHOICES:
+        return move.aim.row if move.aim else None
     opener = moves[at - 1].aim if at else None
     if opener and opener.role == "drop-down list":
         return opener.label
@@ -176,7 +178,8 @@ def write_script(entry: Entry, values: Values) -> list[Move]:
             if move.action == "type":
                 moves[at] = move._replace(text=value, given=True)
             elif move.aim:
-                moves[at] = move._replace(aim=Aim(value, move.aim.role), given=True)
+                aim = move.aim._replace(row=value) if move.aim.row else Aim(value, move.aim.role)
+                moves[at] = move._replace(aim=aim, given=True)
         elif move.action == "type":
             if not move.text or _PLACEHOLDER.fullmatch(move.text) or SCRUBBED.search(move.text):
                 raise InputError(f"“{entry.title}” has no value for “{field}”; give one with --set '{field}=VALUE'")
@@ -193,4 +196,6 @@ def tell(move: Move) -> str:
     if move.action in ("key", "scroll"):
         return f"{'press' if move.action == 'key' else 'scroll'} {move.text}"
     target = f"the given choice in place of “{step.target}”" if move.given else f"“{step.target}”"
+    if step.row:
+        target = f"“{step.target}” in the " + ("given row" if move.given else f"row of “{step.row}”")
     return f"{move.action.replace('_', '-')} {target}" + (f" to “{move.text}”" if move.action == "drag" else "")

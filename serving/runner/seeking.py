@@ -72,7 +72,7 @@ class Seeker:
         if spots:
             return StopError(f"{aim} is disabled", "doubt")
         # What a list holds is the user's data, which may differ with no change to the application.
-        blame: Blame = "doubt" if aim.role in ("list item", "cell") else "knowledge"
+        blame: Blame = "doubt" if aim.row or aim.role in ("list item", "cell") else "knowledge"
         return StopError(f"{aim} is not {'in the open menu' if view.menus else 'on the screen'}", blame)
 
     def _tooltip(self, icon: Box) -> str | None:

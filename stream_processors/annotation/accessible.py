@@ -45,10 +45,13 @@ def role_of(element: Accessible | None) -> str | None:
     if element is None:
         return None
     if element.role in _TEXT_ROLES:
-        return "text area"
+        # A page's paragraph only holds controls, which Chromium's first answer may not reach.
+        return "text area" if element.role != "paragraph" or "editable" in element.states else None
     role = _ROLES.get(element.role)
     if element.role == "table cell" and ADDRESS.fullmatch(element.name):
         return "cell"
+    if role == "drop-down list" and "editable" in element.states:
+        return "field"
     if role == "field" and element.box and element.box.height > TALLEST_CONTROL and not element.name:
         return "text area"
     return role
@@ -76,7 +79,7 @@ def reconcile(seen: Target, element: Accessible | None, point: Point, screen: Sc
             seen.role = role
         return seen
     told.sensitive = seen.sensitive or (told.role in CAPTIONED and is_sensitive_caption(told.label))
-    if seen.role in ("menu item", "drop-down list") or (seen.role == "menu" and told.role == "menu item"):
+    if seen.role in ("menu item", "drop-down list") or (seen.role == "menu" and told.role in ("menu item", "button")):
         if seen.role == "menu item" and told.role not in ("menu", "menu item", "list item") and seen.named:
             return seen  # The tree saw through the menu.
         told.role = seen.role

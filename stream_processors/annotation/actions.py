@@ -20,13 +20,15 @@ from deskwise.schemas.activity import (
 from deskwise.schemas.entry import Action as Kind
 from deskwise.schemas.segment import Segment
 from deskwise.stream_processors.annotation.film import Film
-from deskwise.vision.boxes import Point, shrunk
+from deskwise.vision.boxes import Point, grown, shrunk
 
 _DOUBLE_CLICK_SECONDS = 0.4  # between presses; GTK's and Qt's default
 _DOUBLE_CLICK_PIXELS = 5
 _DRAG_PIXELS = 10  # a hand slips less than this during a click
 _SCROLL_PIXELS = 150  # further apart, the wheel turns over something else
 _TALLEST_TOOLTIP = 40
+_NARROWEST_NUMBER = 44  # pixels, with its arrows
+_MENU_GAP = 70  # pixels above or below a click; a large button is in between
 _Event = TypeVar("_Event", bound=Activity)
 _CORRECTIONS = frozenset({"backspace", "delete", "left", "right", "home", "end", "ctrl+backspace"})
 
@@ -76,10 +78,17 @@ class Action:
     """Where the pointer came to rest on its way here."""
     tooltip: tuple[int, Box] | None = None
     """The picture and the box of a tooltip that showed here just before."""
+    first_menu: Box | None = None
+    """The one that it opened itself. Hovering may have opened others since."""
 
     @property
     def opens_menu(self) -> bool:
-        return any(menu not in self.scene.menus for menu in self.outcome.menus)
+        """A popup that comes away from the click or with a new page, like an offer to save a password, is no menu."""
+        new = [menu for menu in self.outcome.menus if menu not in self.scene.menus]
+        if not new or not self.point or self.scene.menus:
+            return bool(new)
+        near = any(grown(menu, 0, _MENU_GAP).contains(menu.left, self.point[1]) for menu in new)
+        return near and self.scene.window.title.strip("*• ") == self.outcome.window.title.strip("*• ")
 
     @property
     def changes_window(self) -> bool:
@@ -118,6 +127,12 @@ def _shrunk(event: _Event, scale: int) -> _Event:
         update["menus"] = tuple(shrunk(box, scale) for box in event.menus)
         update["tooltips"] = tuple(shrunk(box, scale) for box in event.tooltips)
     return cast(_Event, event.model_copy(update=update))
+
+
+def _whole(element: Accessible | None) -> Accessible | None:
+    """The month of a date field is a control to the tree. To people it is not, so the pixels name the field."""
+    part = element and element.role == "spin button" and element.box and element.box.width < _NARROWEST_NUMBER
+    return None if part else element
 
 
 def _uses(event: Pointer | Key | Typing, popup: Box) -> bool:
@@ -176,6 +191,8 @@ class _Reducer:
         self._scene = replace(self._scene, menus=() if self._doubtful else kept + new, tooltips=tooltips)
         if tooltips:
             self._tooltip = (self.film.latest, tooltips[-1])
+        if new and not self._doubtful and self.actions and not self.actions[-1].first_menu:
+            self.actions[-1].first_menu = new[0]
 
     def settle(self) -> None:
         if self.actions:
@@ -187,7 +204,7 @@ class _Reducer:
         self.settle()
         self.gap |= self._paused and bool(self.actions)
         now = self.film.latest
-        action = Action(kind, event.at, event.at, self._scene, self._scene, now, now, element=event.element)
+        action = Action(kind, event.at, event.at, self._scene, self._scene, now, now, element=_whole(event.element))
         if isinstance(event, Pointer):
             action.point, action.modifiers = (event.x, event.y), event.modifiers
             action.rests, action.tooltip = self._rests[-8:], self._tooltip
@@ -268,11 +285,11 @@ class _Reducer:
             self._extend(action, event.at)
         self._bursts[event.burst] = event.text
         action.secret |= event.secret
-        action.element = event.element or action.element
+        action.element = _whole(event.element) or action.element
         texts = list(self._bursts.values())
         action.text = None if None in texts or action.secret else "".join(text or "" for text in texts)
 
     def _same_field(self, action: Action, event: Typing) -> bool:
-        one, other = action.element, event.element
+        one, other = action.element, _whole(event.element)
         same = one is None or other is None or (one.name, one.box) == (other.name, other.box)
         return same and action.scene.window.id == self._scene.window.id

@@ -9,10 +9,11 @@ from deskwise.schemas.activity import Activity, Box
 from deskwise.schemas.entry import Element, Plan, Step
 from deskwise.schemas.evidence import Demonstration, Image, Shot, Span, Withdrawal
 from deskwise.schemas.segment import Segment
-from deskwise.stream_processors.annotation import elements, messages, steps, words
+from deskwise.stream_processors.annotation import elements, messages, rows, steps, words
 from deskwise.stream_processors.annotation.actions import reduce
+from deskwise.stream_processors.annotation.drawn_menus import infer_menus
 from deskwise.stream_processors.annotation.intent import infer_intent
-from deskwise.stream_processors.annotation.keyframes import infer_menus, pick_keyframes
+from deskwise.stream_processors.annotation.keyframes import pick_keyframes
 from deskwise.stream_processors.annotation.moves import Move
 from deskwise.stream_processors.annotation.naming import name_moves
 from deskwise.stream_processors.annotation.noise import distil
@@ -68,6 +69,8 @@ class Annotator:
         if not moves:
             return Annotation(Withdrawal(**fact), [])
 
+        for move in moves:
+            move.row = rows.row_of(move, sight, Censor(self._ocr, withheld.values, is_erased))
         censor = Censor(self._ocr, withheld.values, is_erased)
         album = Album(named, sight, censor, placeholders=placeholders)
         message = _message(moves[-1], sight, censor)

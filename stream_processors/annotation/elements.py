@@ -97,7 +97,7 @@ def _position(at: int, moves: list[Move], target: Target, sight: Sight, censor: 
         place = f"{'In' if part == 'middle' else 'At'} the {part} of {owner}"
     else:
         return ""
-    if target.role in ("area", "text area", "cell", "list item"):
+    if target.role in ("area", "text area", "cell", "list item") or moves[at].row:
         return place  # What lies beside these is the user's data.
     return ", ".join([place, *_neighbour(moves[at], target, menu, sight, censor)])
 

@@ -155,6 +155,8 @@ def _phrase(stage: Stage, chinese: bool, alone: bool) -> str:
 
 
 def _settings(stage: Stage, chinese: bool) -> str:
+    if len(stage.fields) == 1 and stage.fields[0].lower().startswith("search ") and not (stage.ticks or stage.choices):
+        return stage.fields[0].replace("Search field", "Search")
     verbs = ("关闭", "开启", "设置") if chinese else ("turn off ", "turn on ", "set ")
     groups = (
         [label for label, ticked in stage.ticks if ticked is False],

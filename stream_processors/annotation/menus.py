@@ -68,7 +68,8 @@ def _straighten(path: list[Move], sight: Sight) -> list[Move]:
         or (last := chosen.action.scene.menu_at(chosen.action.point)) is None
     ):
         return path
-    if opener.role == "menu" and opener.target and not _hangs_from(menus[0], opener.target.box):
+    swapped = opener.role == "menu" and opener.action.first_menu != menus[0]
+    if swapped and opener.target and not _hangs_from(menus[0], opener.target.box):
         # The pointer slid along the bar, which opens another menu without a click.
         title = (menus[0].left + 16, boxes.centre(opener.target.box)[1])
         opener = _click_at(title, opener, sight)

@@ -27,6 +27,15 @@ def dialog_buttons(action: Action, sight: Sight) -> set[str]:
     return {plain(line.text).lower() for line in lines if line}
 
 
+def vanished_buttons(action: Action, sight: Sight) -> set[str]:
+    """Of a panel that `action` closed, in lower case."""
+    screen = sight.screen(action.before, sight.view(action.before, action.scene, action.point))
+    after = sight.film.picture(action.after)
+    short = [line for line in screen.parts.lines if line.width < 110]
+    gone = [line for line in short if not is_alike(boxes.cut(screen.pixels, line), boxes.cut(after, line))]
+    return {plain(text.text).lower() for line in gone[-6:] if (text := screen.read(line))}
+
+
 def dialog_message(action: Action, sight: Sight) -> str:
     window = sight.window(action.before, action.scene)
     if window.height > 320:
@@ -54,7 +63,8 @@ def _showed_earlier(line: Box, action: Action, sight: Sight) -> bool:
         at for at in range(action.before, 0, -1) if any(boxes.within(line, p) for p in film.cels[at].change.parts)
     )
     moments = [action.before]
-    if (since := next(covered, None)) and film.change(action.before, action.after).amount > _PANEL_PIXELS:
+    changed = sum(map(boxes.area, film.change(action.before, action.after).parts))
+    if (since := next(covered, None)) and changed > _PANEL_PIXELS:
         moments.append(since - 1)
     look = boxes.cut(film.picture(action.after), line)
     return any(is_alike(look, boxes.cut(film.picture(at), line)) for at in moments)

@@ -6,7 +6,7 @@ from deskwise.stream_processors.annotation import messages, words
 from deskwise.stream_processors.annotation.moves import Move
 from deskwise.stream_processors.annotation.sight import Sight
 from deskwise.vision import boxes
-from deskwise.vision.changes import changed_pixels
+from deskwise.vision.changes import changed_pixels, is_alike
 
 _WANDERING = (
     "up",
@@ -23,6 +23,7 @@ _WANDERING = (
     "tab",
 )
 _PASSIVE = ("area", "text area", "title bar", "scroll bar", "cell", "field", "list item")
+_LONGEST_FORM = 40
 _RESTORED = 0.4
 """The share of a move's changed pixels that an undo must take back. Toolbars and status bars stay changed."""
 
@@ -32,6 +33,11 @@ def is_aimless(move: Move) -> bool:
         moved = move.kind == "drag" and move.role == "list item"
         return move.role in _PASSIVE and not move.action.changes_window and not moved
     return move.kind == "scroll" or move.chord in _WANDERING
+
+
+def _is_in_menu(move: Move) -> bool:
+    action = move.action
+    return bool(action.scene.menu_at(action.point) if action.point else action.scene.menus) and move.role != "menu"
 
 
 def _path_of(moves: list[Move]) -> str:
@@ -62,6 +68,8 @@ class Sieve:
         self.kept.append(move)
         if move.action.changes_window and self._closes_dialog(later):
             return
+        if self._backs_out(later):
+            return
         if move.chord == "ctrl+z" or (move.kind == "click" and words.is_undo(move.label)):
             self._undo(later)
         elif move.role == "check box":
@@ -84,12 +92,7 @@ class Sieve:
         return self._menu_start(at)
 
     def _menu_start(self, at: int) -> int:
-        while (
-            at
-            and self.kept[at].action.scene.menus
-            and self.kept[at - 1].action.outcome.menus
-            and self.kept[at].role != "menu"
-        ):
+        while at and self.kept[at - 1].action.outcome.menus and _is_in_menu(self.kept[at]):
             at -= 1
         return at
 
@@ -129,13 +132,51 @@ class Sieve:
                 return False  # With no Cancel button, its changes took effect at once.
             if not used and start == 0 and not later and (self._label or label in words.CLOSES):
                 return False  # To look at it was the task.
-            if not any(
-                move.label == self.kept[opened].label and move.chord == self.kept[opened].chord for move in later
-            ):
-                self.cautions.append(f"{route} opens {title}, which this task doesn't need; it was cancelled.")
-            del self.kept[start:]
+            self._drop_cancelled(opened, title, later)
             return True
         return False
+
+    def _drop_cancelled(self, opened: int, what: str, later: list[Move]) -> None:
+        opener, start = self.kept[opened], self._menu_start(opened)
+        if not any((move.label, move.chord) == (opener.label, opener.chord) for move in later):
+            route = _path_of(self.kept[start : opened + 1])
+            self.cautions.append(f"{route} opens {what}, which this task doesn't need; it was cancelled.")
+        del self.kept[start:]
+
+    def _backs_out(self, later: list[Move]) -> bool:
+        """Drops a dialog or a form that the window draws itself, if cancelling it left all as it had been."""
+        closer = self.kept[-1]
+        escaped = closer.chord == "escape"
+        if closer.action.changes_window or not (escaped or closer.label.lower() in words.CANCELS):
+            return False
+        for at in range(len(self.kept) - 2, max(-1, len(self.kept) - _LONGEST_FORM), -1):
+            move = self.kept[at]
+            if move.action.changes_window or move.chord in ("enter", "ctrl+s"):
+                return False
+            if self.kept[self._menu_start(at)].role in ("button", "link", "text", "menu"):
+                if not self._returns_to(self._menu_start(at)) or (self._label and not (at or later)):
+                    return False
+                if escaped and not messages.vanished_buttons(closer.action, self._sight) & words.CANCELS:
+                    return False  # It only answered the command.
+                self._drop_cancelled(at, "a dialog or a form", later)
+                return True
+            if escaped and not is_aimless(move):
+                return False  # Its changes may have taken effect at once.
+        return False
+
+    def _returns_to(self, at: int) -> bool:
+        """Whether the window looks as it did before move `at`, apart from the focus and what the pointer lit up."""
+        film, opener, closer = self._sight.film, self.kept[at], self.kept[-1].action
+        if not film.change(closer.before, closer.after).amount or not film.shows(opener.action.before):
+            return False
+        moments = [opener.action.before, *(move.action.after for move in self.kept[max(at - 1, 0) : at])]
+        window = self._sight.window(closer.after, closer.outcome)
+        touched = [boxes.grown(opener.target.box, 8)] if opener.target else []
+        return all(
+            any(boxes.within(part, box) for box in touched)
+            or any(is_alike(*(boxes.cut(film.picture(one), part) for one in (then, closer.after))) for then in moments)
+            for part in film.change(opener.action.before, closer.after).inside(window)
+        )
 
     def _left_a_mark(self, opened: int) -> bool:
         inner = self.kept[opened + 1 : -1]

@@ -46,6 +46,8 @@ class Move:
     """The caption of the slider, number or check box that it sets without typing."""
     value: str | None = None
     """The number that this leaves it at."""
+    row: str | None = None
+    """The first words of its row, if the target repeats in others."""
     closes_dialog: bool = False
     changed: str | None = None
     """The part of the window that changed most."""

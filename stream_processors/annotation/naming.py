@@ -10,7 +10,7 @@ from deskwise.stream_processors.annotation.actions import Action
 from deskwise.stream_processors.annotation.moves import Move, Target
 from deskwise.stream_processors.annotation.sight import Sight
 from deskwise.vision import boxes
-from deskwise.vision.controls import Screen
+from deskwise.vision.controls import TALLEST_CONTROL, Screen
 from deskwise.vision.labels import likeness, plain
 
 _KEEPS_FOCUS = ("ctrl+a", "backspace", "delete", "home", "end", "left", "right", "shift+home", "shift+end", "ctrl+v")
@@ -119,7 +119,8 @@ def _is_on_a_button(line: Box, screen: Screen) -> bool:
 
 def _opens_search(move: Move) -> bool:
     """A search bar seldom has a caption."""
-    return move.chord == "ctrl+f" or (move.role != "menu" and move.label.lower() in ("find", "search", "查找", "搜索"))
+    command = move.label.lower().partition("/")[0] if move.role != "menu" else ""
+    return move.chord == "ctrl+f" or command in ("find", "search", "查找", "搜索")
 
 
 def _mark_closers(moves: list[Move]) -> None:
@@ -157,7 +158,8 @@ def _lands_in(click: Action, written: Box | None, typing: Action, view: Box, sig
             abs(boxes.centre(written)[1] - click.point[1]) < 14
             or not sight.film.change(click.before, click.after).amount
         )
-    return boxes.overlaps(written, outline)
+    # The highlight of the caret's line cuts that line out of its pane.
+    return boxes.overlaps(written, boxes.grown(outline, 0, 8) if outline.height > TALLEST_CONTROL else outline)
 
 
 def _menu_is_unseen(opener: Action, action: Action, sight: Sight) -> bool:

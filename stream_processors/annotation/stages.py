@@ -66,7 +66,7 @@ def stages_of(moves: list[Move], chinese: bool) -> list[Stage]:
         elif move.submits and action.scene.menus:
             stage = _next(stages)
             stage.path, stage.by_menu, stage.commit = [move.submits], True, ""
-        elif move.submits and not stage.commit:
+        elif move.submits and not stage.commit and move.submits.lower() not in words.ACCEPTS:
             stage.commit = move.submits
         elif move.chord in words.SHORTCUTS and not in_dialog and not _edits_a_field(move, moves):
             stage = _next(stages)
@@ -75,6 +75,8 @@ def stages_of(moves: list[Move], chinese: bool) -> list[Stage]:
             stage = _press(move, stages)
         elif move.role == "button" and not in_dialog and not action.changes_window:
             _next(stages).icon = label
+        if move.row:
+            stages[-1].choices.append(move.row)
         # A dialog that follows a form's button only answers it.
         if action.changes_window and action.outcome.window.dialog and not in_dialog and not stage.commit:
             if stage.dialog:
@@ -94,7 +96,7 @@ def _press(move: Move, stages: list[Stage]) -> Stage:
     stage, label = stages[-1], move.label
     filled = stage.fields or stage.choices or stage.ticks
     acts = move.role == "button" or (move.role != "list item" and words.starts_with_verb(label))
-    if label.lower() in words.ACCEPTS | words.CLOSES | words.CANCELS:
+    if label.lower().partition(",")[0] in words.ACCEPTS | words.CLOSES | words.CANCELS:
         return stage
     if acts and (filled or move.action.scene.window.dialog) and (not stage.commit or stage.dialog):
         stage.commit = label

@@ -20,6 +20,8 @@ def tell(move: Move, later: Move | None, message: str | None, *, placeholders: b
     if move.kind == "type" and (placeholders or text is None):
         text = placeholder(move)
     description = _description(move, later, text)
+    if move.row:
+        description += f" in the row of “{move.row}”"
     if window.dialog and window.title and move.kind != "key":
         description += f" in the “{window.title}” dialog"
     return Step(

@@ -16,6 +16,7 @@ from deskwise.vision.ocr import Line
 
 _FOCUS_PIXELS = 15_000
 _WIDEST_LIST_BOX = 320
+_HEADING = 20  # pixels; a line this high over a button in smaller type is no caption of it
 _MENU_BAR = 60  # pixels from the top of the window, with its title bar
 
 
@@ -87,13 +88,15 @@ def _seen(action: Action, point: Point, screen: Screen, sight: Sight, told: str 
         forwards = action.end is None or action.end >= point
         return Target(corners[0 if forwards else -1], "cell", cell, None, False)
     if action.opens_menu and action.kind == "click" and not typed_into:
-        title = screen.title_at(point) if told in ("menu", "menu item") else None
+        title = screen.title_at(point) if told in ("menu", "menu item") or _is_menu_button(action.element) else None
         return _written(title, "menu", title.box) if title else _opener(action, screen, sight)
     control = screen.control_at(point)
     if not (typed_into or control.mark) and (other := _unlike_its_look(action, control, screen, sight)):
         return other
     # Taking the focus changes little. A box with text that sets off more is a row, whatever stands over it.
-    acts = sight.film.change(action.before, action.after).amount > _FOCUS_PIXELS or action.changes_window
+    change = sight.film.change(action.before, action.after)
+    lit = any(_is_row(part, point, control) and part.width > control.box.width + 40 for part in change.parts)
+    acts = change.amount > _FOCUS_PIXELS or action.changes_window or lit
     if control.role == "field" and control.text and acts and not typed_into:
         return _written(control.text, "list item", control.box)
     if typed_into or control.role == "field":
@@ -132,6 +135,10 @@ def _on_title_bar(action: Action, point: Point, window: Box, screen: Screen) -> 
     return point[1] < window.top or bool(text and likeness(text.text, title[: len(text.text) + 3]) >= 0.8)
 
 
+def _is_menu_button(element: Accessible | None) -> bool:
+    return element is not None and element.role == "push button" and is_wordy(element.name)
+
+
 def _opener(action: Action, screen: Screen, sight: Sight) -> Target:
     """A menu is named by its title, and a drop-down list by its caption."""
     x, y = point = action.point or (0, 0)
@@ -147,9 +154,12 @@ def _opener(action: Action, screen: Screen, sight: Sight) -> Target:
             captions = screen.captions(outline) if boxed else []
             # A menu's title gains an outline under the pointer, and the title before it is no caption.
             in_bar = y < sight.window(action.before, action.scene).top + _MENU_BAR
-            if captions and (not in_bar or captions[0].text[-1] in ":："):
+            own = max((line.height for line in screen.parts.lines_in(outline)), default=TALLEST_CONTROL)
+            heading = captions and captions[0].box.height >= max(_HEADING, 1.6 * own)
+            if captions and (not (in_bar or heading) or captions[0].text[-1] in ":："):
                 return _field(outline, screen, "drop-down list")
-    if title := screen.title_at(point):
+    title = screen.title_at(point)
+    if title and (is_wordy(title.text) or not _tooltip(action, sight)):
         return _written(title, "menu", title.box)
     return _plain_control(action, screen.control_at(point), screen, sight)
 

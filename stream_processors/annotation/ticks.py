@@ -9,7 +9,7 @@ from deskwise.stream_processors.annotation.actions import Action
 from deskwise.stream_processors.annotation.moves import Target
 from deskwise.stream_processors.annotation.sight import Sight
 from deskwise.vision import boxes
-from deskwise.vision.changes import compare
+from deskwise.vision.changes import compare, is_alike
 from deskwise.vision.controls import Screen, is_ticked
 from deskwise.vision.labels import is_wordy, plain
 from deskwise.vision.ocr import Line
@@ -23,6 +23,8 @@ def beside_label(text: Line, box: Box, action: Action, sight: Sight) -> Target |
     if action.changes_window:
         return None
     before, after = sight.film.picture(action.before), sight.film.picture(action.after)
+    if not is_alike(boxes.cut(before, text.box), boxes.cut(after, text.box)):
+        return None  # A link has loaded another page.
     for left, width in ((text.box.left - 24, 19), (text.box.left - 4, 16)):
         square = Box(left, boxes.centre(text.box)[1] - 9, width, 18)
         for part in compare(before, after, square).parts[:1]:

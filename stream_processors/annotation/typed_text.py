@@ -16,14 +16,15 @@ from deskwise.vision import boxes
 from deskwise.vision.appearance import colours
 from deskwise.vision.boxes import Point, bottom, right
 from deskwise.vision.changes import changed_pixels
-from deskwise.vision.controls import Screen
-from deskwise.vision.labels import is_wordy, plain
+from deskwise.vision.controls import TALLEST_CONTROL, Screen
+from deskwise.vision.labels import is_wordy, likeness, plain
 from deskwise.vision.layout import blobs
 
 _SURE = 0.75
 _MOST_LINES = 6
 _SHORTEST_CARET = 13  # pixels; the stem of a 4 or a d is shorter
 _LETTER = 9  # pixels across
+_HIGHLIGHTED_LINE = 20  # pixels high
 _TITLE_BAR = 20  # pixels; a title gains an asterisk with the first key
 
 
@@ -35,6 +36,7 @@ def locate(action: Action, clicked: Point | None, sight: Sight) -> Box | None:
     if action.element and action.element.box and boxes.overlaps(action.element.box, bounds):
         bounds = boxes.grown(action.element.box, 2)
     suggestions = [menu for menu in action.outcome.menus if menu not in action.scene.menus]
+    suggestions += [*action.scene.tooltips, *action.outcome.tooltips]
     changed = film.change(action.before, action.after).inside(bounds)
     changed = [part for part in changed if not any(boxes.within(part, menu) for menu in suggestions)]
     before = film.picture(action.before)
@@ -58,7 +60,12 @@ def locate(action: Action, clicked: Point | None, sight: Sight) -> Box | None:
                 line not in (*screen.parts.icons, *screen.parts.marks),  # such as a button that clears the field
             )
             scored.append((score * 4 ** sum(signs), new))
-    return max(scored)[1] if scored else None
+    if not scored:
+        return None
+    best = max(scored)[1]
+    # A search field counts its matches at its other end.
+    field = screen.layout.outline(boxes.centre(best)) if _in_a_field(best, screen) else None
+    return min([best, *(new for _, new in scored if field and boxes.within(new, field) and new.width >= _LETTER)])
 
 
 def _rows(screen: Screen, changed: list[Box]) -> list[Box]:
@@ -128,7 +135,9 @@ def _name(action: Action, place: Box | None, role: str | None, view: Box, sight:
     # Before the typing the field may hold a selection, or not have been drawn yet.
     screen = sight.screen(action.after, view)
     field = (element.box if element and role == "field" else None) or screen.small_outline(point)
-    field = field or screen.underlined(point)
+    field = field or screen.underlined(point) or _before_its_counter(point, screen, earlier)
+    if field and role != "field" and (pane := _pane_around(field, screen)):
+        return Target(TEXT_AREA, "text area", pane, None, False, False)
     if field is None:
         captions = screen.captions(place)
         if captions and captions[0].text.endswith((":", "：")) and screen.layout.outline(point) is None:
@@ -137,7 +146,24 @@ def _name(action: Action, place: Box | None, role: str | None, view: Box, sight:
     target = targets.name_field(field, screen, element)
     if not target.named:
         name_by_placeholder(target, earlier)
+    if not target.named and 2 * field.width > view.width and (cell := cells.cell_address(action.before, action, sight)):
+        return Target(cell[0], "cell", place, None, False)  # The formula bar repeats what a cell takes.
     return target
+
+
+def _before_its_counter(point: Point, screen: Screen, earlier: Screen) -> Box | None:
+    """A search field that has come to show `1 of 2` holds too much to pass for one control."""
+    field = earlier.small_outline(point)
+    return field if field == screen.layout.outline(point) else None
+
+
+def _pane_around(band: Box, screen: Screen) -> Box | None:
+    """An editor highlights the caret's line, which then looks like a field with no room around its text."""
+    below = screen.layout.outline((boxes.centre(band)[0], bottom(band) + 8))
+    if below is None or band.height > _HIGHLIGHTED_LINE or below.height <= TALLEST_CONTROL:
+        return None
+    gaps = below.left - band.left, right(below) - right(band), below.top - bottom(band)
+    return boxes.joined((band, below)) if max(map(abs, gaps)) <= 2 else None
 
 
 def name_by_placeholder(target: Target, screen: Screen) -> None:
@@ -209,15 +235,24 @@ def _read(written: Box, target: Target, action: Action, sight: Sight) -> str | N
         return None  # It has outgrown its field, and its start is out of sight.
     box = _without_caret(after, boxes.grown(written, 1, 0))
     if target.role == "field" and (kept := _kept_after_selection(before, target.box, written)) < box.width - 4:
-        box = box._replace(width=box.width - kept)
+        # The parts of a date are typed over in turn, and not pushed along.
+        tail = sight.ocr.read(after, box._replace(left=right(box) - kept, width=kept)).text if kept else ""
+        if tail and likeness(tail, sight.ocr.read(before, _inside(target.box, box)).text[-len(tail) :]) >= 0.6:
+            box = box._replace(width=box.width - kept)
     line = sight.ocr.read(after, box, exact=True)
     repeats = len(line.text) > 3 and len(set(line.text)) <= 2 and not line.text.isdigit()  # asterisks that touch
     if line.confidence < _SURE or repeats:
         return None
-    text = line.text
+    text = line.text.removesuffix("|")  # a caret that touches the last letter
     if target.role == "text area" and not _was_blank(before, written):
         text = _without_pushed(text, sight.ocr.read(before, box).text)
-    return " ".join([text, *_wrapped(written, target, action, sight)]) or None
+    if not any(sign.isascii() or sign.isalnum() for sign in text):
+        return None  # No key gives it; a title gains such a sign.
+    return " ".join([text, *_wrapped(written, target, action, sight)])
+
+
+def _inside(field: Box, line: Box) -> Box:
+    return boxes.spanning(line.left, line.top, right(field) - 4, bottom(line))
 
 
 def _kept_after_selection(before: Pixels, field: Box, written: Box) -> int:

@@ -36,7 +36,7 @@ VERBS = _any_of(
 )
 MENUS = _any_of(
     "file, edit, view, search, tools, options, document, data, window, help, settings, preferences, actions, sheet,"
-    "文件, 编辑, 视图, 查看, 搜索, 工具, 选项, 文档, 数据, 窗口, 帮助, 设置"
+    "more, 文件, 编辑, 视图, 查看, 搜索, 工具, 选项, 文档, 数据, 窗口, 帮助, 设置"
 )
 """Titles that say nothing of what their items do."""
 SHORTCUTS = {

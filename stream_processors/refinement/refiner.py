@@ -80,8 +80,8 @@ class Refiner:
             return step
         # A step is never dropped on a model's word: a keyframe hides text, and a missing step fails the whole task.
         needless = not told.matters and before == after and step.effect is None and step.action in ("click", "scroll")
-        # With no label, the rules' description is all that tells this control from another, in merging too.
-        labelled = step.target or step.action in ("type", "key", "scroll")
+        # With no label of its own, the rules' description is all that tells this control from another, in merging too.
+        labelled = not step.row and (step.target or step.action in ("type", "key", "scroll"))
         description = _tidy(told.narration) + _NEEDLESS * needless if labelled else step.description
         effect = step.effect or (_tidy(told.effect) if facts.allow_statement(told.effect) else None)
         return step.model_copy(update={"description": description, "effect": effect})

@@ -3,16 +3,22 @@
 import base64
 import json
 import subprocess
+from contextlib import closing
 from dataclasses import replace
 
 import cv2
 import numpy as np
 
 from deploy.local_stack.ports import free_port
+from deskwise.hosting.knowledge import open_sink
+from deskwise.schemas.entry import Plan, Step
+from deskwise.settings import load_settings
 from tests.commands import DESKWISE, deskwise, deskwise_json, running
 from tests.desktop import CHANGED_LAYOUT, TASKS, Scene, play
 from tests.desktop.script import click, menu, type_in
 from tests.llm.fake import data_of, fake_model
+from tests.producers.rig import Stage
+from tests.sinks.evidence import shown
 from tests.waiting import wait_for
 
 
@@ -52,6 +58,23 @@ def test_it_takes_its_entry_from_a_server_and_reports_through_kafka(desktop, env
         deskwise(*command(task, "--yes"), env=env | remote | {"DESKWISE_HOME": str(tmp_path / "elsewhere")})
         assert scene.achieved(timeout=30)
         wait_for(lambda: deskwise_json("list")[0]["self_reported"]["succeeded"], "the run to count", every=1)
+
+
+def test_a_button_in_every_row_is_clicked_in_its_own_and_in_no_other(desktop, env, home):
+    step = Step(action="click", target="Archive", description="Click “Archive” in the row of “Logistics”")
+    evidence = shown("rows", "Archive a team", (), app="chromium").model_copy(update={"plan": Plan(steps=[step])})
+    with closing(open_sink(load_settings())) as sink:
+        sink.apply([evidence])
+    cells = "<tr height=40><td width=200>{0}<td><button onclick=\"document.title+=' {0}'\">Archive</button>"
+    page = "<title>Teams</title><table>" + "".join(map(cells.format, ("Accounting", "Logistics", "Marketing")))
+    with Stage(desktop) as stage:
+        stage.browser(stage.site({"/": page}), "Teams")
+        words = "run", "Archive a team", "--allow", "chromium", "--yes"
+        deskwise(*words, env=env)
+        deskwise(*words, "--set", "Logistics=Marketing", env=env)
+        hasty = env | {"DESKWISE_RUN_PATIENCE": "1"}
+        deskwise(*words, "--set", "Logistics=Purchasing", env=hasty, status=1)
+        desktop.wait_for_window("^Teams Logistics Marketing - ")
 
 
 def test_what_is_ticked_already_stays_ticked(desktop, env, teach):

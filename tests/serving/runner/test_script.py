@@ -33,6 +33,13 @@ def test_a_list_is_set_by_its_caption():
     assert write_script(steps, [("Shipping", "Economy")])[1].aim.label == "Economy"
 
 
+def test_a_row_is_set_by_its_example():
+    steps = entry(clicked("Edit", description="Click the “Edit” link in the row of “Logistics”"))
+    [move] = write_script(steps, [("Logistics", "Marketing")])
+    assert (move.aim.label, move.aim.row) == ("Edit", "Marketing")
+    assert "Marketing" not in tell(move)
+
+
 def test_a_field_that_is_typed_into_twice_takes_its_values_in_order():
     twice = entry(typed("Tag", "a"), typed("Tag", "b"))
     assert [move.text for move in write_script(twice, [("Tag", "x"), ("Tag", "y")])] == ["x", "y"]

@@ -2,7 +2,7 @@
 
 import pytest
 
-from deskwise.schemas.activity import Accessible, Box, Key, Typing
+from deskwise.schemas.activity import Accessible, Box, Key, Popups, Typing
 from deskwise.vision.boxes import centre
 from tests.stream_processors.annotation.sketch import DIALOG, Sketch, Widget, form, told
 
@@ -94,6 +94,40 @@ def test_what_followed_a_selection_was_not_typed():
     sketch.focus = "Name"
 
     assert told(sketch.type("forecast", shown="forecast.txt").annotate()) == [("type", "Name", "forecast")]
+
+
+def test_a_tooltip_that_shows_after_typing_is_not_the_text():
+    sketch = having("notes", "Notes", "", ROW._replace(height=90))
+    sketch.focus, tip = "Notes", Box(430, 200, 200, 28)
+    sketch.emit(Typing, burst=1)
+    sketch.widget("Notes").value = "Fragile"
+    sketch.panes[0].widgets["Attach a file to this order"] = Widget("button", tip)
+    sketch.emit(Popups, tooltips=(tip,))
+
+    assert last_step(sketch.show()).text == "Fragile"
+
+
+def test_a_link_that_loads_a_form_is_no_check_box():
+    sketch = having("text", "Edit", "", Box(172, 200, 60, 28)).press((195, 214))
+    sketch.panes[0].widgets = {" ": Widget("check", Box(161, 200, 15, 28), True)}
+
+    assert last_step(sketch.show()).description == "Click “Edit”"
+
+
+def test_the_parts_of_a_date_are_one_field_and_all_typed():
+    sketch = having("field", "Start", "mm\t/dd/yyyy")
+    month = Accessible(role="spin button", name="Month Start", box=ROW._replace(width=30))
+    sketch.press((172, 214), month).show().focus = "Start"
+
+    assert told(sketch.type("03/05/2027").annotate()) == [("click", "Start", None), ("type", "Start", "03/05/2027")]
+
+
+def test_a_pages_paragraph_is_no_text_area():
+    sketch = Sketch(checks=["Unpaid"])
+    box = sketch.widget("Unpaid").box
+    sketch.press(centre(box), Accessible(role="paragraph", name="", box=box._replace(width=600)))
+
+    assert last_step(becomes(sketch, "Unpaid", True)).target == "Unpaid"
 
 
 def test_a_space_that_ticks_a_box_is_a_key():

@@ -1,7 +1,7 @@
 import pytest
 
 from deskwise.schemas.activity import Box
-from tests.stream_processors.annotation.sketch import DIALOG, Sketch, Widget, form, told
+from tests.stream_processors.annotation.sketch import DIALOG, Pane, Sketch, Widget, form, told
 
 EXPORT = form(DIALOG, "Export", fields=["Name"], checks=["Headers"], buttons=["Export", "Cancel"])
 TASK = [("click", "View", None), ("click", "Zoom in", None)]
@@ -48,6 +48,47 @@ def test_a_cancelled_dialog_becomes_a_caution(ending):
 
     assert steps == TASK
     assert cautions == ("“File > Export” opens the “Export” dialog, which this task doesn't need; it was cancelled.",)
+
+
+def within_the_page(sketch, *buttons):
+    """A dialog that is no window of its own. Returns what closes it."""
+    drawn = form(DIALOG, "", texts=["Archive all old orders?"], buttons=buttons).widgets
+    page = sketch.press((96, 500)).panes[0]
+    page.widgets |= drawn
+    sketch.show()
+    return lambda: [page.widgets.pop(label) for label in drawn] and sketch.show()
+
+
+@pytest.mark.parametrize("ending", ["Cancel", "escape"])
+def test_a_cancelled_dialog_within_the_page_becomes_a_caution(ending):
+    close = within_the_page(sketch := Sketch(buttons=["Archive"]), "Cancel", "Confirm")
+    sketch.key("escape") if ending == "escape" else sketch.press((276, 380))
+
+    assert finish(close()) == (
+        TASK,
+        ("“Archive” opens a dialog or a form, which this task doesn't need; it was cancelled.",),
+    )
+
+
+def test_a_command_stays_when_its_answer_within_the_page_is_escaped():
+    close = within_the_page(sketch := Sketch(buttons=["Archive"]), "Details")
+    sketch.key("escape")
+
+    assert finish(close())[0][0] == ("click", "Archive", None)
+
+
+def test_a_cancel_that_changes_something_is_a_step():
+    close = within_the_page(sketch := Sketch(buttons=["Open order"]), "Cancel")
+    sketch.press((276, 380)).panes[0].widgets["Order 12 was cancelled"] = Widget("text", Box(30, 100, 300, 20))
+
+    assert [step[1] for step in finish(close())[0][:2]] == ["Open order", "Cancel"]
+
+
+def test_a_button_stays_when_a_popup_comes_up_by_itself():
+    sketch = Sketch(fields=["Name"], buttons=["Log in"]).fill("Name", "stores").press((96, 500))
+    sketch.panes.append(Pane(Box(400, 40, 300, 120), "", {"Not now": Widget("item", Box(420, 120, 99, 26))}, menu=True))
+
+    assert told(sketch.show().annotate())[-1] == ("click", "Log in", None)
 
 
 def test_a_dialog_whose_changes_apply_at_once_stays_when_escaped():

@@ -17,6 +17,8 @@ from deskwise.vision.ocr import Line, Ocr
 
 TALLEST_CONTROL = 64
 """An outline that is taller holds a text area, a list or a group."""
+ROW_REACH = 120
+"""Pixels from a box in a table's first column to the text of its row."""
 _SURE = 0.8  # words read above 0.9, and icons mostly below 0.7
 _LONGEST_LABEL = 480  # pixels; it also bounds the cost of reading one
 _MARK_GAP = 16  # between a check box and its label

@@ -13,7 +13,7 @@ from deskwise.schemas.activity import Box
 from deskwise.schemas.frames import Pixels
 from deskwise.vision import boxes, locating_pictures
 from deskwise.vision.boxes import bottom, right
-from deskwise.vision.controls import TALLEST_CONTROL, Screen, is_ticked
+from deskwise.vision.controls import ROW_REACH, TALLEST_CONTROL, Screen, is_ticked
 from deskwise.vision.labels import HAN, plain
 from deskwise.vision.locating_text import EXACT, agreement, ems
 from deskwise.vision.ocr import Ocr
@@ -119,7 +119,19 @@ class Locator:
     @cached_property
     def _phrases(self) -> list[Box]:
         parts = self._screen.parts
-        return list(dict.fromkeys([*parts.lines, *parts.icons, *(p for ln in parts.lines for p in self._split(ln))]))
+        inner = (phrase for line in parts.lines for phrase in (*self._split(line), *self._on_tabs(line)))
+        return list(dict.fromkeys([*parts.lines, *parts.icons, *inner]))
+
+    def _on_tabs(self, line: Box) -> list[Box]:
+        """The slanted sides of tabs are no rules, so they join all their labels into one line that is too tall."""
+        if line.height <= _TALLEST:
+            return []
+        labels: list[Box] = []
+        for word in self._screen.parts.pieces:
+            if boxes.within(word, line) and word.width > word.height and _LOWEST <= word.height <= line.height - 5:
+                spaced = labels and word.left - right(labels[-1]) <= _USUAL_HEIGHT
+                labels.append(boxes.joined((labels.pop(), word)) if spaced else word)
+        return labels
 
     def _split(self, line: Box) -> Iterator[Box]:
         """A line may run through several controls, or take in an icon. It parts at gaps wider than a space."""
@@ -205,6 +217,15 @@ class Locator:
         found = found._replace(left=found.left + zone.left, top=found.top + zone.top)
         near = label.left - right(found) <= _MARK_REACH and boxes.same_row(found, label)
         return self._outward(found) if near else None
+
+    def row_mark(self, words: Box) -> Box | None:
+        """The box with no label that heads the row of a table, whose first words these are."""
+        words, parts = self._inward(words), self._screen.parts
+        row = [
+            mark for mark in parts.marks if boxes.same_row(mark, words) and 0 < words.left - right(mark) <= ROW_REACH
+        ]
+        mark = max(row, default=None)
+        return self._outward(mark) if mark and boxes.overlaps(next(iter(parts.right_of(mark)), mark), words) else None
 
     def is_ticked(self, mark: Box) -> bool:
         """Some themes fill the box with a colour and draw no tick."""

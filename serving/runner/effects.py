@@ -4,12 +4,14 @@ import re
 from collections.abc import Callable
 
 from deskwise.redaction.text import scrub
+from deskwise.schemas.activity import Box
 from deskwise.serving.runner.finding import Finder
 from deskwise.serving.runner.live_screen import LiveScreen
 from deskwise.serving.runner.script import Move
 from deskwise.serving.runner.stops import Blame, StopError
 from deskwise.serving.runner.view import View
 from deskwise.stream_processors.annotation.accessible import role_of
+from deskwise.stream_processors.annotation.drawn_menus import LOWEST_MENU, NARROWEST_MENU
 from deskwise.stream_processors.annotation.words import is_error
 from deskwise.vision import boxes
 from deskwise.vision.changes import compare
@@ -31,6 +33,11 @@ def _subject(move: Move) -> str:
 
 def _title(view: View) -> str:
     return view.front.surface.title if view.front else ""
+
+
+def _panels(before: View, view: View) -> list[Box]:
+    parts = compare(before.pixels, view.pixels, view.area).parts
+    return [part for part in parts if part.height >= LOWEST_MENU and part.width >= NARROWEST_MENU][:1]
 
 
 class Watcher:
@@ -55,13 +62,15 @@ class Watcher:
     def await_effect(self, move: Move, before: View, later: Move | None) -> View:
         """`before` has the pointer on the control already, so that a highlight isn't taken for an effect."""
         window = before.window_id
+        if move.effect != "menu" and move.action != "scroll":
+            self._finder.drawn_menus = []
         match move.effect:
             case "opens":
                 self._require(lambda view: view.window_id not in (None, window), move, "opened no dialog", before)
             case "closes":
                 self._require(lambda _: not self._is_open(window), move, "didn't close the dialog", before)
             case "menu":
-                self._require(lambda view: set(view.menus) - set(before.menus), move, "opened no menu", before)
+                self._require(lambda view: self.shows_menu(before, view), move, "opened no menu", before)
             case "menu closes" if before.menus:
                 self._require(lambda view: len(view.menus) < len(before.menus), move, "left the menu open", before)
             case _ if move.action == "type" or (move.effect == "changes" and self._must_show(move, later)):
@@ -78,6 +87,16 @@ class Watcher:
         elif later is None and move.action not in ("type", "scroll"):
             self.check_for_complaint(move, before, view)
         return view
+
+    def shows_menu(self, before: View, view: View) -> bool:
+        """Whether another has opened since. The finder is told of one that is no window of its own."""
+        if view.menus or view.window_id != before.window_id:
+            return bool(set(view.menus) - set(before.menus))
+        if not _panels(before, view):
+            return False
+        view = self._live.settle()
+        self._finder.drawn_menus += [] if view.menus else _panels(before, view)
+        return True
 
     @staticmethod
     def _must_show(move: Move, later: Move | None) -> bool:

@@ -1,6 +1,6 @@
 """Finds a move's control in one view of the screen: by the accessibility tree if the pixels agree, else by pixels."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from deskwise.schemas.activity import Accessible, Box
@@ -68,6 +68,8 @@ class Finder:
         self._live, self._images, self._ocr = live, images, ocr
         self._crops: dict[str, Pixels | None] = {}
         self._screens: tuple[View, dict[Box, Locator]] | None = None
+        self.drawn_menus: list[Box] = []
+        """Those that are open within the window, as in a web page or a Swing program, from the bottom."""
 
     def screen(self, view: View, region: Box | None = None) -> Locator:
         if self._screens is None or self._screens[0] is not view:
@@ -92,8 +94,10 @@ class Finder:
         """All that fit equally well. With `in_menu`, what lies under an open menu doesn't count."""
         if view.front is None:
             return []
-        if sum((bool(view.menus), in_menu, aim.role == "menu item")) >= 2:  # A web page draws its menus itself.
-            return self._in_menus(aim, view)
+        if sum((bool(view.menus), in_menu, aim.role == "menu item")) >= 2:
+            return self._in_menus(aim, view, view.menus)
+        if aim.role == "menu item" and self.drawn_menus:
+            return self._in_menus(aim, view, self.drawn_menus)
         if is_pane(aim):
             return [Spot(boxes.around(self.open_ground(view), 2, 2), role=aim.role)]
         if aim.role in ("cell", "field", None) and ADDRESS.fullmatch(aim.label):
@@ -113,8 +117,8 @@ class Finder:
         covered = any(menu.contains(*spot.point) for menu in view.menus)
         return view.area.contains(*spot.point) and not covered and self._live.is_open_at(spot.point)
 
-    def _in_menus(self, aim: Aim, view: View) -> list[Spot]:
-        for menu in reversed(view.menus):
+    def _in_menus(self, aim: Aim, view: View, menus: Sequence[Box]) -> list[Spot]:
+        for menu in reversed(menus):
             screen = self.screen(view, boxes.grown(menu, -2))
             found = screen.text(aim.label) or self._pictures(aim, screen)
             if found:
@@ -132,6 +136,8 @@ class Finder:
                 continue
             if aim.role not in (None, "text") and (role in CAPTIONED) != (aim.role in CAPTIONED):
                 continue
+            if aim.role == "check box" and role == "list item":
+                continue  # The cell whose words name a box in its row.
             if role in CAPTIONED or role in PANES:
                 # A field's own text is its content. What can be seen of it is its outline and its caption.
                 outline = screen.outline(box)
@@ -171,6 +177,10 @@ class Finder:
             # A hint within the field, or a list that shows its choice and has no caption.
             roomy = outline and outline.width < 0.9 * view.area.width and not is_caption
             return Spot(outline, match.box, aim.role) if outline and roomy and self._takes_input(match, view) else None
+        if aim.role == "check box" and not screen.mark(match.box) and (mark := screen.row_mark(match.box)):
+            beside = mark._replace(left=boxes.right(mark) + 4)  # where a label would be, by which its tick is read
+            control = self._at(view, boxes.centre(mark))
+            return _told(control, mark, beside) if control and role_of(control) == aim.role else Spot(mark, beside)
         control = self._at(view, boxes.centre(match.box))
         role = role_of(control)
         if role in _CONTENT and aim.role in (*_COMMANDS, None):

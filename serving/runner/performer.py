@@ -1,5 +1,6 @@
 """Does a script's moves one by one, with no model."""
 
+import re
 import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
@@ -32,6 +33,7 @@ _ONE_LINE = 64
 _DROP_REACH = 12
 _BLIND_NOTCHES, _BLIND_DRAG = 5, 120
 """An entry says which way, but not how far."""
+_IN_PARTS = re.compile(r"\d{1,4}(?:[-/.: ]\d{1,4}){1,5}(?: ?[AP]M)?")
 _NO_CAPTION = ("field", "area", "box")
 """Endings of a name that describes a field, like `Search field`, as opposed to one that is written beside it."""
 
@@ -122,15 +124,15 @@ class Performer:
         aim = move.aim or Aim("Main area")
         if move.action == "click" and aim.label == "Empty area":
             return None  # A click on nothing can't be found again, and does nothing that a later click doesn't.
-        spot, view = found = self._reach(aim, move)
+        spot, view = found = _for_typing(self._reach(aim, move), later)
         self._entered = None
         if move.action == "drag":
             return self._drag(move, found)
         arrived = time.monotonic()
         self._live.hover(spot.point)
         may_unfold = spot.role == "menu item" and move.effect in ("menu", None) and later is not None
-        if may_unfold and self._live.until(lambda: set(self._live.look().menus) > set(view.menus), _SUBMENU):
-            self._in_menu = True
+        if may_unfold and self._live.until(lambda: self._unfolded(view), _SUBMENU):
+            self._in_menu = bool(view.menus)
             return None
         before = self._live.settle()
         wanted = self._ticks.wanted(move, aim) if move.action == "click" else None
@@ -146,6 +148,10 @@ class Performer:
         if wanted is not None and spot.role != "menu item" and move.effect in ("ticks", "changes", None):
             self._ticks.see_to(move, found, before, wanted)
         return before
+
+    def _unfolded(self, before: View) -> bool:
+        view = self._live.look()
+        return set(view.menus) >= set(before.menus) and self._watcher.shows_menu(before, view)
 
     def _drag(self, move: Move, start: Found) -> View:
         end = self._destination(move, start.spot)
@@ -194,7 +200,7 @@ class Performer:
             if earlier and earlier.action == "click" and self._has_leftovers(*entered):
                 self._live.click(entered[1].spot.point, count=3)
         elif aim and not self._has_focus(aim, earlier):
-            spot, _ = self._reach(aim, move)
+            spot, _ = _for_typing(self._reach(aim, move), move)
             # The demonstration got here by Tab or by default, and either selects what the field holds.
             self._live.click(spot.point, count=3 if spot.role in CAPTIONED and spot.box.height <= _ONE_LINE else 1)
         before = self._live.settle()
@@ -240,6 +246,14 @@ class Performer:
 
         if aim and aim.role in CAPTIONED and not self._live.until(lambda: not elsewhere(), self._live.patience):
             raise StopError(f"{aim} didn't take the keyboard", "doubt")
+
+
+def _for_typing(field: Found, typing: Move | None) -> Found:
+    """A date or a time goes into the part of its field that is clicked, so that must be the first."""
+    spot = field.spot
+    if typing is None or typing.action != "type" or spot.role != "field" or not _IN_PARTS.fullmatch(typing.text):
+        return field
+    return field._replace(spot=spot._replace(box=spot.box._replace(width=min(spot.box.width, 24))))
 
 
 def _clipped(target: str | None, text: str | None, description: str) -> dict[str, str | None]:

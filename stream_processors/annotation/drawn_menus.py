@@ -14,7 +14,7 @@ from deskwise.vision.layout import contrast
 
 _LONGEST_PATH = 4
 _REACH = 200  # pixels from the click; a submenu opens at the far end of its row
-_LOWEST, _NARROWEST, _WIDEST = 36, 60, 700
+LOWEST_MENU, NARROWEST_MENU, _WIDEST = 36, 60, 700
 _THIN = 24  # pixels; the height of a row that loses its focus ring
 
 
@@ -64,8 +64,8 @@ def _panel(action: Action, index: int, film: Film) -> Box | None:
     if action.point is None or action.kind == "scroll":
         return None
     parts = film.change(action.before, index).parts
-    near = [part for part in parts if boxes.distance(part, action.point) <= _REACH and part.height >= _LOWEST]
-    if not near or not _NARROWEST <= (panel := near[0]).width <= _WIDEST:
+    near = [part for part in parts if boxes.distance(part, action.point) <= _REACH and part.height >= LOWEST_MENU]
+    if not near or not NARROWEST_MENU <= (panel := near[0]).width <= _WIDEST:
         return None
     others = [part for part in parts if not boxes.overlaps(part, boxes.grown(panel, 40))]
     elsewhere = sum(map(boxes.area, others[1:] if others and others[0].height <= _THIN else others))
@@ -84,7 +84,7 @@ def _under_its_title(panel: Box, action: Action, index: int, film: Film) -> Box:
         return panel
     changed = changed_pixels(before, after, panel) > 0
     columns = np.flatnonzero(changed[len(changed) // 2 :].any(axis=0))
-    if not len(columns) or columns[-1] - columns[0] < _NARROWEST:
+    if not len(columns) or columns[-1] - columns[0] < NARROWEST_MENU:
         return panel
     top = int(changed[:, columns[-1] - 3 : columns[-1] + 1].any(axis=1).argmax())
     if not action.point[1] < panel.top + top < panel.top + 2 * _THIN:
@@ -97,7 +97,7 @@ def _submenu(parent: Box, since: int, until: int, film: Film) -> tuple[Box, ...]
     for part in film.change(since, until).parts:
         beside = boxes.spanning(right(parent), part.top, right(part), bottom(part))
         adjoins = part.left <= right(parent) + 8 and part.top < bottom(parent) and parent.top < bottom(part)
-        if adjoins and beside.height >= _LOWEST and _NARROWEST <= beside.width <= _WIDEST:
+        if adjoins and beside.height >= LOWEST_MENU and NARROWEST_MENU <= beside.width <= _WIDEST:
             return (beside,)
     return ()
 

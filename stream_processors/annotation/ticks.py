@@ -10,11 +10,10 @@ from deskwise.stream_processors.annotation.moves import Target
 from deskwise.stream_processors.annotation.sight import Sight
 from deskwise.vision import boxes
 from deskwise.vision.changes import compare, is_alike
-from deskwise.vision.controls import Screen, is_ticked
+from deskwise.vision.controls import ROW_REACH, Screen, is_ticked
 from deskwise.vision.labels import is_wordy, plain
 from deskwise.vision.ocr import Line
 
-_ROW_REACH = 120  # pixels from a box in a table's first column to the text of its row
 _LIT = 40  # levels between a colour's channels; a switch that is off is grey
 
 
@@ -47,7 +46,7 @@ def without_label(action: Action, screen: Screen, sight: Sight) -> Target | None
         return None
     mark = next((mark for mark in screen.parts.marks if mark.contains(*action.point)), None)
     if mark and part.width <= mark.width + 4 and _was_ticked(action, mark, sight) is not None:
-        lines = [line for line in screen.parts.right_of(mark) if line.left - boxes.right(mark) <= _ROW_REACH]
+        lines = [line for line in screen.parts.right_of(mark) if line.left - boxes.right(mark) <= ROW_REACH]
         text = _first_words(lines, screen)
         return text and Target(plain(text.text), "check box", boxes.joined((mark, text.box)), text.box, mark=mark)
     was, now = (_is_lit(sight.film.picture(index), part) for index in (action.before, action.after))

@@ -11,7 +11,7 @@ import numpy as np
 
 from deploy.local_stack.ports import free_port
 from deskwise.hosting.knowledge import open_sink
-from deskwise.schemas.entry import Plan, Step
+from deskwise.schemas.entry import Element, Plan, Step
 from deskwise.settings import load_settings
 from tests.commands import DESKWISE, deskwise, deskwise_json, running
 from tests.desktop import CHANGED_LAYOUT, TASKS, Scene, play
@@ -60,11 +60,37 @@ def test_it_takes_its_entry_from_a_server_and_reports_through_kafka(desktop, env
         wait_for(lambda: deskwise_json("list")[0]["self_reported"]["succeeded"], "the run to count", every=1)
 
 
-def test_a_button_in_every_row_is_clicked_in_its_own_and_in_no_other(desktop, env, home):
-    step = Step(action="click", target="Archive", description="Click “Archive” in the row of “Logistics”")
-    evidence = shown("rows", "Archive a team", (), app="chromium").model_copy(update={"plan": Plan(steps=[step])})
+def teach_in_a_page(title, *steps, roles=()):
+    elements = [Element(label=s.target, role=role, appearance="grey") for s, role in zip(steps, roles, strict=False)]
+    known = {"plan": Plan(steps=steps), "elements": tuple(elements)}
     with closing(open_sink(load_settings())) as sink:
-        sink.apply([evidence])
+        sink.apply([shown("page", title, (), app="chromium").model_copy(update=known)])
+
+
+def test_a_bare_box_a_date_and_a_menu_that_a_page_draws_are_worked(desktop, env):
+    teach_in_a_page(
+        "Remind a team",
+        Step(action="click", target="Logistics", effect="“Logistics” is ticked"),
+        Step(action="type", target="Due by", text="03/05/2027"),
+        Step(action="click", target="Actions", effect="A menu opens"),
+        Step(action="click", target="Send reminders", effect="The menu closes"),
+        roles=("check box", "field", "menu", "menu item"),
+    )
+    page = """<title>Teams</title><body style="font:14px sans-serif;margin:40px">
+        <table><tr><td width=70><input type=checkbox id=box><td>Logistics</table>
+        <p><label>Due by <input type=date id=due></label><p><button onclick="list.hidden=false">Actions</button>
+        <div id=list hidden style="border:1px solid;width:160px;padding:8px">
+        <p>Export<p onclick="document.title=box.checked+' '+due.value;list.hidden=true">Send reminders</div>
+        <p style="position:fixed;top:40px;left:500px">Send reminders"""
+    with Stage(desktop) as stage:
+        stage.browser(stage.site({"/": page}), "Teams")
+        deskwise("run", "Remind a team", "--allow", "chromium", "--yes", env=env)
+        desktop.wait_for_window("^true 2027-03-05 - ")
+
+
+def test_a_button_in_every_row_is_clicked_in_its_own_and_in_no_other(desktop, env):
+    step = Step(action="click", target="Archive", description="Click “Archive” in the row of “Logistics”")
+    teach_in_a_page("Archive a team", step)
     cells = "<tr height=40><td width=200>{0}<td><button onclick=\"document.title+=' {0}'\">Archive</button>"
     page = "<title>Teams</title><table>" + "".join(map(cells.format, ("Accounting", "Logistics", "Marketing")))
     with Stage(desktop) as stage:

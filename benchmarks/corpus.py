@@ -60,7 +60,7 @@ def main():
             recordings = {out.resolve() / name: settings for out, settings in outs.items()}
             jobs[name] = pool.submit(record_session, session, recordings, options.seed, options.idle)
         for name, job in jobs.items():
-            print(f"{name}: {f'FAILED: {job.exception()}' if job.exception() else job.result()}", flush=True)
+            print(f"{name}: {f'FAILED: {job.exception()!r}' if job.exception() else job.result()}", flush=True)
     return 1 if any(job.exception() for job in jobs.values()) else 0
 
 

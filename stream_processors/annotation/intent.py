@@ -148,7 +148,7 @@ def _phrase(stage: Stage, chinese: bool, alone: bool) -> str:
         joint = "：" if chinese else ": " if " " in command else " "
         command += joint + stage.subject
     known = stage.path and fold(stage.path[-1]) in _IN_FULL
-    details = [*stage.fields, *details] if alone and not known else stage.choices
+    details = list(dict.fromkeys([*stage.fields, *details])) if alone and not known else stage.choices
     if details:
         command += f"（{'、'.join(details[:4])}）" if chinese else f" ({', '.join(details[:4])})"
     return command

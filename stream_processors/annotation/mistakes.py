@@ -35,6 +35,10 @@ def is_aimless(move: Move) -> bool:
     return move.kind == "scroll" or move.chord in _WANDERING
 
 
+def _comes_again(move: Move, later: list[Move]) -> bool:
+    return any((one.label, one.chord) == (move.label, move.chord) for one in later)
+
+
 def _is_in_menu(move: Move) -> bool:
     action = move.action
     return bool(action.scene.menu_at(action.point) if action.point else action.scene.menus) and move.role != "menu"
@@ -122,6 +126,11 @@ class Sieve:
                 )
                 del self.kept[start:]
                 return True
+        # A No may be the answer that the task needs, unless the same question then gets a Yes.
+        relents = _comes_again(self.kept[opened], later) and any(move.label.lower() in ("yes", "是") for move in later)
+        if label in words.REFUSES and not used and relents:
+            del self.kept[start:]
+            return True
         if label in words.CANCELS or escaped or label in words.CLOSES:
             applied = any(move.role == "button" or move.chord == "enter" for move in inner)
             if used and (
@@ -137,8 +146,8 @@ class Sieve:
         return False
 
     def _drop_cancelled(self, opened: int, what: str, later: list[Move]) -> None:
-        opener, start = self.kept[opened], self._menu_start(opened)
-        if not any((move.label, move.chord) == (opener.label, opener.chord) for move in later):
+        start = self._menu_start(opened)
+        if not _comes_again(self.kept[opened], later):
             route = _path_of(self.kept[start : opened + 1])
             self.cautions.append(f"{route} opens {what}, which this task doesn't need; it was cancelled.")
         del self.kept[start:]
@@ -262,7 +271,7 @@ class Sieve:
     def _refusal(self, later: list[Move]) -> None:
         """A form that was sent, answered with an error in the page, and sent again."""
         move = self.kept[-1]
-        if not any((one.label, one.chord) == (move.label, move.chord) for one in later[1:]):
+        if not _comes_again(move, later[1:]):
             return
         if not any(one.kind == "type" or one.role in ("check box", "drop-down list") for one in later):
             return

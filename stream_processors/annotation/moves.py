@@ -48,6 +48,8 @@ class Move:
     """The number that this leaves it at."""
     row: str | None = None
     """The first words of its row, if the target repeats in others."""
+    folds: bool = False
+    """It unfolds or folds a row of a tree."""
     closes_dialog: bool = False
     changed: str | None = None
     """The part of the window that changed most."""

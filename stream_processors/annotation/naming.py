@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from deskwise.schemas.activity import Box
-from deskwise.stream_processors.annotation import accessible, cells, dials, targets, ticks, typed_text, words
+from deskwise.stream_processors.annotation import accessible, cells, dials, rows, targets, ticks, typed_text, words
 from deskwise.stream_processors.annotation.actions import Action
 from deskwise.stream_processors.annotation.moves import Move, Target
 from deskwise.stream_processors.annotation.sight import Sight
@@ -84,8 +84,8 @@ def _typed_command(action: Action, view: Box, sight: Sight) -> Move | None:
     move = Move(replace(action, kind="key"), view)
     if action.changes_window:
         screen = sight.screen(action.before, boxes.grown(action.scene.menus[-1], -2))
-        rows = (plain(text.text) for line in screen.parts.lines[:_MOST_ROWS] if (text := screen.read(line)))
-        move.submits = next((row for row in rows if likeness(row, action.outcome.window.title) > 0.9), None)
+        items = (plain(text.text) for line in screen.parts.lines[:_MOST_ROWS] if (text := screen.read(line)))
+        move.submits = next((item for item in items if likeness(item, action.outcome.window.title) > 0.9), None)
     return move
 
 
@@ -93,10 +93,10 @@ def _highlighted(action: Action, sight: Sight) -> str | None:
     """The menu's row whose ground is unlike that of the others."""
     menu = action.scene.menus[-1]
     screen = sight.screen(action.before, boxes.grown(menu, -2))
-    rows = [boxes.cut(screen.pixels, Box(menu.left + 4, line.top, menu.width - 8, 3)) for line in screen.parts.lines]
-    if len(rows) < 3 or not all(row.size for row in rows):
+    strips = [boxes.cut(screen.pixels, Box(menu.left + 4, line.top, menu.width - 8, 3)) for line in screen.parts.lines]
+    if len(strips) < 3 or not all(strip.size for strip in strips):
         return None
-    grounds = np.array([np.median(row, axis=(0, 1)) for row in rows])
+    grounds = np.array([np.median(strip, axis=(0, 1)) for strip in strips])
     odd = np.abs(grounds - np.median(grounds, axis=0)).sum(axis=1)
     item = screen.menu_item(boxes.centre(screen.parts.lines[odd.argmax()]), menu)
     return plain(item.text.text) if item.text and odd.max() > 30 else None
@@ -187,6 +187,7 @@ def _click(action: Action, view: Box, sight: Sight, typed_into: bool) -> list[Mo
     if target.role == "field" and not target.named:
         typed_text.name_by_placeholder(target, sight.screen(action.before, view))
     move = Move(action, view, target)
+    move.folds = rows.folds(move, sight)
     if action.kind == "drag":
         move.text = _direction(action)
         return [dials.as_slider(move, sight) or replace(move, text=_destination(action, target, sight) or move.text)]

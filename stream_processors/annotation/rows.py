@@ -1,4 +1,4 @@
-"""Tells which row is meant when a control, such as Edit, repeats in each row of a table."""
+"""Rows of tables and trees: which is meant by a control that repeats in each, and whether one was unfolded."""
 
 from deskwise.schemas.activity import Box
 from deskwise.stream_processors.annotation.moves import Move, Target
@@ -11,6 +11,7 @@ from deskwise.vision.labels import fold, is_wordy, plain
 
 _REPEATED = ("button", "link", "text")
 _TALLEST_ROW = 160
+_ARROW_REACH = 44  # pixels before a row's words; an icon may stand between
 _MOST_CHARACTERS = 150
 """Read to find a row's name harmless, with the text around it."""
 
@@ -38,6 +39,23 @@ def row_of(move: Move, sight: Sight, censor: Censor) -> str | None:
             if text and is_wordy(text):
                 return plain(text)
     return None
+
+
+def folds(move: Move, sight: Sight) -> bool:
+    """Whether a click on a tree's row was on the arrow before its words, which turned and moved the rows below."""
+    action = move.action
+    if move.kind != "click" or move.role != "list item" or not action.point or not sight.film.shows(action.before):
+        return False
+    arrow = boxes.around(action.point, 12, 12)
+    row = (line for line in sight.parts(action.before, move.view).lines if boxes.same_row(line, arrow))
+    label = min((line for line in row if not is_icon(line)), default=None)
+    if label is None or not -_ARROW_REACH <= action.point[0] - label.left <= label.height:
+        return False
+    before, after = sight.film.picture(action.before), sight.film.picture(action.after)
+    words = label._replace(left=label.left + 14, width=label.width - 14)
+    under = Box(label.left, boxes.bottom(label) + 6, 160, label.height)
+    alike = [is_alike(boxes.cut(before, box), boxes.cut(after, box)) for box in (words, arrow, under)]
+    return alike == [True, False, False]
 
 
 def _twin(own: Box, target: Target, screen: Screen) -> Box | None:

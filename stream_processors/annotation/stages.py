@@ -75,7 +75,7 @@ def stages_of(moves: list[Move], chinese: bool) -> list[Stage]:
             stage = _press(move, stages)
         elif move.role == "button" and not in_dialog and not action.changes_window:
             _next(stages).icon = label
-        if move.row:
+        if move.row and move.row not in stages[-1].choices:
             stages[-1].choices.append(move.row)
         # A dialog that follows a form's button only answers it.
         if action.changes_window and action.outcome.window.dialog and not in_dialog and not stage.commit:

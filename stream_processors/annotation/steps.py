@@ -81,6 +81,8 @@ def _description(move: Move, later: Move | None, text: str | None) -> str:
             )
         if move.role == "check box" and ticked is not None:
             return f"{'Tick' if ticked else 'Untick'} {target}"
+        if move.folds:
+            return f"Click the small arrow before “{move.label}”"
         if move.role in ("radio button", "list item", "cell"):
             return f"Select {target}"
     return f"{'Triple-click' if action.count > 2 else VERBS[move.kind]} {target}{held}"
@@ -113,6 +115,8 @@ def _effect(move: Move, text: str | None, message: str | None) -> str | None:
         return "The menu closes"
     if move.role in ("field", "text area") and move.kind == "click":
         return "It has the focus"
+    if move.folds:
+        return "The rows under it change"
     if move.role in ("list item", "cell", "tab"):
         return "It is selected" if move.kind != "drag" or move.role == "cell" else "It has moved"
     if move.kind == "scroll":

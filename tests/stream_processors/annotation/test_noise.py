@@ -119,6 +119,16 @@ def test_a_confirmation_that_warns_is_no_error():
     assert [step[1] for step in told(sketch.annotate())] == ["Edit", "Delete", "OK"]
 
 
+@pytest.mark.parametrize(("answers", "kept"), [(["No", "Yes"], ["Escalate", "Yes"]), (["No"], ["Escalate", "No"])])
+def test_a_no_is_dropped_only_if_a_yes_follows(answers, kept):
+    sure = form(Box(200, 150, 420, 130), "Confirm", texts=["Escalate this ticket?"], buttons=["Yes", "No"])
+    sketch = Sketch(buttons=["Escalate"])
+    for answer in answers:
+        sketch.click("Escalate", opens=sure).click(answer, closes=True)
+
+    assert [step[1] for step in told(sketch.annotate())] == kept
+
+
 def test_a_refused_value_gives_way_to_the_one_that_was_accepted():
     sketch = Sketch(fields=["Days"], buttons=["Send"]).fill("Days", "ten")
     sketch.press((96, 500))

@@ -1,8 +1,8 @@
-"""Controls that repeat in each row of a table."""
+"""Controls that repeat in each row of a table, and the arrows of a tree."""
 
 import pytest
 
-from deskwise.schemas.activity import Box
+from deskwise.schemas.activity import Accessible, Box
 from deskwise.sinks.filing import entry_id_of
 from tests.stream_processors.annotation.sketch import Sketch, Widget
 
@@ -43,3 +43,15 @@ def test_a_link_that_does_not_repeat_has_no_row():
 )
 def test_a_row_is_not_named_by_a_secret(head, cells):
     assert cells[1] not in clicked(1, cells, head).model_dump_json()
+
+
+def test_the_arrow_of_a_trees_row_is_told_from_the_row():
+    sketch = Sketch(tree=True, label="Open a queue")
+    widgets, row = sketch.panes[0].widgets, Box(60, 140, 200, 20)
+    widgets |= {"+": Widget("text", row._replace(left=36)), "Hardware": Widget("text", row)}
+    sketch.show().press((51, 150), Accessible(role="tree item", name="Hardware", box=row._replace(left=36)))
+    widgets |= {"v": widgets.pop("+"), "Printer jam": Widget("text", Box(76, 160, 200, 20))}
+
+    [step] = sketch.show().annotate().evidence.plan.steps
+
+    assert (step.target, step.description) == ("Hardware", "Click the small arrow before “Hardware”")

@@ -55,10 +55,20 @@ def blobs(mask: Pixels, left: int = 0, top: int = 0) -> list[Box]:
     return [Box(*cv2.boundingRect(outline)) for at, outline in enumerate(outlines) if nesting[0, at, 3] < 0]
 
 
+def _pieces_of(line: Box, pieces: list[Box]) -> list[Box]:
+    span = pieces[bisect_left(pieces, (line.left,)) : bisect_left(pieces, (right(line),))]
+    return [piece for piece in span if line.top <= piece.top and bottom(piece) <= bottom(line)]
+
+
+def _is_dotted(line: Box, pieces: list[Box]) -> bool:
+    """The corner of a dotted focus ring is as high as a line of text, but only by a column of dots."""
+    wide = [piece for piece in _pieces_of(line, pieces) if piece.width > 2 or piece.height >= _SPECK]
+    return line.height >= 2 * _SPECK and bool(wide) and boxes.joined(wide).height < _SPECK
+
+
 def _leading_icon(line: Box, pieces: list[Box]) -> tuple[Box, Box] | None:
     """An icon before a label is square, stands a little apart, and rises above the letters."""
-    span = pieces[bisect_left(pieces, (line.left,)) : bisect_left(pieces, (right(line),))]
-    own = [piece for piece in span if line.top <= piece.top and bottom(piece) <= bottom(line)]
+    own = _pieces_of(line, pieces)
     head = [piece for piece in own if right(piece) <= line.left + line.height + 2]
     if not head or len(head) == len(own) or any(later.left - right(one) > 2 for one, later in pairwise(head)):
         return None
@@ -162,6 +172,7 @@ class Layout:
         icons = [icon for icon in icons if not any(_is_next_word(icon, word) for word in words)]
         lines = self._chain(sorted(set(words) - set(icons)), spaces=True)
         lines = [line for line in lines if line.height >= _SPECK and line.width > 3]
+        lines = [line for line in lines if line.width <= 2 * line.height or not _is_dotted(line, pieces)]
         for at, line in enumerate(lines):
             if line.width > 36 and 12 <= line.height <= 26 and (split := _leading_icon(line, pieces)):
                 icons.append(split[0])

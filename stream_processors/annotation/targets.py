@@ -85,7 +85,7 @@ def _seen(action: Action, point: Point, screen: Screen, sight: Sight, told: str 
     if told in CAPTIONED and action.element and action.element.box:
         return _field(action.element.box, screen, told)
     if told is None and (cell := in_grid(point, screen)) and (corners := cell_address(action.after, action, sight)):
-        forwards = action.end is None or action.end >= point
+        forwards = sum(action.end or point) >= sum(point)  # A hand that drags down also drifts a little sideways.
         return Target(corners[0 if forwards else -1], "cell", cell, None, False)
     if action.opens_menu and action.kind == "click" and not typed_into:
         title = screen.title_at(point) if told in ("menu", "menu item") or _is_menu_button(action.element) else None

@@ -26,7 +26,18 @@ from deskwise.vision.pictures import pixels_of
 Images = Callable[[str], Image | None]
 """Gives a stored picture by its hash, as `Store.image` does."""
 
-_SHAPELESS = ("area", "text area", "cell", "field", "drop-down list", "title bar", "scroll bar", "slider", "control")
+_SHAPELESS = (
+    "area",
+    "text area",
+    "cell",
+    "header",
+    "field",
+    "drop-down list",
+    "title bar",
+    "scroll bar",
+    "slider",
+    "control",
+)
 """Without a caption, these look like any other of their kind."""
 _CAPTIONED_ROW = 400  # pixels from a caption's start to its field's end
 _NEIGHBOUR = re.compile(r"\b(below|right of|left of) “(.+)”$")

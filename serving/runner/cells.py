@@ -39,6 +39,18 @@ def _header(screen: Locator, run: list[Box], wanted: int, *, across: bool) -> Bo
 
 
 def find_cell(screen: Locator, address: str) -> Box | None:
+    found = _headers_of(screen, address)
+    return found and boxes.around((boxes.centre(found[0])[0], boxes.centre(found[1])[1]), 16, found[1].height)
+
+
+def find_header(screen: Locator, name: str) -> Box | None:
+    """`name` is like `Column B` or `Row 7`. The sheet's first row or column must show too."""
+    kind, _, place = name.partition(" ")
+    found = _headers_of(screen, f"{place}1" if kind == "Column" else f"A{place}")
+    return found and found[kind != "Column"]
+
+
+def _headers_of(screen: Locator, address: str) -> tuple[Box, Box] | None:
     if not (parts := ADDRESS.fullmatch(address)):
         return None
     short = [box for box in screen.lines if 7 <= box.height <= 22 and box.width <= 4 * box.height]
@@ -55,5 +67,5 @@ def find_cell(screen: Locator, address: str) -> Box | None:
         for middle in sorted({boxes.centre(box)[0] // 8 * 8 for box in below if box.left < edge + 60}):
             numbers = sorted((box for box in below if abs(boxes.centre(box)[0] - middle - 4) <= 8), key=boxes.bottom)
             if row := _header(screen, numbers, int(parts[2]), across=False):
-                return boxes.around((boxes.centre(column)[0], boxes.centre(row)[1]), 16, row.height)
+                return column, row
     return None

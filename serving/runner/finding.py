@@ -6,7 +6,7 @@ from typing import NamedTuple
 from deskwise.schemas.activity import Accessible, Box
 from deskwise.schemas.frames import Pixels
 from deskwise.serving.conflicts import Images, neighbour, stored_picture
-from deskwise.serving.runner.cells import ADDRESS, find_cell
+from deskwise.serving.runner.cells import ADDRESS, find_cell, find_header
 from deskwise.serving.runner.live_screen import LiveScreen
 from deskwise.serving.runner.script import Aim
 from deskwise.serving.runner.view import View
@@ -100,6 +100,8 @@ class Finder:
             return self._in_menus(aim, view, self.drawn_menus)
         if is_pane(aim):
             return [Spot(boxes.around(self.open_ground(view), 2, 2), role=aim.role)]
+        if aim.role == "header":
+            return [Spot(box, role=aim.role) for box in [find_header(self.screen(view), aim.label)] if box]
         if aim.role in ("cell", "field", None) and ADDRESS.fullmatch(aim.label):
             if cell := find_cell(self.screen(view), aim.label):
                 return [Spot(cell, role="cell")]

@@ -17,6 +17,7 @@ _BOXES = {
     "drop-down list": "box with an arrow",
     "slider": "track with a knob",
     "cell": "cell of the grid",
+    "header": "heading of the grid",
     "text area": "area",
     "area": "area",
 }
@@ -24,6 +25,7 @@ _FUNCTIONS = {
     "field": "Takes a typed value",
     "text area": "Holds the text that is edited",
     "cell": "Holds a value or a formula",
+    "header": "Selects a whole column or row",
     "slider": "Sets a value by dragging",
     "check box": "Switches this option on or off",
     "radio button": "Selects this option",
@@ -97,7 +99,7 @@ def _position(at: int, moves: list[Move], target: Target, sight: Sight, censor: 
         place = f"{'In' if part == 'middle' else 'At'} the {part} of {owner}"
     else:
         return ""
-    if target.role in ("area", "text area", "cell", "list item") or moves[at].row:
+    if target.role in ("area", "text area", "cell", "header", "list item") or moves[at].row:
         return place  # What lies beside these is the user's data.
     return ", ".join([place, *_neighbour(moves[at], target, menu, sight, censor)])
 

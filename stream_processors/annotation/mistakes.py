@@ -22,7 +22,7 @@ _WANDERING = (
     "escape",
     "tab",
 )
-_PASSIVE = ("area", "text area", "title bar", "scroll bar", "cell", "field", "list item")
+_PASSIVE = ("area", "text area", "title bar", "scroll bar", "cell", "header", "field", "list item")
 _LONGEST_FORM = 40
 _RESTORED = 0.4
 """The share of a move's changed pixels that an undo must take back. Toolbars and status bars stay changed."""

@@ -19,7 +19,7 @@ _MOST_CHARACTERS = 150
 def row_of(move: Move, sight: Sight, censor: Censor) -> str | None:
     """The first harmless words in which its row differs from the nearest other row that has the control."""
     action, target = move.action, move.target
-    if not target or move.role not in _REPEATED or not action.point or not sight.film.shows(action.before):
+    if not target or move.role not in _REPEATED or move.sets or not action.point or not sight.film.shows(action.before):
         return None
     screen = sight.screen(action.before, move.view)
     glyphs = [

@@ -83,7 +83,7 @@ def _description(move: Move, later: Move | None, text: str | None) -> str:
             return f"{'Tick' if ticked else 'Untick'} {target}"
         if move.folds:
             return f"Click the small arrow before “{move.label}”"
-        if move.role in ("radio button", "list item", "cell"):
+        if move.role in ("radio button", "list item", "cell", "header"):
             return f"Select {target}"
     return f"{'Triple-click' if action.count > 2 else VERBS[move.kind]} {target}{held}"
 
@@ -117,7 +117,7 @@ def _effect(move: Move, text: str | None, message: str | None) -> str | None:
         return "It has the focus"
     if move.folds:
         return "The rows under it change"
-    if move.role in ("list item", "cell", "tab"):
+    if move.role in ("list item", "cell", "header", "tab"):
         return "It is selected" if move.kind != "drag" or move.role == "cell" else "It has moved"
     if move.kind == "scroll":
         return f"The content moves {text}"

@@ -5,7 +5,7 @@ from deskwise.schemas.activity import Accessible, Box
 from deskwise.stream_processors.annotation import ticks
 from deskwise.stream_processors.annotation.accessible import CAPTIONED, reconcile, role_of, told_by
 from deskwise.stream_processors.annotation.actions import Action
-from deskwise.stream_processors.annotation.cells import cell_address, in_grid
+from deskwise.stream_processors.annotation.cells import cell_address, header, in_grid
 from deskwise.stream_processors.annotation.moves import TEXT_AREA, Target
 from deskwise.stream_processors.annotation.sight import Sight
 from deskwise.vision import appearance, boxes
@@ -80,6 +80,8 @@ def _seen(action: Action, point: Point, screen: Screen, sight: Sight, told: str 
         closes = action.changes_window and point[0] > boxes.right(window) - 50
         label, role = ("Close", "button") if closes else ("Title bar", "title bar")
         return Target(label, role, boxes.around(point, 20, 20), None, False, closes)
+    if told in (None, "column header") and not action.changes_window and (name := header(action, sight)):
+        return Target(name, "header", boxes.around(point, 24, 14), None, False)
     if told in ("cell", "text area"):
         return Target(TEXT_AREA, told, window, None, False, False)
     if told in CAPTIONED and action.element and action.element.box:

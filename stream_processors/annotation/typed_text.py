@@ -208,6 +208,12 @@ def _follows_a_secret_word(written: Box, target: Target, action: Action, sight: 
 
 def _without_caret(pixels: Pixels, box: Box) -> Box:
     """A caret would read as `l` or `|`. It is the last stroke, and runs from the line's very top to its very foot."""
+    # Beside digits it is so much the taller that it was taken for a rule, and left out of the line's height.
+    if (
+        len(full := np.flatnonzero(_strokes(pixels, boxes.grown(box, 0, 1))[:, -4:].all(axis=0)))
+        and box.width > _LETTER
+    ):
+        box = box._replace(width=box.width - 4 + int(full[0]))
     strokes = _strokes(pixels, box)
     heights = strokes.sum(axis=0)
     columns = np.flatnonzero(heights)

@@ -130,6 +130,23 @@ def test_a_pages_paragraph_is_no_text_area():
     assert last_step(becomes(sketch, "Unpaid", True)).target == "Unpaid"
 
 
+@pytest.mark.parametrize(
+    ("band", "selected", "name"),
+    [
+        (Box(300, 104, 80, 400), "B1:B1048576", "Column B"),
+        (Box(30, 220, 600, 20), "A7:XFD7", "Row 7"),
+        (Box(300, 36, 80, 400), "B1:B1048576", None),
+    ],
+)
+def test_a_sheets_header_is_named_by_what_it_selects(band, selected, name):
+    sketch = having("field", "", "A1", Box(30, 70, 150, 28)).press((band.left + 20, band.top + 10))
+    sketch.panes[0].widgets[" "] = Widget("button", band)
+
+    target = told(becomes(sketch, "", selected).key("delete").annotate())[0][1]
+
+    assert target == name if name else "Column" not in (target or "")
+
+
 def test_a_space_that_ticks_a_box_is_a_key():
     sketch = Sketch(checks=["Gift wrap"])
     sketch.emit(Typing, burst=1)

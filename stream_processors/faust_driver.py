@@ -73,6 +73,15 @@ class _Consumer(driver.Consumer):  # type: ignore[misc]
         offset: int | None = self.app.finished.get(place.partition)
         return offset
 
+    async def _commit_offsets(self, offsets: Mapping[TP, int], start_new_transaction: bool = True) -> bool:
+        """Faust counts a failed commit as made, and so would not try again until the partition has new records."""
+        generation = self.app.consumer_generation_id
+        own = {place: at for place, at in offsets.items() if place in self.assignment()}
+        made = bool(own and await self._commit(own))
+        if made and generation == self.app.consumer_generation_id:
+            self._committed_offset.update(own)
+        return made
+
     async def _add_gap(self, place: TP, offset_from: int, offset_to: int) -> None:
         """The offsets between two events are no gap here."""
 

@@ -69,6 +69,13 @@ def test_faults_in_mid_stream_lose_nothing_and_double_nothing(servers, tmp_path)
                 send(log, 2 * [unsent.pop() for _ in range(3)])
                 wait_for(lambda: not spool.waiting(), "the spool to be sent")
 
+        def caught_up(*stages):
+            try:
+                settle(log, *stages)
+            finally:
+                for stage, worker in workers.items():
+                    print(stage, worker.poll(), worker.log())
+
         workers = start(*STAGES)
         flow()
         for topic in (Topic.ACTIVITY, Topic.SEGMENTS, Topic.EVIDENCE, Topic.IMAGES):
@@ -88,7 +95,7 @@ def test_faults_in_mid_stream_lose_nothing_and_double_nothing(servers, tmp_path)
         kafka.stop()
         flow(offline=True)
         kafka.start()
-        settle(log, "segmenter")
+        caught_up("segmenter")
 
         weaviate.stop()
         back_at = time.monotonic() + float(os.environ.get("WEAVIATE_OUTAGE", "0"))
@@ -101,11 +108,7 @@ def test_faults_in_mid_stream_lose_nothing_and_double_nothing(servers, tmp_path)
         assert not parts
 
         clean = on_one_machine([to_message(record) for record in (*activity, *documents)], tmp_path / "clean")
-        try:
-            settle(log, *STAGES, "images")
-        finally:
-            for stage, worker in workers.items():
-                print(stage, worker.poll(), worker.log())
+        caught_up(*STAGES, "images")
         assert [worker.poll() for worker in workers.values()] == [None] * 3
         entries = stored_entries(settings)
         assert unnumbered(entries) == unnumbered(clean)

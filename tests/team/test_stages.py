@@ -6,6 +6,8 @@ from contextlib import closing, contextmanager
 
 import httpx
 import pytest
+from aiokafka import AIOKafkaConsumer
+from aiokafka.errors import KafkaConnectionError
 
 from deploy.local_stack.ports import free_port
 from deskwise.hosting.group_host import GroupHost
@@ -44,6 +46,21 @@ def test_a_vanished_workstation_has_its_task_closed_and_the_next_worker_goes_on_
         settle(kafka_log, "segmenter")
     first, final = records(kafka_log, Topic.SEGMENTS)
     assert (first, final.id, final.provisional, final.keys) == (provisional, provisional.id, False, 2)
+
+
+def test_a_commit_that_fails_is_made_later_though_no_record_follows(kafka_log, monkeypatch):
+    faults, commit = [KafkaConnectionError()], AIOKafkaConsumer.commit
+
+    async def fail_once(consumer, offsets):
+        if faults:
+            raise faults.pop()
+        await commit(consumer, offsets)
+
+    monkeypatch.setattr(AIOKafkaConsumer, "commit", fail_once)
+    send(kafka_log, short_task("last", time.time()))
+    with hosted("segmenter"):
+        settle(kafka_log, "segmenter", timeout=30)
+    assert (len(records(kafka_log, Topic.SEGMENTS)), faults) == (1, [])
 
 
 def test_bad_records_and_wrong_clocks_harm_no_one_and_show_in_the_metrics(kafka_log):

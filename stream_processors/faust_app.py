@@ -26,6 +26,8 @@ from deskwise.transport.log import Stored
 NAME = "segmenter"
 _RETRY_SECONDS = 1
 _STOP_SECONDS = 10
+_DELIVERY_SECONDS = 5
+"""A partition that is behind and has had no event for this long is read without Faust."""
 
 Output = tuple[list[Message], Mapping[str, bytes | None] | None]
 """Messages, and states by stream; None deletes a state."""
@@ -78,7 +80,7 @@ class FaustSegmenter:
         self._table = app.Table("states", changelog_topic=app.topic(name(STATES), acks=False))
         self._turn = asyncio.Lock()
         self._generation = -1
-        self._busy_at: dict[int, float] = {}
+        self._taken_at: dict[int, float] = {}
         self._failed: asyncio.Future[None] = asyncio.Future()
         app.agent(app.topic(name(Topic.ACTIVITY)), name=NAME)(self._agent)
         tasks = [asyncio.ensure_future(work) for work in (app.start(), self._sweeping())]
@@ -139,20 +141,22 @@ class FaustSegmenter:
         return self._app.finished.get(partition) or self._app.committed(partition)
 
     async def _take(self, partition: int, records: list[Stored]) -> None:
-        await self._fill(partition, records[0].offset)
+        while self._next(partition) < records[0].offset:
+            await self._fetch_missed(partition, records[0].offset)
         await self._process(partition, records)
+        self._taken_at[partition] = time.monotonic()
 
-    async def _fill(self, partition: int, end: int) -> None:
-        """Reads what Faust has passed over before `end`, as it can with a fetch that meets a rebalance."""
-        while (first := self._next(partition)) < end:
-            fetched = await self._insist(partial(self._ask, self._log.fetching, Topic.ACTIVITY, partition, first))
-            if missed := [stored(record) for record in fetched if record.offset < end]:
-                await self._process(partition, missed)
-            else:
-                self._app.finished[partition] = end
+    async def _fetch_missed(self, partition: int, end: int) -> None:
+        """One fetch of what Faust has passed over before `end`, as it can with a fetch that meets a rebalance."""
+        first = self._next(partition)
+        fetched = await self._insist(partial(self._ask, self._log.fetching, Topic.ACTIVITY, partition, first))
+        if missed := [stored(record) for record in fetched if record.offset < end]:
+            await self._process(partition, missed)
+        else:
+            self._app.finished[partition] = end
 
     async def _process(self, partition: int, records: list[Stored]) -> None:
-        began = self._busy_at[partition] = time.monotonic()
+        began = time.monotonic()
         states = PartitionStates(self._table.data.data, partition)
 
         async def attempt() -> None:
@@ -170,8 +174,9 @@ class FaustSegmenter:
         partition = place.partition
         if (end := self._app.consumer.highwater(place)) is None:
             return
-        if time.monotonic() - self._busy_at.setdefault(partition, time.monotonic()) > 5 * self._sweep_seconds + 5:
-            await self._fill(partition, min(end, self._next(partition) + 1))
+        waited = time.monotonic() - self._taken_at.setdefault(partition, time.monotonic())
+        if self._next(partition) < end and waited > _DELIVERY_SECONDS:
+            await self._fetch_missed(partition, end)
         if self._next(partition) >= end:
             states = PartitionStates(self._table.data.data, partition)
             await self._insist(lambda: self._write(partition, states, self._stage.sweep(states)))

@@ -63,6 +63,14 @@ def test_a_commit_that_fails_is_made_later_though_no_record_follows(kafka_log, m
     assert (len(records(kafka_log, Topic.SEGMENTS)), faults) == (1, [])
 
 
+def test_a_fetch_that_faust_drops_is_read_whole_though_no_record_follows(kafka_log, monkeypatch):
+    monkeypatch.setattr("deskwise.stream_processors.faust_driver._WholeFetches.iterate", lambda *_: iter(()))
+    send(kafka_log, [each for number in range(100) for each in short_task(f"desk-{number}", time.time())])
+    with hosted("segmenter"):
+        settle(kafka_log, "segmenter", timeout=60)
+    assert len(records(kafka_log, Topic.SEGMENTS)) == 100
+
+
 def test_bad_records_and_wrong_clocks_harm_no_one_and_show_in_the_metrics(kafka_log):
     now, port = time.time(), free_port()
     impostor = to_message(short_task("right", now)[2].model_copy(update={"seq": 99}))._replace(key="other")

@@ -86,7 +86,7 @@ class FaustSegmenter:
         tasks = [asyncio.ensure_future(work) for work in (app.start(), self._sweeping())]
         try:
             while not stop.is_set():
-                self.ready = self.ready or self._flowing()
+                self.ready = self.ready or app.flowing(app.consumer_generation_id)
                 for task in (*tasks, self._failed):
                     if task.done():
                         task.result()
@@ -113,14 +113,11 @@ class FaustSegmenter:
     async def _sweeping(self) -> None:
         while True:
             await asyncio.sleep(self._sweep_seconds)
-            if self._flowing():
-                generation = self._app.consumer_generation_id
+            generation = self._app.consumer_generation_id
+            if self._app.flowing(generation):
                 for place in self._app.consumer.assignment():
                     if place.topic == self._app.source:
                         await self._in_turn(generation, partial(self._sweep, place))
-
-    def _flowing(self) -> bool:
-        return bool(self._app.tables.recovery.completed.is_set() and self._app.flow_control.is_active())
 
     async def _in_turn(self, generation: int, work: Callable[[], Coroutine[Any, Any, None]]) -> None:
         async with self._turn:
@@ -134,7 +131,7 @@ class FaustSegmenter:
                 pass
 
     def _check_turn(self, generation: int) -> None:
-        if generation != self._app.consumer_generation_id or not self._app.flow_control.is_active():
+        if not self._app.flowing(generation):
             raise _RebalancedError
 
     def _next(self, partition: int) -> int:

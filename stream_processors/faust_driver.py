@@ -4,13 +4,15 @@ This leans on Faust's inner workings, so pyproject.toml holds Faust to one minor
 """
 
 import asyncio
-from collections.abc import Iterator, Mapping
+from collections.abc import Awaitable, Callable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
 import faust
 from aiokafka import AIOKafkaConsumer, ConsumerRecord, errors
 from faust.auth import SASLCredentials, SSLCredentials
+from faust.tables.recovery import Recovery
 from faust.transport.drivers import aiokafka as driver
 from faust.types import TP
 
@@ -58,6 +60,18 @@ class _Thread(driver.AIOKafkaConsumerThread):  # type: ignore[misc]
             return False
         return True
 
+    async def highwaters(self, *places: TP) -> object:
+        return await _patiently(super().highwaters, places)
+
+    async def earliest_offsets(self, *places: TP) -> object:
+        return await _patiently(super().earliest_offsets, places)
+
+
+async def _patiently(ask: Callable[..., Awaitable[object]], places: tuple[TP, ...]) -> object:
+    while True:
+        with suppress(errors.KafkaTimeoutError):
+            return await ask(*places)
+
 
 class _Consumer(driver.Consumer):  # type: ignore[misc]
     def _new_consumer_thread(self) -> _Thread:
@@ -93,6 +107,16 @@ class _Transport(driver.Transport):  # type: ignore[misc]
     Consumer = _Consumer
 
 
+class _Recovery(Recovery):  # type: ignore[misc]
+    async def _wait(self, work: object, timeout: object = None) -> None:
+        """Without a limit: Faust takes a timeout for a stop, and then stays in the group but never reads again."""
+        await super()._wait(work)
+
+    async def on_recovery_completed(self, generation_id: int = 0) -> None:
+        await super().on_recovery_completed(generation_id)
+        self.app.recovered = generation_id
+
+
 class App(faust.App):  # type: ignore[misc]
     """An app for one source topic and one table, whose topics exist already and which produces nothing itself."""
 
@@ -100,6 +124,8 @@ class App(faust.App):  # type: ignore[misc]
         self.source = source
         self.finished: dict[int, int] = {}
         """For each partition, the offset to commit. The agent sets it."""
+        self.recovered = -1
+        """The last generation whose states and committed offsets are known. Faust lets events flow before that."""
         session = cluster.settings.kafka_session_seconds
         super().__init__(
             group,
@@ -125,9 +151,14 @@ class App(faust.App):  # type: ignore[misc]
             topic_disable_leader=True,
             web_enabled=False,
         )
+        self.tables._recovery = _Recovery(self, self.tables, beacon=self.tables.beacon, loop=self.loop)
 
     def _new_transport(self) -> _Transport:
         return _Transport(self.conf.broker_consumer, self)
+
+    def flowing(self, generation: int) -> bool:
+        """Whether the partitions that were assigned in that generation may be worked on now."""
+        return bool(generation == self.recovered == self.consumer_generation_id and self.flow_control.is_active())
 
     def committed(self, partition: int) -> int:
         return self.consumer._committed_offset[TP(self.source, partition)] or 0

@@ -1,12 +1,15 @@
 """Each stage on real Kafka, in this process."""
 
+import asyncio
 import threading
 import time
 from contextlib import closing, contextmanager
 
+import faust
 import httpx
 import pytest
 from aiokafka import AIOKafkaConsumer
+from aiokafka.consumer.fetcher import Fetcher
 from aiokafka.errors import KafkaConnectionError
 
 from deploy.local_stack.ports import free_port
@@ -14,7 +17,7 @@ from deskwise.hosting.group_host import GroupHost
 from deskwise.hosting.kafka_stages import true_end
 from deskwise.hosting.logs import open_log
 from deskwise.hosting.stages import Output, Stage
-from deskwise.hosting.worker import Worker
+from deskwise.hosting.worker import Worker, working
 from deskwise.schemas.activity import Key, Pause
 from deskwise.schemas.errors import FormatError, UnavailableError
 from deskwise.schemas.topics import Message, Topic, to_message
@@ -23,7 +26,9 @@ from deskwise.stream_processors.segmenter import cut
 from deskwise.transport.dead_letters import dead_letter
 from deskwise.transport.kafka.activity import Arrival
 from deskwise.transport.kafka.groups import Member
+from deskwise.transport.kafka.log import KafkaLog
 from deskwise.transport.kafka.metrics import Metrics
+from deskwise.transport.kafka.topics import STATES
 from deskwise.transport.log import Stored
 from tests.commands import deskwise, deskwise_json
 from tests.sinks.evidence import written
@@ -69,6 +74,47 @@ def test_a_fetch_that_faust_drops_is_read_whole_though_no_record_follows(kafka_l
     with hosted("segmenter"):
         settle(kafka_log, "segmenter", timeout=60)
     assert len(records(kafka_log, Topic.SEGMENTS)) == 100
+
+
+def test_an_outage_that_outlasts_fausts_patience_while_it_restores_the_states_is_waited_out(kafka_log, monkeypatch):
+    monkeypatch.setattr(faust.Settings, "broker_request_timeout", 4)
+    ask, attempts = Fetcher._proc_offset_requests, []
+
+    async def refuse_at_first(fetcher, wanted):
+        if any(place.topic.endswith(STATES) for place in wanted):
+            attempts.append(time.monotonic())
+            if attempts[-1] < attempts[0] + 5:
+                raise KafkaConnectionError
+        return await ask(fetcher, wanted)
+
+    monkeypatch.setattr(Fetcher, "_proc_offset_requests", refuse_at_first)
+    send(kafka_log, short_task("patient", time.time()))
+    with working(load_settings(), ["segmenter"]):
+        settle(kafka_log, "segmenter", timeout=60)
+    assert (len(records(kafka_log, Topic.SEGMENTS)), attempts[-1] - attempts[0] >= 5) == (1, True)
+
+
+def test_a_new_worker_reads_nothing_until_it_knows_where_the_last_one_stopped(kafka_log, monkeypatch):
+    send(kafka_log, short_task("early", time.time()))
+    with hosted("segmenter"):
+        settle(kafka_log, "segmenter")
+    seek, fetch, refetched = AIOKafkaConsumer.seek_to_committed, KafkaLog.fetching, []
+
+    async def seek_slowly(consumer):
+        await asyncio.sleep(3)
+        return await seek(consumer)
+
+    def note(log, topic, partition, offset, *rest):
+        if topic == Topic.ACTIVITY:
+            refetched.append(offset)
+        return fetch(log, topic, partition, offset, *rest)
+
+    monkeypatch.setattr(AIOKafkaConsumer, "seek_to_committed", seek_slowly)
+    monkeypatch.setattr(KafkaLog, "fetching", note)
+    send(kafka_log, [each.model_copy(update={"session": "early-2"}) for each in short_task("early", time.time())])
+    with hosted("segmenter"):
+        settle(kafka_log, "segmenter")
+    assert (0 in refetched, len(records(kafka_log, Topic.SEGMENTS))) == (False, 2)
 
 
 def test_bad_records_and_wrong_clocks_harm_no_one_and_show_in_the_metrics(kafka_log):

@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/uv pip install --quiet --native-tls --compile-bytecode --python $(BIN)/python --constraint constraints.txt
 # An editable install compiles nothing of the project's own, which can cost every command a third of a second.
-COMPILE := $(BIN)/python -m compileall -q deskwise schemas redaction transport vision llm producers stream_processors sinks serving
+COMPILE := $(BIN)/python -m compileall -q deskwise schemas producers stream_processors sinks
 
 .PHONY: demo install test lint benchmarks docs constraints
 

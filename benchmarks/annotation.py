@@ -20,8 +20,8 @@ from deskwise.stream_processors.annotation.actions import reduce
 from deskwise.stream_processors.annotation.annotator import Annotator
 from deskwise.stream_processors.annotation.keyframes import pick_keyframes
 from deskwise.stream_processors.annotation.settings import AnnotationSettings
-from deskwise.stream_processors.segmenter import cut
-from deskwise.stream_processors.settings import SegmentSettings
+from deskwise.stream_processors.segmentation.segmenter import cut
+from deskwise.stream_processors.segmentation.settings import SegmentSettings
 from tests.desktop.recording import GAP, IDLE, truth_path
 
 SLACK = 0.3

@@ -8,7 +8,7 @@ from deskwise.schemas.activity import Label
 from deskwise.settings import load_settings
 from deskwise.sinks.filing import entry_id_of
 from deskwise.stream_processors.annotation.annotator import Annotator
-from deskwise.stream_processors.segmenter import cut
+from deskwise.stream_processors.segmentation.segmenter import cut
 
 LAST_LOOK = 1.1
 

@@ -11,7 +11,7 @@ import numpy as np
 from deploy.local_stack.ports import free_port
 from deskwise.hosting.knowledge import open_store
 from deskwise.settings import Settings
-from deskwise.sinks.store import Selection, each_entry
+from deskwise.sinks.stores.contract import Selection, each_entry
 from tests.commands import deskwise, running
 from tests.desktop import TASKS, Desktop, Scene, play
 from tests.waiting import wait_for

@@ -13,7 +13,7 @@ from deskwise.schemas.activity import Start
 from deskwise.settings import Settings
 from deskwise.stream_processors.annotation.annotator import Annotator
 from deskwise.stream_processors.refinement.refiner import Refiner
-from deskwise.stream_processors.segmenter import cut
+from deskwise.stream_processors.segmentation.segmenter import cut
 from tests.llm.smolvlm import smolvlm
 
 

@@ -28,7 +28,7 @@ from deskwise.settings import load_settings
 from deskwise.sinks.embeddings import BASE_MODEL, load_embedder
 from deskwise.sinks.model_choice import ModelChoice
 from deskwise.sinks.sink import Sink
-from deskwise.sinks.sqlite.store import SqliteStore
+from deskwise.sinks.stores.sqlite.store import SqliteStore
 
 UFO_MODEL = "sentence-transformers/all-mpnet-base-v2"
 POOLINGS = ("none", "max", "mean", "weighted")

@@ -32,7 +32,7 @@ from deskwise.settings import load_settings
 from deskwise.sinks.embeddings import BASE_MODEL, load_embedder
 from deskwise.sinks.model_choice import ModelChoice
 from deskwise.sinks.sink import Sink
-from deskwise.sinks.store import Scope, Selection
+from deskwise.sinks.stores.contract import Scope, Selection
 
 START = datetime(2026, 1, 1, tzinfo=UTC)
 

@@ -12,8 +12,8 @@ import zstandard
 from deskwise.producers.recording import read_recording
 from deskwise.schemas.activity import Frame, Start, Tick, Window
 from deskwise.schemas.topics import to_message
-from deskwise.stream_processors.segmenter import cut
-from deskwise.stream_processors.settings import SegmentSettings
+from deskwise.stream_processors.segmentation.segmenter import cut
+from deskwise.stream_processors.segmentation.settings import SegmentSettings
 
 IDLE = 10
 CYCLE = 60

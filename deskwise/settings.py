@@ -12,16 +12,16 @@ from deskwise.llm.settings import ModelSettings
 from deskwise.producers.enrolment import connection_of, joined, policies, with_policies
 from deskwise.producers.settings import RecorderSettings
 from deskwise.producers.small_files import read_text
+from deskwise.runner.settings import RunnerSettings
 from deskwise.schemas.errors import InputError
 from deskwise.schemas.settings import Section, default_home
 from deskwise.schemas.wire import explain
 from deskwise.serving.access.settings import ServerSettings
 from deskwise.serving.retrieval.settings import RetrievalSettings
-from deskwise.serving.runner.settings import RunnerSettings
 from deskwise.sinks.settings import StoreSettings
-from deskwise.sinks.weaviate.settings import WeaviateSettings
+from deskwise.sinks.stores.weaviate.settings import WeaviateSettings
 from deskwise.stream_processors.annotation.settings import AnnotationSettings
-from deskwise.stream_processors.settings import SegmentSettings
+from deskwise.stream_processors.segmentation.settings import SegmentSettings
 from deskwise.transport.kafka.settings import KafkaSettings
 
 _MOST_BYTES = 1_000_000

@@ -11,7 +11,7 @@ Ground = Literal["last", "text", "entry", "app", "contributor"]
 
 
 class Fingerprint(Value):
-    """Finds a text inside others without holding it; see `redaction.fingerprints`."""
+    """Finds a text inside others without holding it; see `privacy.fingerprints`."""
 
     salt: str = Field(pattern="^[0-9a-f]{32}$")
     length: int = Field(ge=1, description="In characters, once folded.")

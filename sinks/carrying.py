@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 
 from deskwise.schemas.entry import decode_entry
 from deskwise.sinks.batching import batches
-from deskwise.sinks.store import Changes, Row, Store
+from deskwise.sinks.stores.contract import Changes, Row, Store
 from deskwise.transport.log import Stored
 
 

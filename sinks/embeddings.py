@@ -12,7 +12,7 @@ import numpy as np
 
 from deskwise.schemas.errors import UnavailableError
 from deskwise.schemas.extras import require_team_extra
-from deskwise.sinks.store import Vectors
+from deskwise.sinks.stores.contract import Vectors
 
 BASE_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
 MULTILINGUAL_MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"

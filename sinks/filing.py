@@ -6,7 +6,7 @@ from deskwise.schemas.entry import Step
 from deskwise.schemas.evidence import Demonstration, Document, Edit, Evidence, RunResult, Withdrawal
 from deskwise.schemas.names import derive_id
 from deskwise.schemas.wire import encode
-from deskwise.sinks.store import NO_ENTRY, Filed
+from deskwise.sinks.stores.contract import NO_ENTRY, Filed
 
 
 def fold_label(label: str) -> str:

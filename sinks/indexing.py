@@ -8,7 +8,7 @@ from deskwise.schemas.entry import Entry, Step
 from deskwise.schemas.names import derive_id
 from deskwise.sinks.filing import step_signature
 from deskwise.sinks.merging import Merged
-from deskwise.sinks.store import Card, Indexed, Vectors
+from deskwise.sinks.stores.contract import Card, Indexed, Vectors
 from deskwise.sinks.terms import terms_of
 
 BODY, FIRST_TITLE = 1, 2

@@ -7,7 +7,7 @@ import numpy as np
 
 from deskwise.schemas.errors import InputError, UnavailableError
 from deskwise.sinks.embeddings import BASE_MODEL, Embedder, OnnxMiniLm, full_name, load_embedder
-from deskwise.sinks.store import Store, Vectors
+from deskwise.sinks.stores.contract import Store, Vectors
 
 UNFINISHED = "unfinished:"
 """Stands before the store's model from the start of a reindex to its end."""

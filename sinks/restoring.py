@@ -9,7 +9,7 @@ from collections.abc import Collection, Sequence
 
 from deskwise.schemas.entry import Entry
 from deskwise.schemas.evidence import History
-from deskwise.sinks.store import Changes, Filed, Row, Store
+from deskwise.sinks.stores.contract import Changes, Filed, Row, Store
 
 
 def restore(store: Store, history: Sequence[History]) -> list[str]:

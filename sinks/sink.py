@@ -19,7 +19,7 @@ from deskwise.sinks.merging import Merged, merge
 from deskwise.sinks.model_choice import UNFINISHED, ModelChoice
 from deskwise.sinks.restoring import restore, still_waiting
 from deskwise.sinks.settings import StoreSettings
-from deskwise.sinks.store import NO_ENTRY, Changes, Filed, Row, Store
+from deskwise.sinks.stores.contract import NO_ENTRY, Changes, Filed, Row, Store
 
 _MAX_ALTERNATIVES = 10
 

@@ -8,7 +8,7 @@ from deskwise.cli.terminal import Allow, App, Json, Yes, agrees, can_ask, note, 
 from deskwise.schemas.errors import DeskwiseError, InputError
 
 if TYPE_CHECKING:
-    from deskwise.serving.runner.agent import Job
+    from deskwise.runner.agent import Job
     from deskwise.settings import Settings
 
 commands = typer.Typer()
@@ -23,7 +23,7 @@ def _value(pair: str) -> tuple[str, str]:
 
 
 def _ask(job: "Job", settings: "Settings") -> None:
-    from deskwise.serving.runner.script import tell
+    from deskwise.runner.script import tell
 
     if not can_ask():
         raise InputError("run asks before it acts; use it in a terminal, or add --yes")
@@ -51,8 +51,8 @@ def run(
     from deskwise.hosting.access import open_knowledge
     from deskwise.hosting.control import acting, open_live_screen
     from deskwise.hosting.models import open_model
+    from deskwise.runner.agent import Agent
     from deskwise.serving.retrieval.requests import SearchRequest
-    from deskwise.serving.runner.agent import Agent
     from deskwise.settings import load_settings
 
     request, pairs = request_of(SearchRequest, query=task, app=app), [_value(pair) for pair in values or ()]

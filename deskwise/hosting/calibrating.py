@@ -9,10 +9,10 @@ from deskwise.schemas.feedback import Feedback
 from deskwise.schemas.topics import Message, to_message
 from deskwise.settings import Settings
 from deskwise.sinks.filing import entry_id_of
-from deskwise.sinks.store import Store
-from deskwise.stream_processors.calibrator import calibrate, completed, evidence_ids, followed
-from deskwise.stream_processors.run_privacy import scrub_run
-from deskwise.stream_processors.switches import reverses
+from deskwise.sinks.stores.contract import Store
+from deskwise.stream_processors.feedback.calibrator import calibrate, completed, evidence_ids, followed
+from deskwise.stream_processors.feedback.run_privacy import scrub_run
+from deskwise.stream_processors.feedback.switches import reverses
 
 _RECENT = 1000
 """A verdict may follow its agent's report before the sink has stored that, so this much evidence is remembered."""

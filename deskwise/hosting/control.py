@@ -16,11 +16,11 @@ from deskwise.producers.backends import open_screen, open_tree
 from deskwise.producers.capture.desktop import Tree
 from deskwise.producers.capture.policy import Policy
 from deskwise.producers.control import NotRunningError, send
+from deskwise.runner.agent import Agent
+from deskwise.runner.hands import open_hands
+from deskwise.runner.live_screen import LiveScreen, Named
 from deskwise.schemas.errors import DeskwiseError, InputError, UnavailableError
 from deskwise.serving.access.knowledge import Knowledge
-from deskwise.serving.runner.agent import Agent
-from deskwise.serving.runner.hands import open_hands
-from deskwise.serving.runner.live_screen import LiveScreen, Named
 from deskwise.settings import Settings
 
 if TYPE_CHECKING:
@@ -33,7 +33,7 @@ def _open_tree(settings: Settings) -> tuple[Tree, Named]:
     tree = Tree()
     try:
         if settings.accessibility and sys.platform == "linux":
-            from deskwise.serving.runner.named_controls import SearchableTree
+            from deskwise.runner.named_controls import SearchableTree
 
             searchable = SearchableTree()
             return searchable, searchable.named
@@ -88,7 +88,7 @@ def _unrecorded(home: Path) -> Iterator[None]:
 @contextmanager
 def controlling(server: "MCPServer[Any]", knowledge: Knowledge, settings: Settings) -> Iterator[None]:
     """Adds the control tools. In private mode no picture goes to the client, nor to a model on another machine."""
-    from deskwise.serving.runner.control_tools import Operator, add_primitives, add_task_tool
+    from deskwise.runner.control_tools import Operator, add_primitives, add_task_tool
 
     remote = settings.model_url is not None and not is_local(settings.model_url)
     agent = Agent(knowledge, None if settings.control_private and remote else open_model(settings), settings)

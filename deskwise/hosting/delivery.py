@@ -12,7 +12,7 @@ from deskwise.settings import Settings
 from deskwise.transport.log import Log, records_after
 
 if TYPE_CHECKING:
-    from deskwise.sinks.store import Store
+    from deskwise.sinks.stores.contract import Store
 
 _BATCH_BYTES = 4_000_000
 _PROGRESS_SECONDS = 2

@@ -11,7 +11,7 @@ from deskwise.schemas.errors import DeskwiseError
 from deskwise.serving.prompts.builder import build_prompt
 from deskwise.serving.prompts.requests import PromptRequest
 from deskwise.settings import Settings
-from deskwise.sinks.store import Selection, each_entry
+from deskwise.sinks.stores.contract import Selection, each_entry
 
 RECORDING = Path(__file__).parents[1] / "demo_recording"
 QUERY = "swap every occurrence of one word for another"

@@ -139,7 +139,7 @@ def examine(settings: Settings) -> Iterator[Result]:
 
 def self_test(settings: Settings) -> Iterator[Result]:
     from deskwise.producers.self_test import run_self_test
-    from deskwise.serving.runner.hands import open_hands
+    from deskwise.runner.hands import open_hands
 
     with closing(open_hands()) as hands:
         findings = run_self_test(settings, hands.tap)

@@ -3,15 +3,15 @@
 from contextlib import closing
 from pathlib import Path
 
+from deskwise.exports.archive import write_archive
+from deskwise.exports.folder import ExportFolder
+from deskwise.exports.guides import write_guides, write_skills
+from deskwise.exports.training import write_training
+from deskwise.exports.ufo import write_help
 from deskwise.hosting.knowledge import open_store
 from deskwise.hosting.logs import open_log
 from deskwise.schemas.erasure import decode_erasure
 from deskwise.schemas.topics import Topic
-from deskwise.serving.exports.archive import write_archive
-from deskwise.serving.exports.folder import ExportFolder
-from deskwise.serving.exports.guides import write_guides, write_skills
-from deskwise.serving.exports.training import write_training
-from deskwise.serving.exports.ufo import write_help
 from deskwise.settings import Settings
 from deskwise.transport import audit
 from deskwise.transport.log import records_after

@@ -19,7 +19,7 @@ from deskwise.settings import Settings
 from deskwise.sinks.erasure import traces
 from deskwise.sinks.erasure.erased import Erased, Erasures
 from deskwise.sinks.erasure.survey import survey
-from deskwise.sinks.store import Store
+from deskwise.sinks.stores.contract import Store
 from deskwise.transport import audit
 from deskwise.transport.journal import Journal
 from deskwise.transport.log import Log

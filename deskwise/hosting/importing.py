@@ -26,7 +26,7 @@ from deskwise.schemas.errors import InputError
 from deskwise.schemas.evidence import Demonstration, History, Image, Withdrawal
 from deskwise.schemas.names import app_name
 from deskwise.settings import Settings
-from deskwise.stream_processors import segmenter
+from deskwise.stream_processors.segmentation import segmenter
 from deskwise.transport.journal import Journal
 from deskwise.transport.log import Log
 

@@ -18,8 +18,8 @@ from deskwise.schemas.evidence import decode_evidence
 from deskwise.schemas.segment import Segment
 from deskwise.schemas.topics import Message, Topic, to_message
 from deskwise.settings import Settings
-from deskwise.stream_processors.segmenter import decode_state, encode_state, remembers, without_words
-from deskwise.stream_processors.vetting import Vetter
+from deskwise.stream_processors.feedback.vetting import Vetter
+from deskwise.stream_processors.segmentation.segmenter import decode_state, encode_state, remembers, without_words
 from deskwise.transport.kafka.activity import ActivityCache, Arrival
 from deskwise.transport.kafka.log import KafkaLog
 from deskwise.transport.log import Stored

@@ -8,15 +8,15 @@ from deskwise.settings import Settings
 from deskwise.sinks.embeddings import BASE_MODEL, MULTILINGUAL_MODEL
 from deskwise.sinks.model_choice import ModelChoice
 from deskwise.sinks.sink import Sink
-from deskwise.sinks.sqlite.store import SqliteStore
-from deskwise.sinks.store import Store
+from deskwise.sinks.stores.contract import Store
+from deskwise.sinks.stores.sqlite.store import SqliteStore
 
 
 def open_store(settings: Settings) -> Store:
     if settings.weaviate is None:
         return SqliteStore(settings.home / "store.db")
     require_team_extra("weaviate", "DESKWISE_WEAVIATE")
-    from deskwise.sinks.weaviate.store import WeaviateStore
+    from deskwise.sinks.stores.weaviate.store import WeaviateStore
 
     return WeaviateStore(settings.weaviate, settings)
 

@@ -13,7 +13,7 @@ from deskwise.schemas.topics import Topic, to_message
 from deskwise.settings import Settings
 from deskwise.sinks.erasure.erased import Erased, Erasures
 from deskwise.sinks.erasure.traces import RawActivity, dead_letters, derived, raw_activity, unsent
-from deskwise.stream_processors import segmenter
+from deskwise.stream_processors.segmentation import segmenter
 from deskwise.transport.journal import Journal
 
 _CURSOR = "scrubber"

@@ -15,8 +15,8 @@ from deskwise.schemas.segment import Segment, decode_segment
 from deskwise.schemas.topics import Message, Topic, to_message
 from deskwise.settings import Settings
 from deskwise.sinks.erasure.erased import Erased, Erasures
-from deskwise.stream_processors import segmenter
-from deskwise.stream_processors.vetting import Remarks, Vet, activity_in, well_formed
+from deskwise.stream_processors.feedback.vetting import Remarks, Vet, activity_in, well_formed
+from deskwise.stream_processors.segmentation import segmenter
 from deskwise.transport.dead_letters import blames_set_up, dead_letter
 from deskwise.transport.log import Log, Stored
 

@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable
 from typing import Concatenate, ParamSpec, TypeVar, cast
 
+from deskwise.privacy.text import is_sensitive_caption
 from deskwise.producers.atspi import nodes
 from deskwise.producers.atspi.bus import BusyError
 from deskwise.producers.atspi.frames import Frame, Frames
@@ -14,7 +15,6 @@ from deskwise.producers.atspi.nodes import Node
 from deskwise.producers.capture.desktop import Echo, Field, Page, Surface, Tree
 from deskwise.producers.capture.elements import accessible
 from deskwise.producers.capture.regions import overlap
-from deskwise.redaction.text import is_sensitive_caption
 from deskwise.schemas.activity import Accessible, Box
 from deskwise.schemas.errors import UnavailableError
 

@@ -9,10 +9,10 @@ import time
 from dataclasses import dataclass, field
 from os.path import commonprefix
 
+from deskwise.privacy.text import find_secrets
 from deskwise.producers.capture.desktop import Echo, Field, Stroke, Surface, Tree
 from deskwise.producers.capture.outbox import Outbox
 from deskwise.producers.capture.scene import Seen
-from deskwise.redaction.text import find_secrets
 from deskwise.schemas.activity import Typing
 
 _MARK_EVERY = 0.5

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from deskwise.redaction.text import scrub
+from deskwise.privacy.text import scrub
 from deskwise.schemas.activity import Accessible, Box
 
 _MOST_TEXT = 200

@@ -4,11 +4,11 @@ import time
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
+from deskwise.privacy.text import scrub
 from deskwise.producers.capture.bursts import Bursts
 from deskwise.producers.capture.desktop import Motion, Press, Screen, Stroke, Tree, Wheel
 from deskwise.producers.capture.outbox import Outbox
 from deskwise.producers.capture.scene import Scene, Seen
-from deskwise.redaction.text import scrub
 from deskwise.schemas.activity import Accessible, Elsewhere, Key, Pointer, Popups, Window
 
 _DOUBLE_CLICK = 0.5

@@ -6,6 +6,7 @@ import time
 from collections import deque
 from typing import Literal, NamedTuple
 
+from deskwise.privacy.text import scrub
 from deskwise.producers.capture.bursts import Bursts
 from deskwise.producers.capture.camera import Camera
 from deskwise.producers.capture.desktop import Input, Motion, Press, Rearranged, Screen, Stroke, Tree, Wheel, catch_up
@@ -15,7 +16,6 @@ from deskwise.producers.capture.outbox import Outbox
 from deskwise.producers.capture.policy import Policy
 from deskwise.producers.capture.scene import Scene
 from deskwise.producers.settings import RecorderSettings
-from deskwise.redaction.text import scrub
 from deskwise.schemas.activity import Label, Pause, Resume, Start, Tick
 
 Reason = Literal["user", "lock", "agent", "fault"]

@@ -8,8 +8,8 @@ from typing import Annotated, Any, NamedTuple
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator, model_validator
 
+from deskwise.privacy.text import scrub
 from deskwise.producers.importers.files import Fault, lower_keys
-from deskwise.redaction.text import scrub
 from deskwise.schemas.entry import Plan, Step
 from deskwise.schemas.evidence import Document, Image
 from deskwise.schemas.names import app_name, derive_id

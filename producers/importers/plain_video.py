@@ -12,9 +12,9 @@ import cv2
 import numpy as np
 from pydantic import BaseModel, Field
 
+from deskwise.privacy.text import is_sensitive_caption
 from deskwise.producers.importers.screenshots import Darkroom, as_image
 from deskwise.producers.importers.video import Video
-from deskwise.redaction.text import is_sensitive_caption
 from deskwise.schemas.entry import Action, Element, Plan, Step
 from deskwise.schemas.errors import DeskwiseError, InputError
 from deskwise.schemas.evidence import Demonstration, Image, Shot

@@ -10,11 +10,11 @@ from typing import Any, NamedTuple
 import cv2
 import numpy as np
 
+from deskwise.privacy.text import scrub
 from deskwise.producers.importers.input_log import Button, Front, Gap, Input, InputLog, Move, Stroke, Wheel
 from deskwise.producers.importers.keyboard import TYPING, Keyboard
 from deskwise.producers.importers.steadying import Steadier
 from deskwise.producers.importers.video import Video
-from deskwise.redaction.text import scrub
 from deskwise.schemas.activity import (
     Activity,
     Box,

@@ -8,13 +8,13 @@ from collections.abc import Iterator
 from pathlib import Path
 from xml.etree.ElementTree import Element
 
+from deskwise.privacy.text import scrub
 from deskwise.producers.importers.applications import UNKNOWN_APP, is_host, is_shell
 from deskwise.producers.importers.documents import Written, write_up
 from deskwise.producers.importers.files import Fault, parse_xml
 from deskwise.producers.importers.screenshots import Darkroom, as_image
 from deskwise.producers.importers.zips import open_zip
 from deskwise.producers.small_files import read_bytes
-from deskwise.redaction.text import scrub
 from deskwise.schemas.entry import Action, Step
 from deskwise.schemas.errors import InputError
 from deskwise.schemas.evidence import Image, Shot

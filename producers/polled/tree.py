@@ -3,10 +3,10 @@
 from collections.abc import Callable, Hashable
 from typing import Any, NamedTuple, Protocol
 
+from deskwise.privacy.text import is_sensitive_caption
 from deskwise.producers.capture.desktop import Field, Page, Surface, Tree
 from deskwise.producers.capture.elements import accessible
 from deskwise.producers.polled.screen import shift
-from deskwise.redaction.text import is_sensitive_caption
 from deskwise.schemas.activity import Accessible, Box
 
 _MOST_SECRETS = 256

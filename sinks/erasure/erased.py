@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from typing import NamedTuple, TypeVar
 
-from deskwise.redaction.fingerprints import holds_any
+from deskwise.privacy.fingerprints import holds_any
 from deskwise.schemas.entry import Entry, Source
 from deskwise.schemas.erasure import Erasure, decode_erasure
 from deskwise.schemas.errors import DeskwiseError, FormatError

@@ -5,7 +5,7 @@ from deskwise.schemas.feedback import RunStep
 from deskwise.schemas.topics import Message, Topic, to_message
 from deskwise.sinks.batching import batches
 from deskwise.sinks.erasure.survey import own_images
-from deskwise.sinks.store import Store
+from deskwise.sinks.stores.contract import Store
 from deskwise.transport.kafka.settings import KafkaSettings
 from deskwise.transport.log import Log
 

@@ -6,7 +6,7 @@ from difflib import SequenceMatcher
 import numpy as np
 
 from deskwise.schemas.errors import FormatError
-from deskwise.sinks.store import Store
+from deskwise.sinks.stores.contract import Store
 from deskwise.vision.labels import fold
 from deskwise.vision.layout import Layout
 from deskwise.vision.ocr import Ocr

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from deskwise.schemas.entry import Entry
 from deskwise.schemas.erasure import Erasure
 from deskwise.sinks.erasure.erased import Erased
-from deskwise.sinks.store import Store
+from deskwise.sinks.stores.contract import Store
 
 
 class Preview(NamedTuple):

@@ -10,7 +10,7 @@ from deskwise.schemas.topics import DECODERS, Message, Topic, to_message
 from deskwise.sinks.erasure.erased import Erased, images_of
 from deskwise.sinks.erasure.survey import Survey, survey
 from deskwise.sinks.sink import Sink
-from deskwise.sinks.store import Store
+from deskwise.sinks.stores.contract import Store
 from deskwise.transport.log import Log, records_after
 
 

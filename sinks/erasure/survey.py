@@ -7,7 +7,7 @@ from datetime import timedelta
 from deskwise.schemas.erasure import Erasure
 from deskwise.schemas.evidence import Demonstration, Document, Edit, Evidence, HowTo, Withdrawal
 from deskwise.sinks.erasure.erased import Erased, document_hash, images_of
-from deskwise.sinks.store import NO_ENTRY, Filed, Store
+from deskwise.sinks.stores.contract import NO_ENTRY, Filed, Store
 
 _LISTED = 10_000
 """Ids in one sequel, which keeps it well within a Kafka record."""

@@ -2,7 +2,7 @@
 
 import re
 
-from deskwise.redaction.text import is_sensitive_caption
+from deskwise.privacy.text import is_sensitive_caption
 from deskwise.schemas.activity import Accessible
 from deskwise.stream_processors.annotation.moves import TEXT_AREA, Target
 from deskwise.vision import boxes

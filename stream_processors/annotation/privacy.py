@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 from itertools import pairwise, takewhile
 
-from deskwise.redaction.text import SCRUBBED, find_secrets, is_sensitive_caption
+from deskwise.privacy.text import SCRUBBED, find_secrets, is_sensitive_caption
 from deskwise.stream_processors.annotation.actions import Scene
 from deskwise.stream_processors.annotation.moves import Move
 from deskwise.stream_processors.annotation.sight import Sight

@@ -1,6 +1,6 @@
 """Names what a pointer action was aimed at: by its accessible name if the pixels bear it out, else by the pixels."""
 
-from deskwise.redaction.text import is_sensitive_caption
+from deskwise.privacy.text import is_sensitive_caption
 from deskwise.schemas.activity import Accessible, Box
 from deskwise.stream_processors.annotation import ticks
 from deskwise.stream_processors.annotation.accessible import CAPTIONED, reconcile, role_of, told_by

@@ -5,7 +5,7 @@ from itertools import pairwise
 import cv2
 import numpy as np
 
-from deskwise.redaction.text import is_sensitive_caption
+from deskwise.privacy.text import is_sensitive_caption
 from deskwise.schemas.activity import Box
 from deskwise.schemas.frames import Pixels
 from deskwise.stream_processors.annotation import accessible, cells, targets

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from deskwise.redaction.text import find_secrets
+from deskwise.privacy.text import find_secrets
 from deskwise.schemas.entry import Step
 from deskwise.schemas.evidence import Demonstration
 

@@ -8,7 +8,7 @@ from deskwise.schemas.errors import InputError
 from deskwise.serving.retrieval.requests import SearchRequest
 from deskwise.sinks.embeddings import MULTILINGUAL_MODEL
 from deskwise.sinks.filing import entry_id_of
-from deskwise.sinks.sqlite.store import SqliteStore
+from deskwise.sinks.stores.sqlite.store import SqliteStore
 from tests.commands import deskwise, deskwise_json
 from tests.sinks.evidence import THREE_TASKS, edited, written
 from tests.sinks.models import sink_on

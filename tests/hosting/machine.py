@@ -11,7 +11,7 @@ from deskwise.hosting.logs import open_journal
 from deskwise.schemas.topics import DECODERS, Message, to_message
 from deskwise.serving.access.oversight import ForgetRequest
 from deskwise.settings import load_settings
-from deskwise.sinks.store import Selection, each_entry
+from deskwise.sinks.stores.contract import Selection, each_entry
 
 
 def put(*records, drain=True, **flags):

@@ -20,7 +20,7 @@ from deskwise.hosting.local import LocalPipeline
 from deskwise.hosting.logs import open_journal
 from deskwise.schemas.topics import Topic
 from deskwise.settings import load_settings
-from deskwise.sinks.store import Selection, each_entry
+from deskwise.sinks.stores.contract import Selection, each_entry
 from tests.commands import DESKWISE, deskwise
 from tests.hosting.machine import forget
 from tests.llm.fake import data_of, fake_model

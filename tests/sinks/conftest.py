@@ -1,6 +1,6 @@
 import pytest
 
-from deskwise.sinks.sqlite.store import SqliteStore
+from deskwise.sinks.stores.sqlite.store import SqliteStore
 
 
 @pytest.fixture

@@ -11,11 +11,11 @@ from deskwise.schemas.entry import decode_entry
 from deskwise.schemas.errors import InputError, UnavailableError
 from deskwise.schemas.evidence import Withdrawal
 from deskwise.sinks.filing import entry_id_of
-from deskwise.sinks.sqlite.store import SqliteStore
-from deskwise.sinks.store import Changes, Selection, each_entry
+from deskwise.sinks.stores.contract import Changes, Selection, each_entry
+from deskwise.sinks.stores.sqlite.store import SqliteStore
 from tests.sinks.evidence import edited, minute, ran, shown, written
 from tests.sinks.models import HashedWords, retriever_on, sink_on, titles
-from tests.sinks.store_contract import contents
+from tests.sinks.stores.store_contract import contents
 
 MENU = shown("menu", goal="find")
 KEYS = shown("keys", "Find by shortcut", ("key:ctrl+f",), goal="find")

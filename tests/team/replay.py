@@ -18,7 +18,7 @@ from deskwise.producers.recording import read_recording
 from deskwise.schemas.activity import Key, Pause, Window
 from deskwise.schemas.topics import DECODERS, to_message
 from deskwise.settings import Settings, load_settings
-from deskwise.sinks.store import Selection, each_entry
+from deskwise.sinks.stores.contract import Selection, each_entry
 from deskwise.transport.kafka.groups import lags
 from tests.waiting import wait_for
 

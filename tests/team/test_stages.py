@@ -22,7 +22,7 @@ from deskwise.schemas.activity import Key, Pause
 from deskwise.schemas.errors import FormatError, UnavailableError
 from deskwise.schemas.topics import Message, Topic, to_message
 from deskwise.settings import load_settings
-from deskwise.stream_processors.segmenter import cut
+from deskwise.stream_processors.segmentation.segmenter import cut
 from deskwise.transport.dead_letters import dead_letter
 from deskwise.transport.kafka.activity import Arrival
 from deskwise.transport.kafka.groups import Member

@@ -10,8 +10,8 @@ from deskwise.producers.importers.steadying import Steadier
 from deskwise.schemas.errors import InputError
 from deskwise.schemas.frames import FrameDecoder
 from deskwise.schemas.wire import encode
-from deskwise.stream_processors.segmenter import cut
-from deskwise.stream_processors.settings import SegmentSettings
+from deskwise.stream_processors.segmentation.segmenter import cut
+from deskwise.stream_processors.segmentation.settings import SegmentSettings
 from tests.producers.importers.written import START, agentnet, click, keys, screen
 
 LIMITS = Limits(10, 900, 64e6)

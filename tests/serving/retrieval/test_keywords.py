@@ -1,6 +1,6 @@
 from deskwise.serving.retrieval.keywords import KeywordTable, weigh, with_synonyms
-from deskwise.sinks.store import Statistics
-from tests.sinks.store_contract import indexed
+from deskwise.sinks.stores.contract import Statistics
+from tests.sinks.stores.store_contract import indexed
 
 
 def match(query, *texts):

@@ -11,8 +11,8 @@ from deskwise.schemas.activity import Accessible, Box, Frame, Key, Label, Pause,
 from deskwise.schemas.frames import FrameEncoder
 from deskwise.stream_processors.annotation.annotator import Annotator
 from deskwise.stream_processors.annotation.settings import AnnotationSettings
-from deskwise.stream_processors.segmenter import cut
-from deskwise.stream_processors.settings import SegmentSettings
+from deskwise.stream_processors.segmentation.segmenter import cut
+from deskwise.stream_processors.segmentation.settings import SegmentSettings
 from deskwise.vision.boxes import centre
 
 SIZE = (800, 560)

@@ -12,8 +12,8 @@ from deskwise.schemas.frames import FrameDecoder, FrameEncoder
 from deskwise.schemas.wire import encode
 from deskwise.stream_processors.annotation.annotator import Annotator
 from deskwise.stream_processors.annotation.settings import AnnotationSettings
-from deskwise.stream_processors.segmenter import cut
-from deskwise.stream_processors.settings import SegmentSettings
+from deskwise.stream_processors.segmentation.segmenter import cut
+from deskwise.stream_processors.segmentation.settings import SegmentSettings
 from deskwise.vision.boxes import centre
 from tests.stream_processors.annotation.sketch import DIALOG, SIZE, Pane, Sketch, Widget, form, told
 

@@ -1,8 +1,8 @@
 from deskwise.producers.recording import read_recording
 from deskwise.stream_processors.annotation.annotator import Annotator
 from deskwise.stream_processors.annotation.settings import AnnotationSettings
-from deskwise.stream_processors.segmenter import cut
-from deskwise.stream_processors.settings import SegmentSettings
+from deskwise.stream_processors.segmentation.segmenter import cut
+from deskwise.stream_processors.segmentation.settings import SegmentSettings
 from tests.desktop import TASKS, Desktop
 from tests.desktop.recording import record_tasks
 from tests.stream_processors.annotation.sketch import told

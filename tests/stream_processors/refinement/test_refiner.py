@@ -17,10 +17,10 @@ from deskwise.producers.recording import read_recording
 from deskwise.schemas.entry import decode_entry
 from deskwise.schemas.topics import Topic, to_message
 from deskwise.settings import Settings, load_settings
-from deskwise.sinks.store import Selection, each_entry
+from deskwise.sinks.stores.contract import Selection, each_entry
 from deskwise.stream_processors.annotation.annotator import Annotator
 from deskwise.stream_processors.refinement.refiner import Refiner
-from deskwise.stream_processors.segmenter import cut
+from deskwise.stream_processors.segmentation.segmenter import cut
 from tests.llm.fake import data_of, fake_model
 from tests.llm.smolvlm import smolvlm
 from tests.waiting import wait_for

@@ -1,0 +1,108 @@
+"""What to demonstrate next: tasks whose runs failed, and searches that found nothing."""
+
+import time
+from collections.abc import Collection
+from datetime import UTC, datetime
+
+from deskwise.privacy.text import scrub
+from deskwise.schemas.names import derive_id
+from deskwise.serving.access.settings import ServerSettings
+from deskwise.serving.access.shapes import Gap
+from deskwise.sinks.erasure.erased import Erased, Origin
+from deskwise.sinks.filing import fold_label
+from deskwise.transport.database import Database
+
+_MAX_GAPS = 1000
+"""Of each kind, so that a flood of searches can't push the failed tasks out. The least recent go first."""
+_MAX_TEXT = 300
+_FAILURE_WEIGHT = 3
+"""In searches. A failed run cost someone their task; a search may have been idle."""
+
+_MIGRATIONS = [
+    """
+    CREATE TABLE gaps (
+        id TEXT PRIMARY KEY, app TEXT, task TEXT NOT NULL, misses INTEGER NOT NULL, failures INTEGER NOT NULL,
+        reason TEXT NOT NULL, at REAL NOT NULL, contributor TEXT
+    );
+    CREATE INDEX gaps_by_age ON gaps (at);
+    CREATE TABLE runs (gap TEXT REFERENCES gaps, run TEXT, PRIMARY KEY (gap, run)) WITHOUT ROWID
+    """
+]
+
+
+def _short(text: str) -> str:
+    return " ".join(scrub(text).split())[:_MAX_TEXT]
+
+
+def _id(app: str | None, task: str) -> str:
+    return derive_id(app, fold_label(_short(task)))
+
+
+class GapList:
+    def __init__(self, settings: ServerSettings) -> None:
+        self.database = Database(settings.home / "gaps.db", _MIGRATIONS)
+        self._seconds = settings.gap_days * 86400
+
+    def missed(self, app: str | None, query: str, contributor: str | None) -> None:
+        self._note(app, query, contributor, None, "")
+
+    def failed(self, app: str, task: str, contributor: str | None, run_id: str, reason: str) -> None:
+        self._note(app, task, contributor, derive_id(run_id), reason)
+
+    def _note(self, app: str | None, task: str, contributor: str | None, run: str | None, reason: str) -> None:
+        if not self._seconds:
+            return
+        key = _id(app, task)
+        with self.database.writing() as db:
+            if run and not db.execute("INSERT OR IGNORE INTO runs VALUES (?, ?)", (key, run)).rowcount:
+                return
+            db.execute(
+                "INSERT INTO gaps VALUES (?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (id) DO UPDATE SET at = excluded.at,"
+                " misses = misses + excluded.misses, failures = failures + excluded.failures,"
+                " reason = CASE WHEN excluded.failures THEN excluded.reason ELSE reason END",
+                (key, app, _short(task), not run, bool(run), _short(reason), time.time(), contributor),
+            )
+            db.execute(
+                "DELETE FROM gaps WHERE id IN"
+                " (SELECT id FROM gaps WHERE (failures > 0) = ? ORDER BY at DESC LIMIT -1 OFFSET ?)",
+                (bool(run), _MAX_GAPS),
+            )
+            self.expire()
+
+    def expire(self) -> None:
+        with self.database.writing() as db:
+            db.execute("DELETE FROM gaps WHERE at < ?", (time.time() - self._seconds,))
+            db.execute("DELETE FROM runs WHERE gap NOT IN (SELECT id FROM gaps)")
+
+    def fill(self, app: str | None, task: str) -> None:
+        with self.database.writing() as db:
+            db.execute("DELETE FROM gaps WHERE id = ?", (_id(app, task),))
+            db.execute("DELETE FROM runs WHERE gap = ?", (_id(app, task),))
+
+    def erase(self, erased: Erased) -> None:
+        """Leaves no byte of those that it covers."""
+        with self.database.writing() as db:
+            for key, app, task, reason, at, by in db.execute(
+                "SELECT id, app, task, reason, at, contributor FROM gaps"
+            ).fetchall():
+                if erased.selects(Origin(at, [app], by)) or erased.holds(f"{app}\0{task}\0{reason}"):
+                    db.execute("DELETE FROM gaps WHERE id = ?", (key,))
+            self.expire()
+        self.database.compact()
+
+    def most_wanted(self, apps: Collection[str]) -> list[Gap]:
+        """Of these applications, or with none, of all."""
+        self.expire()
+        with self.database.reading() as db:
+            rows = db.execute(
+                "SELECT app, task, misses, failures, reason, at FROM gaps ORDER BY misses + ? * failures DESC, at DESC",
+                (_FAILURE_WEIGHT,),
+            ).fetchall()
+        return [
+            Gap(app=app, task=task, misses=misses, failures=failed, reason=why, last_at=datetime.fromtimestamp(at, UTC))
+            for app, task, misses, failed, why, at in rows
+            if not apps or app in apps
+        ]
+
+    def close(self) -> None:
+        self.database.close()

@@ -1,0 +1,120 @@
+"""Live activity, and on one machine the recorder's controls."""
+
+import logging
+
+from fastapi import BackgroundTasks, Request, Response
+
+from deskwise.producers.control import NotRunningError, send
+from deskwise.producers.status import Status
+from deskwise.schemas.entry import Entry
+from deskwise.schemas.errors import DeskwiseError, InputError, UnavailableError
+from deskwise.serving.access.callers import RefusedError, apps_of
+from deskwise.serving.access.desk import Desk
+from deskwise.serving.console.pages import go_to, new_router, page, sentence
+from deskwise.serving.console.visits import Posted, SignedIn
+from deskwise.sinks.stores.contract import Selection
+
+_log = logging.getLogger(__name__)
+
+router = new_router()
+
+_TASKS = 10
+_GAPS = 5
+"""Each costs a search, to see whether it has been demonstrated since."""
+
+
+def _runs_the_place(desk: Desk) -> bool:
+    """Recorders and dead letters belong to no one application."""
+    return desk.caller.may("admin") and not desk.caller.apps
+
+
+def _require_the_place(desk: Desk) -> None:
+    if not _runs_the_place(desk):
+        raise RefusedError("this needs an admin token for all applications; sign in with one")
+
+
+def _own_recorder(desk: Desk) -> Status | None:
+    try:
+        return send(desk.service.settings.home, "status") if _runs_the_place(desk) else None
+    except NotRunningError:
+        return None
+
+
+def _tasks(request: Request, desk: Desk) -> list[Entry]:
+    changed = request.app.state.arrivals.latest(desk.service.log())
+    found = desk.service.store.rows(changed)
+    newest, _ = desk.rows(Selection(), None, _TASKS, newest_first=True)
+    rows = [*(found[key] for key in changed if key in found), *newest]
+    entries = list({row.id: row.entry for row in rows if row.entry and desk.caller.sees(apps_of(row.entry))}.values())
+    visit, entries = request.state.visit, entries[:_TASKS]
+    desk.served("list", (entry for entry in entries if (entry.id, entry.revision) not in visit.shown))
+    visit.shown = {(entry.id, entry.revision) for entry in entries}
+    return entries
+
+
+@router.get("/activity")
+def activity(request: Request, desk: SignedIn) -> Response:
+    return page(
+        request,
+        "activity",
+        admin=_runs_the_place(desk),
+        one_machine=request.app.state.operations.one_machine,
+        recorder=_own_recorder(desk),
+        hosted=request.app.state.recorder is not None,
+        tasks=_tasks(request, desk),
+    )
+
+
+@router.get("/activity/tasks")
+def live_tasks(request: Request, desk: SignedIn) -> Response:
+    return page(request, "_tasks", tasks=_tasks(request, desk))
+
+
+@router.get("/activity/recorder")
+def live_recorder(request: Request, desk: SignedIn) -> Response:
+    return page(request, "_recorder", recorder=_own_recorder(desk))
+
+
+@router.get("/activity/pipeline")
+def live_pipeline(request: Request, desk: SignedIn) -> Response:
+    _require_the_place(desk)
+    try:
+        pipeline, fault = request.app.state.pipeline.latest(), ""
+    except UnavailableError as error:
+        pipeline, fault = None, sentence(error)
+    return page(request, "_pipeline", one_machine=request.app.state.operations.one_machine, seen=pipeline, fault=fault)
+
+
+@router.get("/activity/wanted")
+def live_wanted(request: Request, desk: SignedIn, afterwards: BackgroundTasks) -> Response:
+    """One that has been demonstrated since is struck off after the answer, in time for the next."""
+    afterwards.add_task(_strike_off_filled, desk)
+    return page(request, "_wanted", gaps=desk.gaps(limit=_GAPS, checked=False))
+
+
+def _strike_off_filled(desk: Desk) -> None:
+    try:
+        desk.gaps(limit=_GAPS)
+    except DeskwiseError as error:
+        _log.info("what to demonstrate next was not checked: %s", error)
+
+
+@router.post("/activity/recorder")
+def steer(request: Request, desk: SignedIn, form: Posted) -> Response:
+    _require_the_place(desk)
+    home, text = desk.service.settings.home, str(form.get("text", ""))
+    match form.get("command"):
+        case "pause":
+            send(home, "pause")
+        case "resume":
+            send(home, "resume")
+        case "label":
+            send(home, "label", text)
+        case "end":
+            send(home, "label", None)
+        case "allow" if request.app.state.recorder is not None:
+            request.app.state.recorder.set_allow([line.strip() for line in text.splitlines() if line.strip()])
+            return go_to(request, "/activity", "The allow-list is changed until Deskwise stops.")
+        case _:
+            raise InputError("the recorder has no such control; reload the page")
+    return go_to(request, "/activity")

@@ -1,0 +1,158 @@
+"""Pages that read: search and browse, an entry as a guide, its history, the review queue, and what an agent gets."""
+
+from collections import Counter
+from collections.abc import Iterable
+from typing import Annotated
+
+from fastapi import Query, Request, Response
+
+from deskwise.schemas.activity import MAX_SIDE, Box
+from deskwise.schemas.entry import Action, Entry
+from deskwise.schemas.evidence import HowTo
+from deskwise.schemas.names import app_name
+from deskwise.serving.access.callers import apps_of
+from deskwise.serving.access.desk import Desk
+from deskwise.serving.access.shapes import Listed, PromptQuery
+from deskwise.serving.console.differences import history
+from deskwise.serving.console.pages import link, new_router, page
+from deskwise.serving.console.visits import SignedIn
+from deskwise.serving.prompts.builder import count_tokens, prompt_from
+from deskwise.serving.prompts.requests import Role
+from deskwise.serving.retrieval.requests import SearchRequest
+from deskwise.sinks.stores.contract import Filed, Row, Selection
+
+router = new_router()
+
+_PAGE = 25
+_REVISIONS = 10
+_NEAREST = 5
+_LATEST_SOURCES = 20
+_CLOSE_UP = (560, 200)
+"""Shown at its own size in a guide, so that labels can be read."""
+
+
+def _listed(desk: Desk, selection: Selection, after: str) -> tuple[list[Row], str | None]:
+    rows, more = desk.rows(selection, after or None, _PAGE, newest_first=True)
+    desk.served("list", (row.entry for row in rows if row.entry))
+    return rows, more
+
+
+@router.get("/")
+def browse(
+    request: Request, desk: SignedIn, q: str = "", app: str = "", status: Listed = "active", after: str = ""
+) -> Response:
+    apps: Counter[str] = Counter()
+    for (name, state), count in (request.app.state.counts.latest() or {}).items():
+        if desk.caller.sees([name]):
+            apps[name] += count if status in (state, "all") else 0
+    if app:
+        apps[app_name(app)] += 0  # The counts may be behind, and the choice must stay.
+    shown = {"q": q.strip(), "app": app_name(app), "status": status, "apps": sorted(apps.items())}
+    if q.strip():
+        hits = desk.search(SearchRequest(query=q, app=app, k=10), note_gap=False)
+        near = [] if hits else desk.search(SearchRequest(query=q, app=app, k=_NEAREST, min_score=0), note_gap=False)
+        return page(request, "browse", **shown, entries=hits, near=near, more=None)
+    rows, more = _listed(desk, Selection(None if status == "all" else status, app_name(app) or None), after)
+    learned = rows or desk.rows(Selection(), None, 1)[0]
+    return page(request, "browse", **shown, entries=[row.entry for row in rows], near=[], more=more, learned=learned)
+
+
+@router.get("/review")
+def review(request: Request, desk: SignedIn, after: str = "", cautions_after: str = "") -> Response:
+    pending, more = _listed(desk, Selection("pending"), after)
+    doubted, more_doubted = _listed(desk, Selection(with_pending_cautions=True), cautions_after)
+    return page(request, "review", pending=pending, more=more, doubted=doubted, more_doubted=more_doubted)
+
+
+@router.get("/entries/{entry_id}")
+def guide(request: Request, desk: SignedIn, entry_id: str) -> Response:
+    entry = desk.entry(entry_id)
+    rows = desk.service.store.rows(entry.alternatives).values()
+    others = [row.entry for row in rows if row.entry and desk.caller.sees(apps_of(row.entry))]
+    desk.served("list", others)
+    return page(request, "entry", entry=entry, pictures=_pictures(desk, entry), others=others)
+
+
+def _pictures(desk: Desk, entry: Entry) -> list[str | None]:
+    """Each step's keyframe. Where its target lies is only in the evidence, mostly in the latest of many."""
+    store, wanted = desk.service.store, {(step.image, step.action) for step in entry.plan.steps if step.image}
+    latest = [source.ref for source in entry.sources if source.kind == "recording"][-_LATEST_SOURCES:]
+    targets = _targets(store.evidence(latest).values())
+    if wanted - targets.keys():
+        targets = _targets(store.evidence_of([entry.id]))
+    boxes = (targets.get((step.image, step.action)) for step in entry.plan.steps)
+    return [
+        step.image and link(f"/entries/{entry.id}/images/{step.image}", **(box._asdict() if box else {}))
+        for step, box in zip(entry.plan.steps, boxes, strict=True)
+    ]
+
+
+def _targets(evidence: Iterable[Filed]) -> dict[tuple[str | None, Action | None], Box | None]:
+    return {
+        (shot.before, step.action): shot.target
+        for filed in evidence
+        if isinstance(filed.evidence, HowTo)
+        for step, shot in zip(filed.evidence.plan.steps, filed.evidence.shots, strict=False)
+    }
+
+
+_Length = Annotated[int, Query(ge=-MAX_SIDE, le=MAX_SIDE)]
+
+
+@router.get("/entries/{entry_id}/images/{image_hash}")
+def picture(
+    desk: SignedIn,
+    entry_id: str,
+    image_hash: str,
+    left: _Length = 0,
+    top: _Length = 0,
+    width: _Length = 0,
+    height: _Length = 0,
+    close: bool = False,
+) -> Response:
+    from deskwise.vision.pictures import as_jpeg, marked
+
+    target = Box(left, top, width, height) if width and height else None
+    pixels = marked(desk.image(entry_id, image_hash), target)
+    if close and target:
+        pixels = pixels[
+            _around(top, height, _CLOSE_UP[1], len(pixels)), _around(left, width, _CLOSE_UP[0], len(pixels[0]))
+        ]
+    image = as_jpeg(pixels)
+    return Response(image.payload, media_type=image.media_type)
+
+
+def _around(start: int, length: int, wanted: int, whole: int) -> slice:
+    size = max(wanted, length + 16)
+    first = max(0, min(start + length // 2 - size // 2, whole - size))
+    return slice(first, first + size)
+
+
+@router.get("/entries/{entry_id}/history")
+def show_history(request: Request, desk: SignedIn, entry_id: str, before: int | None = None) -> Response:
+    entry = desk.entry(entry_id)
+    end = min(before or entry.revision + 1, entry.revision + 1)
+    numbers = range(max(1, end - _REVISIONS - 1), end)
+    revisions = desk.revisions(entry_id, numbers)
+    if len(revisions) < len(numbers):  # Some were erased, so the page reaches further back.
+        revisions = [each for each in desk.revisions(entry_id) if each.revision < end]
+    changes = history(revisions[-_REVISIONS - 1 :])[:_REVISIONS]
+    more = changes[-1].revision if len(revisions) > _REVISIONS else None
+    return page(request, "history", entry=entry, changes=changes, more=more)
+
+
+@router.get("/try")
+def try_task(
+    request: Request, desk: SignedIn, task: str = "", app: str = "", version: str = "", role: Role = "single"
+) -> Response:
+    shown = {"task": task, "app": app, "version": version, "role": role}
+    if not task.strip():
+        return page(request, "try", **shown, prompt=None)
+    query = PromptQuery(task=task, app=app, app_version=version or None, role=role)
+    search = query.search().model_copy(update={"explain": True})
+    found = desk.search(search, note_gap=False)
+    prompt = prompt_from(found, query, desk.service.retriever.settings.prompt_tokens)
+    passed = {hit.id for hit in found}
+    nearest = desk.search(search.model_copy(update={"min_score": 0, "k": _NEAREST}), note_gap=False)
+    hits = [*found, *(hit for hit in nearest if hit.id not in passed)]
+    return page(request, "try", **shown, prompt=prompt, tokens=count_tokens(prompt.text), hits=hits, passed=passed)

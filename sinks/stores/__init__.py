@@ -1,0 +1,1 @@
+"""The stores of evidence and entries, and the contract that each meets."""

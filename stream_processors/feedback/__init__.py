@@ -1,0 +1,1 @@
+"""Turns the reports of agents into evidence."""

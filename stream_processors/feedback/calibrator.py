@@ -1,0 +1,148 @@
+"""Turns a run's feedback into evidence. Free of transport.
+
+Evidence ids derive from the run's id alone, and their rank puts a verified verdict first and otherwise the earliest
+report. So a run counts once, whoever sends it, however often and in whatever order.
+"""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+from deskwise.schemas.entry import MOST_ELEMENTS, Element, Entry, Plan, Step
+from deskwise.schemas.evidence import Demonstration, Evidence, RunResult, Shot, Withdrawal
+from deskwise.schemas.feedback import Feedback, RunStep
+from deskwise.schemas.names import derive_id
+from deskwise.stream_processors.annotation.steps import VERBS
+from deskwise.stream_processors.annotation.words import language_of
+from deskwise.stream_processors.feedback.switches import with_ticks
+from deskwise.vision.labels import fold
+
+_MAX_USED = 50  # as `Feedback` allows
+
+
+def evidence_ids(feedback: Feedback) -> list[str]:
+    """All that a report of this run may write: its steps, and then its result for each place in `used`."""
+    results = [derive_id("run", feedback.app, feedback.run_id, place) for place in range(_MAX_USED)]
+    return [derive_id("trajectory", feedback.app, feedback.run_id), *results]
+
+
+def completed(feedback: Feedback, earlier: Sequence[RunResult]) -> Feedback:
+    """A verdict covers the whole run, so what it leaves out is taken from the results that it overrules."""
+    if feedback.verified_by == "self" or not earlier:
+        return feedback
+    known: dict[str, object] = {
+        "used": feedback.used or tuple(result.entry_id for result in earlier if result.entry_id),
+        "app_version": feedback.app_version or earlier[0].app_version,
+    }
+    if not feedback.steps and earlier[0].steps:
+        known |= {"steps": earlier[0].steps, "contributor": earlier[0].contributor}
+    return feedback.model_copy(update=known)
+
+
+def calibrate(feedback: Feedback, entries: Mapping[str, Entry]) -> list[Evidence]:
+    """The run's results, and last what its steps teach. `entries` has those of `feedback.used` that exist."""
+    trajectory_id, *result_ids = evidence_ids(feedback)
+    fact: dict[str, Any] = {
+        "at": feedback.at,
+        "rank": (int(feedback.verified_by != "self"), -round(feedback.at.timestamp() * 1e6)),
+        "contributor": feedback.contributor,
+    }
+    used = [entries[key] for key in dict.fromkeys(feedback.used) if key in entries]
+    results: list[Evidence] = [
+        RunResult(
+            **fact,
+            id=result_ids[place],
+            app=entry.app if entry else feedback.app,
+            entry_id=entry.id if entry else None,
+            run_id=feedback.run_id,
+            task=feedback.task,
+            app_version=feedback.app_version if entry is None or entry.app == feedback.app else None,
+            outcome=feedback.outcome,
+            verified_by=feedback.verified_by,
+            steps=feedback.steps,
+            failure=feedback.failure,
+        )
+        for place, entry in enumerate(used or [None])
+    ]
+    fact |= {"id": trajectory_id, "app": feedback.app}
+    if feedback.outcome == "success" and feedback.steps:
+        return [*results, _demonstration(feedback, used, fact)]
+    # A failed run gives no actions, and takes back any that its agent had claimed.
+    return [*results, Withdrawal(**fact)]
+
+
+def followed(steps: Sequence[RunStep], entries: Iterable[Entry]) -> Entry | None:
+    """The entry whose steps these are, whatever values were typed."""
+
+    def gist(step: RunStep | Step) -> tuple[str | None, str, str]:
+        target = "" if step.action == "key" else fold(step.target or "")
+        return step.action, target, "" if step.action == "type" else (step.text or "").casefold()
+
+    done = list(map(gist, steps))
+    return next((entry for entry in entries if list(map(gist, entry.plan.steps)) == done), None)
+
+
+def _demonstration(feedback: Feedback, used: Sequence[Entry], fact: dict[str, Any]) -> Demonstration:
+    ours = [entry for entry in used if entry.app == feedback.app]
+    steps = tuple(map(_step, feedback.steps))
+    if same := followed(feedback.steps, ours):
+        language, steps = same.ui_language, tuple(map(_spelled_as, steps, same.plan.steps))
+    else:
+        labels = [step.target for step in feedback.steps if step.target]
+        language = feedback.ui_language or next((entry.ui_language for entry in ours), None) or language_of(labels)
+    images = [step.image for step in feedback.steps]
+    shots = [Shot(before=before, after=after) for before, after in zip(images, [*images[1:], None], strict=True)]
+    return Demonstration(
+        **fact,
+        source="agent_run",
+        confirmed=feedback.verified_by != "self",
+        ref=feedback.run_id,
+        app_version=feedback.app_version or (same.app_version if same else None),
+        ui_language=language,
+        title=feedback.task,
+        plan=Plan(steps=with_ticks(feedback.task, steps, same)),
+        elements=_elements(feedback.steps),
+        shots=tuple(shots) if any(images) else (),
+    )
+
+
+def _step(step: RunStep) -> Step:
+    return Step(
+        action=step.action,
+        target=None if step.action == "key" else step.target,
+        text=step.text,
+        description=step.description or _description(step),
+        parameter=step.action == "type",
+        image=step.image,
+    )
+
+
+def _spelled_as(step: Step, known: Step) -> Step:
+    """So that the run merges with the entry that it followed. The entry's example values and pictures stay out."""
+    spelling = {"target": known.target, "app": known.app, "parameter": known.parameter}
+    if not known.parameter:
+        spelling["text"] = known.text
+    if known.row or (known.target is None and not known.parameter):
+        spelling["description"] = known.description
+    return step.model_copy(update=spelling)
+
+
+def _description(step: RunStep) -> str:
+    target = f"“{step.target}”" if step.target else ""
+    match step.action:
+        case "key":
+            return f"Press {step.text or step.target or 'a key'}"
+        case "type":
+            value = f"the value for {step.text}" if (step.text or "{")[0] == "{" else f"a value such as “{step.text}”"
+            return f"Type {value}" + (f" into {target}" if target else "")
+        case "scroll":
+            return " ".join(filter(None, ["Scroll", step.text, target and f"in {target}"]))
+    return " ".join(filter(None, [VERBS.get(step.action, step.action.title()), target, step.text]))
+
+
+def _elements(steps: Sequence[RunStep]) -> tuple[Element, ...]:
+    first: dict[str, Element] = {}
+    for number, step in enumerate(steps):
+        if step.target and step.action not in ("key", "scroll"):
+            role = "field" if step.action == "type" else "control"
+            first.setdefault(fold(step.target), Element(label=step.target, role=role, step=number, shown_from=number))
+    return tuple(first.values())[:MOST_ELEMENTS]

@@ -1,0 +1,1 @@
+"""Cuts activity into segments, by idle time, window switches and labels."""

@@ -16,9 +16,9 @@ import cv2
 
 from benchmarks.demonstrations import learn
 from deskwise.hosting.knowledge import open_store
+from deskwise.screen.screenshots import decode_screenshot
 from deskwise.serving.conflicts import look_at
 from deskwise.settings import load_settings
-from deskwise.vision.screenshots import decode_screenshot
 from tests.desktop import CHANGED_DESKTOP, CHANGED_LAYOUT, TASKS, Desktop, Layout, Scene, play
 
 SHOWN = (

@@ -21,13 +21,13 @@ from deskwise.hosting.knowledge import open_store
 from deskwise.schemas.activity import Box
 from deskwise.schemas.entry import Plan, Step
 from deskwise.schemas.evidence import Demonstration, Shot, Span
+from deskwise.screen.pictures import as_jpeg
 from deskwise.settings import load_settings
 from deskwise.sinks.batching import batches
 from deskwise.sinks.embeddings import BASE_MODEL, load_embedder
 from deskwise.sinks.filing import entry_id_of
 from deskwise.sinks.model_choice import ModelChoice
 from deskwise.sinks.sink import Sink
-from deskwise.vision.pictures import as_jpeg
 from tests.commands import deskwise, running
 
 PERSON = "person-benchmark"

@@ -9,7 +9,7 @@ from typing import Annotated, Literal, Self
 from pydantic import Field
 
 from deskwise.schemas.activity import Box
-from deskwise.schemas.entry import Element, Entry, Plan, Status
+from deskwise.schemas.entry import Element, Entry, Parameter, Plan, Status
 from deskwise.schemas.feedback import Failure, Outcome, RunStep, Verifier
 from deskwise.schemas.wire import AppName, BinaryRecord, Decoder, Moment, Record, Value
 
@@ -31,6 +31,7 @@ class Shot(Value):
     before: str | None = None
     after: str | None = None
     target: Box | None = Field(None, description="Where the step's target lies in `before`.")
+    at: float | None = Field(None, description="When the step's input began, in seconds since 1970.")
 
 
 class Span(Value):
@@ -60,6 +61,8 @@ class HowTo(Fact):
     ui_language: str | None = None
     title: str
     plan: Plan
+    start: str | None = None
+    parameters: tuple[Parameter, ...] = ()
     elements: tuple[Element, ...] = ()
     shots: tuple[Shot, ...] = Field((), description="One for each step, or none.")
 

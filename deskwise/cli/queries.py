@@ -31,7 +31,7 @@ def context_of(app: str | None) -> Context:
 
 def read_screenshot(path: Path) -> bytes:
     """Checks it here, where an error can name the file."""
-    from deskwise.vision.screenshots import MAX_SCREENSHOT_BYTES, decode_screenshot
+    from deskwise.screen.screenshots import MAX_SCREENSHOT_BYTES, decode_screenshot
 
     picture = read_bytes(path, MAX_SCREENSHOT_BYTES, "send one screen or one window")
     decode_screenshot(picture, str(path))

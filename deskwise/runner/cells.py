@@ -4,7 +4,7 @@ import re
 from collections import Counter, defaultdict
 
 from deskwise.schemas.activity import Box
-from deskwise.vision import boxes
+from deskwise.screen import boxes
 from deskwise.vision.locating import Locator
 
 ADDRESS = re.compile(r"([A-Z]{1,3})([1-9]\d{0,6})")

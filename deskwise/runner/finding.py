@@ -9,11 +9,11 @@ from deskwise.runner.script import Aim
 from deskwise.runner.view import View
 from deskwise.schemas.activity import Accessible, Box
 from deskwise.schemas.frames import Pixels
+from deskwise.screen import boxes
+from deskwise.screen.boxes import Point
+from deskwise.screen.labels import fold, is_wordy
 from deskwise.serving.conflicts import Images, neighbour, stored_picture
 from deskwise.stream_processors.annotation.accessible import role_of
-from deskwise.vision import boxes
-from deskwise.vision.boxes import Point
-from deskwise.vision.labels import fold, is_wordy
 from deskwise.vision.locating import Locator, Match
 from deskwise.vision.locating_text import agreement
 from deskwise.vision.ocr import Ocr

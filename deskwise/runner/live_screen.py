@@ -22,8 +22,8 @@ from deskwise.runner.stops import AbortedError, StopError
 from deskwise.runner.view import View
 from deskwise.schemas.activity import Accessible, Box
 from deskwise.schemas.frames import Pixels
-from deskwise.vision import boxes
-from deskwise.vision.boxes import Point
+from deskwise.screen import boxes
+from deskwise.screen.boxes import Point
 
 T = TypeVar("T")
 Named = Callable[[Surface, str], list[Accessible]]

@@ -17,10 +17,10 @@ from deskwise.runner.stops import StopError
 from deskwise.runner.ticks import Ticks
 from deskwise.runner.view import View
 from deskwise.schemas.feedback import RunStep
+from deskwise.screen import boxes
+from deskwise.screen.changes import compare
 from deskwise.serving.conflicts import Images
 from deskwise.stream_processors.annotation.accessible import role_of
-from deskwise.vision import boxes
-from deskwise.vision.changes import compare
 from deskwise.vision.locating_text import same_name
 from deskwise.vision.ocr import Ocr
 

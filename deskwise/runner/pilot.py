@@ -20,7 +20,7 @@ from deskwise.runner.view import View
 from deskwise.schemas.entry import Action
 from deskwise.schemas.errors import DeskwiseError, InputError
 from deskwise.schemas.feedback import RunStep
-from deskwise.vision.boxes import Point
+from deskwise.screen.boxes import Point
 from deskwise.vision.locating_text import same_name
 from deskwise.vision.ocr import Ocr
 

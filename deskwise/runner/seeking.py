@@ -9,8 +9,8 @@ from deskwise.runner.script import Aim
 from deskwise.runner.stops import Blame, StopError
 from deskwise.runner.view import View
 from deskwise.schemas.activity import Box
-from deskwise.vision import boxes
-from deskwise.vision.labels import is_wordy
+from deskwise.screen import boxes
+from deskwise.screen.labels import is_wordy
 from deskwise.vision.locating_text import agreement
 
 _BEFORE_SEARCHING = 2.5

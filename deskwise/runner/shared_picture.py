@@ -4,12 +4,12 @@ from collections.abc import Iterable
 
 from deskwise.runner.live_screen import LiveScreen
 from deskwise.schemas.evidence import Image
-from deskwise.vision import boxes
+from deskwise.screen import boxes
+from deskwise.screen.labels import fold
+from deskwise.screen.pictures import as_png
 from deskwise.vision.censor import scrub_reading
-from deskwise.vision.labels import fold
 from deskwise.vision.layout import Layout
 from deskwise.vision.ocr import Ocr
-from deskwise.vision.pictures import as_png
 
 _NARROWEST_SECRET = 56
 """In pixels, about eight characters. Most lines are narrower, and aren't read unless values are withheld."""

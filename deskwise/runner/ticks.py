@@ -10,7 +10,7 @@ from deskwise.runner.seeking import Found
 from deskwise.runner.stops import StopError
 from deskwise.runner.view import View
 from deskwise.schemas.activity import Box
-from deskwise.vision import boxes
+from deskwise.screen import boxes
 from deskwise.vision.locating import Locator
 from deskwise.vision.locating_text import same_name
 

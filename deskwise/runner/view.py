@@ -5,8 +5,8 @@ from typing import NamedTuple
 from deskwise.producers.capture.scene import Seen
 from deskwise.schemas.activity import Box
 from deskwise.schemas.frames import Pixels
-from deskwise.vision import boxes
-from deskwise.vision.changes import compare
+from deskwise.screen import boxes
+from deskwise.screen.changes import compare
 
 
 class View(NamedTuple):

@@ -14,14 +14,14 @@ from deskwise.schemas.entry import MOST_ELEMENTS, Element, Entry
 from deskwise.schemas.errors import FormatError
 from deskwise.schemas.evidence import Image
 from deskwise.schemas.frames import Pixels
+from deskwise.screen import appearance, boxes
+from deskwise.screen.labels import fold, is_wordy
+from deskwise.screen.pictures import pixels_of
 from deskwise.serving.prompts.builder import Look
 from deskwise.serving.prompts.requests import Finding
-from deskwise.vision import appearance, boxes
-from deskwise.vision.labels import fold, is_wordy
 from deskwise.vision.locating import Locator
 from deskwise.vision.locating_bars import in_another_bar
 from deskwise.vision.ocr import Ocr
-from deskwise.vision.pictures import pixels_of
 
 Images = Callable[[str], Image | None]
 """Gives a stored picture by its hash, as `Store.image` does."""

@@ -8,9 +8,9 @@ import numpy as np
 from deskwise.privacy.text import find_secrets, is_sensitive_caption, scrub
 from deskwise.schemas.activity import Box
 from deskwise.schemas.frames import Pixels
-from deskwise.vision import boxes
-from deskwise.vision.boxes import bottom, right
-from deskwise.vision.labels import fold
+from deskwise.screen import boxes
+from deskwise.screen.boxes import bottom, right
+from deskwise.screen.labels import fold
 from deskwise.vision.layout import Parts
 from deskwise.vision.ocr import Line, Ocr
 

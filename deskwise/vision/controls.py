@@ -9,9 +9,9 @@ import numpy as np
 
 from deskwise.schemas.activity import Box
 from deskwise.schemas.frames import Pixels
-from deskwise.vision import boxes
-from deskwise.vision.boxes import Point, bottom, right
-from deskwise.vision.labels import HAN, is_wordy
+from deskwise.screen import boxes
+from deskwise.screen.boxes import Point, bottom, right
+from deskwise.screen.labels import HAN, is_wordy
 from deskwise.vision.layout import Layout
 from deskwise.vision.ocr import Line, Ocr
 

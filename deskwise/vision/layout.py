@@ -15,8 +15,9 @@ import numpy as np
 
 from deskwise.schemas.activity import Box
 from deskwise.schemas.frames import Pixels
-from deskwise.vision import boxes
-from deskwise.vision.boxes import Point, bottom, right
+from deskwise.screen import boxes
+from deskwise.screen.boxes import Point, bottom, right
+from deskwise.screen.changes import blobs, contrast
 
 INK_CONTRAST = 24
 """Levels between neighbouring pixels that make an edge: below greyed-out text, above a video's compression noise."""
@@ -42,17 +43,6 @@ def _runs(mask: Pixels, width: int, height: int) -> Pixels:
 
 def _over(levels: Pixels, threshold: int) -> Pixels:
     return np.asarray(cv2.threshold(levels, threshold, 255, cv2.THRESH_BINARY)[1], np.uint8)
-
-
-def contrast(one: Pixels, other: Pixels) -> Pixels:
-    """How far each pixel differs. Two colours of one brightness differ too."""
-    return np.asarray(cv2.cvtColor(cv2.absdiff(one, other), cv2.COLOR_BGR2GRAY), np.uint8)
-
-
-def blobs(mask: Pixels, left: int = 0, top: int = 0) -> list[Box]:
-    """The boxes of a mask's connected parts, those inside others included."""
-    outlines, nesting = cv2.findContours(mask, cv2.RETR_CCOMP, cv2.CHAIN_APPROX_SIMPLE, offset=(left, top))
-    return [Box(*cv2.boundingRect(outline)) for at, outline in enumerate(outlines) if nesting[0, at, 3] < 0]
 
 
 def _pieces_of(line: Box, pieces: list[Box]) -> list[Box]:

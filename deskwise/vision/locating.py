@@ -11,10 +11,11 @@ import numpy as np
 
 from deskwise.schemas.activity import Box
 from deskwise.schemas.frames import Pixels
-from deskwise.vision import boxes, locating_pictures
-from deskwise.vision.boxes import bottom, right
+from deskwise.screen import boxes
+from deskwise.screen.boxes import bottom, right
+from deskwise.screen.labels import HAN, plain
+from deskwise.vision import locating_pictures
 from deskwise.vision.controls import ROW_REACH, TALLEST_CONTROL, Screen, is_ticked
-from deskwise.vision.labels import HAN, plain
 from deskwise.vision.locating_text import EXACT, agreement, ems
 from deskwise.vision.ocr import Ocr
 

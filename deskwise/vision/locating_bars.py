@@ -7,8 +7,8 @@ import cv2
 import numpy as np
 
 from deskwise.schemas.activity import Box
-from deskwise.vision import boxes
-from deskwise.vision.labels import fold, likeness
+from deskwise.screen import boxes
+from deskwise.screen.labels import fold, likeness
 from deskwise.vision.layout import INK_CONTRAST
 from deskwise.vision.locating import Locator
 

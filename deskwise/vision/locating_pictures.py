@@ -6,8 +6,9 @@ from numpy.typing import NDArray
 
 from deskwise.schemas.activity import Box
 from deskwise.schemas.frames import Pixels
-from deskwise.vision import boxes
-from deskwise.vision.layout import INK_CONTRAST, blobs
+from deskwise.screen import boxes
+from deskwise.screen.changes import blobs
+from deskwise.vision.layout import INK_CONTRAST
 
 _SCALES = (1, 1.25, 0.8, 1.5, 0.67, 2, 0.5, 1.12, 0.9)
 _MARGIN = 2

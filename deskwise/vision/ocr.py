@@ -17,8 +17,9 @@ from numpy.typing import NDArray
 from deskwise.schemas.activity import Box
 from deskwise.schemas.errors import DeskwiseError
 from deskwise.schemas.frames import Pixels
-from deskwise.vision import boxes
-from deskwise.vision.layout import Layout, blobs
+from deskwise.screen import boxes
+from deskwise.screen.changes import blobs
+from deskwise.vision.layout import Layout
 
 _HEIGHT = 48  # what the recogniser takes
 _STRIDE = 8  # the columns behind each of its outputs

@@ -30,7 +30,7 @@ from deskwise.schemas.activity import (
 )
 from deskwise.schemas.errors import InputError
 from deskwise.schemas.frames import FrameEncoder, Pixels
-from deskwise.vision.boxes import Point
+from deskwise.screen.boxes import Point
 
 _LOOK_SECONDS = 0.25
 _ANSWER_SECONDS = 0.5

@@ -8,13 +8,13 @@ import numpy as np
 from deskwise.schemas.activity import Box
 from deskwise.schemas.evidence import Image
 from deskwise.schemas.frames import Pixels
-from deskwise.vision import boxes
-from deskwise.vision.boxes import Point
+from deskwise.screen import boxes
+from deskwise.screen.boxes import Point
+from deskwise.screen.labels import is_wordy, plain
+from deskwise.screen.pictures import as_jpeg
 from deskwise.vision.censor import Censor, scrub_reading
 from deskwise.vision.controls import Screen
-from deskwise.vision.labels import is_wordy, plain
 from deskwise.vision.ocr import Ocr
-from deskwise.vision.pictures import as_jpeg
 
 _WIDEST = 1280
 """Of a kept picture. It then fits in one Kafka record, whatever it shows."""

@@ -8,9 +8,9 @@ import numpy as np
 
 from deskwise.schemas.activity import Box
 from deskwise.schemas.frames import Pixels
-from deskwise.vision import boxes
-from deskwise.vision.boxes import Point
-from deskwise.vision.layout import blobs, contrast
+from deskwise.screen import boxes
+from deskwise.screen.boxes import Point
+from deskwise.screen.changes import blobs, contrast
 
 _BLOCK = 16
 _NOISE = 18

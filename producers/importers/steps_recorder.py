@@ -20,8 +20,8 @@ from deskwise.schemas.errors import InputError
 from deskwise.schemas.evidence import Image, Shot
 from deskwise.schemas.frames import Pixels
 from deskwise.schemas.names import app_name, derive_id
-from deskwise.vision.boxes import Point
-from deskwise.vision.screenshots import decode_screenshot
+from deskwise.screen.boxes import Point
+from deskwise.screen.screenshots import decode_screenshot
 
 _MOST_BYTES = 100_000_000
 """Some 300 screenshots; the tool keeps 25 unless told otherwise."""

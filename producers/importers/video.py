@@ -9,7 +9,7 @@ import numpy as np
 from deskwise.producers.importers.detection import VIDEO_SUFFIXES, is_video
 from deskwise.schemas.errors import InputError
 from deskwise.schemas.frames import Pixels
-from deskwise.vision.screenshots import MAX_PIXELS
+from deskwise.screen.screenshots import MAX_PIXELS
 
 
 def find_video(folder: Path) -> Path:

@@ -6,11 +6,11 @@ from difflib import SequenceMatcher
 import numpy as np
 
 from deskwise.schemas.errors import FormatError
+from deskwise.screen.labels import fold
+from deskwise.screen.pictures import pixels_of
 from deskwise.sinks.stores.contract import Store
-from deskwise.vision.labels import fold
 from deskwise.vision.layout import Layout
 from deskwise.vision.ocr import Ocr
-from deskwise.vision.pictures import pixels_of
 
 _LOOKALIKES = str.maketrans("01i5", "olls")
 _MISREAD_SHARE = 0.15

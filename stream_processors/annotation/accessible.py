@@ -4,11 +4,11 @@ import re
 
 from deskwise.privacy.text import is_sensitive_caption
 from deskwise.schemas.activity import Accessible
+from deskwise.screen import boxes
+from deskwise.screen.boxes import Point
+from deskwise.screen.labels import fold, is_wordy, likeness, plain
 from deskwise.stream_processors.annotation.moves import TEXT_AREA, Target
-from deskwise.vision import boxes
-from deskwise.vision.boxes import Point
 from deskwise.vision.controls import TALLEST_CONTROL, Screen
-from deskwise.vision.labels import fold, is_wordy, likeness, plain
 
 _ROLES = {
     role: ours

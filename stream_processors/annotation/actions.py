@@ -19,8 +19,8 @@ from deskwise.schemas.activity import (
 )
 from deskwise.schemas.entry import Action as Kind
 from deskwise.schemas.segment import Segment
+from deskwise.screen.boxes import Point, grown, shrunk
 from deskwise.stream_processors.annotation.film import Film
-from deskwise.vision.boxes import Point, grown, shrunk
 
 _DOUBLE_CLICK_SECONDS = 0.4  # between presses; GTK's and Qt's default
 _DOUBLE_CLICK_PIXELS = 5

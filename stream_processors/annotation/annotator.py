@@ -9,6 +9,7 @@ from deskwise.schemas.activity import Activity, Box
 from deskwise.schemas.entry import Element, Plan, Step
 from deskwise.schemas.evidence import Demonstration, Image, Shot, Span, Withdrawal
 from deskwise.schemas.segment import Segment
+from deskwise.screen import appearance, boxes
 from deskwise.stream_processors.annotation import elements, messages, rows, steps, words
 from deskwise.stream_processors.annotation.actions import reduce
 from deskwise.stream_processors.annotation.drawn_menus import infer_menus
@@ -21,7 +22,6 @@ from deskwise.stream_processors.annotation.pictures import Album
 from deskwise.stream_processors.annotation.privacy import withhold
 from deskwise.stream_processors.annotation.settings import AnnotationSettings
 from deskwise.stream_processors.annotation.sight import Sight
-from deskwise.vision import appearance, boxes
 from deskwise.vision.censor import Censor
 from deskwise.vision.ocr import Ocr
 

@@ -3,11 +3,11 @@
 import re
 
 from deskwise.schemas.activity import Box
+from deskwise.screen import boxes
+from deskwise.screen.boxes import Point
 from deskwise.stream_processors.annotation.accessible import ADDRESS
 from deskwise.stream_processors.annotation.actions import Action
 from deskwise.stream_processors.annotation.sight import Sight
-from deskwise.vision import boxes
-from deskwise.vision.boxes import Point
 from deskwise.vision.controls import Screen
 
 _HEADER_DEPTH = 28  # pixels from the name box down to the first row, and about the width of a row's number

@@ -6,12 +6,12 @@ from dataclasses import replace
 import numpy as np
 
 from deskwise.schemas.activity import Box
+from deskwise.screen import boxes
+from deskwise.screen.boxes import Point
+from deskwise.screen.labels import plain
 from deskwise.stream_processors.annotation.moves import Move, Target
 from deskwise.stream_processors.annotation.sight import Sight
-from deskwise.vision import boxes
-from deskwise.vision.boxes import Point
 from deskwise.vision.controls import Screen
-from deskwise.vision.labels import plain
 from deskwise.vision.layout import OUTLINE_CONTRAST
 
 _NUMBER = re.compile(r"(-?\d{1,5}(?:[.,]\d{1,3})?) ?(?:[%°]|[a-zA-Z]{2})?")

@@ -5,12 +5,11 @@ from dataclasses import replace
 import numpy as np
 
 from deskwise.schemas.activity import Box
+from deskwise.screen import boxes
+from deskwise.screen.boxes import bottom, right
+from deskwise.screen.changes import CHANGE_CONTRAST, changed_pixels, contrast
 from deskwise.stream_processors.annotation.actions import Action
 from deskwise.stream_processors.annotation.film import Film
-from deskwise.vision import boxes
-from deskwise.vision.boxes import bottom, right
-from deskwise.vision.changes import CHANGE_CONTRAST, changed_pixels
-from deskwise.vision.layout import contrast
 
 _LONGEST_PATH = 4
 _REACH = 200  # pixels from the click; a submenu opens at the far end of its row

@@ -9,8 +9,8 @@ import numpy as np
 from deskwise.schemas.activity import Box, Frame
 from deskwise.schemas.errors import FormatError
 from deskwise.schemas.frames import FrameDecoder, Pixels
-from deskwise.vision import boxes
-from deskwise.vision.changes import Change, compare
+from deskwise.screen import boxes
+from deskwise.screen.changes import Change, compare
 from deskwise.vision.layout import Layout
 
 _PICTURES_KEPT = 5

@@ -3,10 +3,10 @@
 import re
 from dataclasses import dataclass
 
+from deskwise.screen.labels import fold
 from deskwise.stream_processors.annotation import words
 from deskwise.stream_processors.annotation.moves import Move
 from deskwise.stream_processors.annotation.stages import Stage, stages_of
-from deskwise.vision.labels import fold
 
 _LONGEST_TITLE = 110
 _INCIDENTAL = frozenset(map(fold, ("Save", "Select all", "Close", "保存", "全选", "关闭")))

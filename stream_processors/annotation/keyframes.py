@@ -1,8 +1,8 @@
 """Picks each action's keyframes: by a window after its input, and by MOG2 for what comes later."""
 
+from deskwise.screen import boxes
 from deskwise.stream_processors.annotation.actions import Action
 from deskwise.stream_processors.annotation.film import Cel, Film
-from deskwise.vision import boxes
 
 _ANSWER_SECONDS = 0.6
 """What changes this soon after input is the answer to it."""

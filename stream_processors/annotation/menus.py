@@ -4,11 +4,11 @@ from dataclasses import replace
 from itertools import pairwise
 
 from deskwise.schemas.activity import Box
+from deskwise.screen import boxes
+from deskwise.screen.boxes import Point
 from deskwise.stream_processors.annotation import targets
 from deskwise.stream_processors.annotation.moves import Move
 from deskwise.stream_processors.annotation.sight import Sight
-from deskwise.vision import boxes
-from deskwise.vision.boxes import Point
 
 _BROWSING = ("escape", "up", "down", "left", "right")
 

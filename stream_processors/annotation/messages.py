@@ -3,13 +3,13 @@
 from itertools import pairwise
 
 from deskwise.schemas.activity import Box
+from deskwise.screen import boxes
+from deskwise.screen.appearance import is_tinted
+from deskwise.screen.changes import is_alike
+from deskwise.screen.labels import is_wordy, likeness, plain
 from deskwise.stream_processors.annotation.actions import Action
 from deskwise.stream_processors.annotation.sight import Sight
-from deskwise.vision import boxes
-from deskwise.vision.appearance import is_tinted
 from deskwise.vision.censor import Censor
-from deskwise.vision.changes import is_alike
-from deskwise.vision.labels import is_wordy, likeness, plain
 from deskwise.vision.layout import Parts
 
 _MESSAGE_CHARACTERS = 160

@@ -2,11 +2,11 @@
 
 import numpy as np
 
+from deskwise.screen import boxes
+from deskwise.screen.changes import changed_pixels, is_alike
 from deskwise.stream_processors.annotation import messages, words
 from deskwise.stream_processors.annotation.moves import Move
 from deskwise.stream_processors.annotation.sight import Sight
-from deskwise.vision import boxes
-from deskwise.vision.changes import changed_pixels, is_alike
 
 _WANDERING = (
     "up",

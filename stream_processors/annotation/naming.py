@@ -5,13 +5,13 @@ from dataclasses import replace
 import numpy as np
 
 from deskwise.schemas.activity import Box
+from deskwise.screen import boxes
+from deskwise.screen.labels import likeness, plain
 from deskwise.stream_processors.annotation import accessible, cells, dials, rows, targets, ticks, typed_text, words
 from deskwise.stream_processors.annotation.actions import Action
 from deskwise.stream_processors.annotation.moves import Move, Target
 from deskwise.stream_processors.annotation.sight import Sight
-from deskwise.vision import boxes
 from deskwise.vision.controls import TALLEST_CONTROL, Screen
-from deskwise.vision.labels import likeness, plain
 
 _KEEPS_FOCUS = ("ctrl+a", "backspace", "delete", "home", "end", "left", "right", "shift+home", "shift+end", "ctrl+v")
 _EDITABLE = ("field", "text area", "cell", "drop-down list")

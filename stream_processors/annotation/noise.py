@@ -1,11 +1,11 @@
 """Drops what did not serve the task."""
 
 from deskwise.schemas.segment import Segment
+from deskwise.screen import boxes
 from deskwise.stream_processors.annotation.menus import tidy_menus
 from deskwise.stream_processors.annotation.mistakes import Sieve, is_aimless
 from deskwise.stream_processors.annotation.moves import Move
 from deskwise.stream_processors.annotation.sight import Sight
-from deskwise.vision import boxes
 
 _LEAVING = ("alt+tab", "alt+shift+tab", "super", "super+tab", "super+d", "alt+escape")
 _HURRY_SECONDS = 0.15

@@ -3,13 +3,13 @@
 from deskwise.schemas.activity import Box
 from deskwise.schemas.evidence import Image
 from deskwise.schemas.frames import Pixels
+from deskwise.screen import boxes
+from deskwise.screen.pictures import as_jpeg, as_png
 from deskwise.stream_processors.annotation.actions import Scene
 from deskwise.stream_processors.annotation.moves import Move
 from deskwise.stream_processors.annotation.sight import Sight
-from deskwise.vision import boxes
 from deskwise.vision.censor import Censor, is_icon
 from deskwise.vision.layout import Parts
-from deskwise.vision.pictures import as_jpeg, as_png
 
 _JPEG_QUALITY = 80  # Even a view full of noise then stays under 700 kB. PNG would take five times as long.
 _CAPTION_REACH = 240

@@ -5,13 +5,13 @@ from dataclasses import replace
 from itertools import pairwise, takewhile
 
 from deskwise.privacy.text import SCRUBBED, find_secrets, is_sensitive_caption
+from deskwise.screen.boxes import same_row
+from deskwise.screen.labels import fold
 from deskwise.stream_processors.annotation.actions import Scene
 from deskwise.stream_processors.annotation.moves import Move
 from deskwise.stream_processors.annotation.sight import Sight
 from deskwise.stream_processors.annotation.steps import placeholder
-from deskwise.vision.boxes import same_row
 from deskwise.vision.censor import scrub_reading
-from deskwise.vision.labels import fold
 
 _GROUP = re.compile(r"[\d -]{3,14}")
 _LONGEST_LABEL = 80

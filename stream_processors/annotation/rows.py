@@ -1,13 +1,13 @@
 """Rows of tables and trees: which is meant by a control that repeats in each, and whether one was unfolded."""
 
 from deskwise.schemas.activity import Box
+from deskwise.screen import boxes
+from deskwise.screen.changes import is_alike
+from deskwise.screen.labels import fold, is_wordy, plain
 from deskwise.stream_processors.annotation.moves import Move, Target
 from deskwise.stream_processors.annotation.sight import Sight
-from deskwise.vision import boxes
 from deskwise.vision.censor import Censor, is_icon
-from deskwise.vision.changes import is_alike
 from deskwise.vision.controls import Screen
-from deskwise.vision.labels import fold, is_wordy, plain
 
 _REPEATED = ("button", "link", "text")
 _TALLEST_ROW = 160

@@ -1,10 +1,10 @@
 """Looks at a segment's pictures, and remembers what it found in them."""
 
 from deskwise.schemas.activity import Box
+from deskwise.screen import boxes
+from deskwise.screen.boxes import Point
 from deskwise.stream_processors.annotation.actions import Scene
 from deskwise.stream_processors.annotation.film import Film
-from deskwise.vision import boxes
-from deskwise.vision.boxes import Point
 from deskwise.vision.controls import Screen
 from deskwise.vision.layout import Parts
 from deskwise.vision.ocr import Ocr

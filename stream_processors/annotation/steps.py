@@ -31,6 +31,7 @@ def tell(move: Move, later: Move | None, message: str | None, *, placeholders: b
         description=description,
         effect=_effect(move, text, message),
         parameter=move.kind == "type",
+        row=move.row,
         app=window.app if name_app else None,
         window=window.title or None if window.dialog else None,
     )

@@ -2,16 +2,16 @@
 
 from deskwise.privacy.text import is_sensitive_caption
 from deskwise.schemas.activity import Accessible, Box
+from deskwise.screen import appearance, boxes
+from deskwise.screen.boxes import Point
+from deskwise.screen.labels import is_wordy, likeness, plain
 from deskwise.stream_processors.annotation import ticks
 from deskwise.stream_processors.annotation.accessible import CAPTIONED, reconcile, role_of, told_by
 from deskwise.stream_processors.annotation.actions import Action
 from deskwise.stream_processors.annotation.cells import cell_address, header, in_grid
 from deskwise.stream_processors.annotation.moves import TEXT_AREA, Target
 from deskwise.stream_processors.annotation.sight import Sight
-from deskwise.vision import appearance, boxes
-from deskwise.vision.boxes import Point
 from deskwise.vision.controls import TALLEST_CONTROL, Control, Screen, is_ticked
-from deskwise.vision.labels import is_wordy, likeness, plain
 from deskwise.vision.ocr import Line
 
 _FOCUS_PIXELS = 15_000

@@ -4,14 +4,14 @@ import numpy as np
 
 from deskwise.schemas.activity import Accessible, Box
 from deskwise.schemas.frames import Pixels
+from deskwise.screen import boxes
+from deskwise.screen.changes import compare, is_alike
+from deskwise.screen.labels import is_wordy, plain
 from deskwise.stream_processors.annotation.accessible import role_of
 from deskwise.stream_processors.annotation.actions import Action
 from deskwise.stream_processors.annotation.moves import Target
 from deskwise.stream_processors.annotation.sight import Sight
-from deskwise.vision import boxes
-from deskwise.vision.changes import compare, is_alike
 from deskwise.vision.controls import ROW_REACH, Screen, is_ticked
-from deskwise.vision.labels import is_wordy, plain
 from deskwise.vision.ocr import Line
 
 _LIT = 40  # levels between a colour's channels; a switch that is off is grey

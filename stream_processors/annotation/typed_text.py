@@ -8,17 +8,16 @@ import numpy as np
 from deskwise.privacy.text import is_sensitive_caption
 from deskwise.schemas.activity import Box
 from deskwise.schemas.frames import Pixels
+from deskwise.screen import boxes
+from deskwise.screen.appearance import colours
+from deskwise.screen.boxes import Point, bottom, right
+from deskwise.screen.changes import blobs, changed_pixels
+from deskwise.screen.labels import is_wordy, likeness, plain
 from deskwise.stream_processors.annotation import accessible, cells, targets
 from deskwise.stream_processors.annotation.actions import Action
 from deskwise.stream_processors.annotation.moves import TEXT_AREA, Move, Target
 from deskwise.stream_processors.annotation.sight import Sight
-from deskwise.vision import boxes
-from deskwise.vision.appearance import colours
-from deskwise.vision.boxes import Point, bottom, right
-from deskwise.vision.changes import changed_pixels
 from deskwise.vision.controls import TALLEST_CONTROL, Screen
-from deskwise.vision.labels import is_wordy, likeness, plain
-from deskwise.vision.layout import blobs
 
 _SURE = 0.75
 _MOST_LINES = 6

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from deskwise.vision.labels import HAN
+from deskwise.screen.labels import HAN
 
 
 def _any_of(words: str) -> frozenset[str]:

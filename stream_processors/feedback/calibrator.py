@@ -11,10 +11,10 @@ from deskwise.schemas.entry import MOST_ELEMENTS, Element, Entry, Plan, Step
 from deskwise.schemas.evidence import Demonstration, Evidence, RunResult, Shot, Withdrawal
 from deskwise.schemas.feedback import Feedback, RunStep
 from deskwise.schemas.names import derive_id
+from deskwise.screen.labels import fold
 from deskwise.stream_processors.annotation.steps import VERBS
 from deskwise.stream_processors.annotation.words import language_of
 from deskwise.stream_processors.feedback.switches import with_ticks
-from deskwise.vision.labels import fold
 
 _MAX_USED = 50  # as `Feedback` allows
 

@@ -6,7 +6,7 @@ import numpy as np
 from deskwise.schemas.activity import Box
 from deskwise.schemas.evidence import Image
 from deskwise.schemas.frames import Pixels
-from deskwise.vision.pictures import as_jpeg, marked, pixels_of
+from deskwise.screen.pictures import as_jpeg, marked, pixels_of
 
 _HALF = (632, 512)
 """With the gap, 1280 x 512: under 850 tokens at one for each 28 x 28 pixels, and labels can still be read."""

@@ -8,10 +8,10 @@ from deskwise.llm.model import Answer, BadAnswerError, Model
 from deskwise.llm.omniparser import Detected
 from deskwise.schemas.entry import Element, Plan, Step
 from deskwise.schemas.evidence import Demonstration, Image, Shot
+from deskwise.screen.pictures import pixels_of
 from deskwise.stream_processors.refinement.answers import Distilled, Intent, Narration, instructions
 from deskwise.stream_processors.refinement.checks import Facts
 from deskwise.stream_processors.refinement.pairs import side_by_side
-from deskwise.vision.pictures import pixels_of
 
 _log = logging.getLogger(__name__)
 

@@ -5,9 +5,9 @@ import pytest
 
 from deskwise.hosting.knowledge import open_sink
 from deskwise.schemas.entry import Element, Entry, Plan, Step
+from deskwise.screen.screenshots import decode_screenshot
 from deskwise.serving.conflicts import look_at
 from deskwise.settings import load_settings
-from deskwise.vision.screenshots import decode_screenshot
 from tests.commands import deskwise_json
 from tests.desktop import TASKS, Desktop, Layout, Scene, play
 from tests.sinks.evidence import shown

@@ -5,11 +5,11 @@ from hypothesis import strategies as st
 from PIL import Image, ImageDraw
 
 from deskwise.schemas.activity import Box
-from deskwise.vision import appearance, boxes
+from deskwise.screen import appearance, boxes
+from deskwise.screen.changes import compare
+from deskwise.screen.labels import plain
 from deskwise.vision.censor import Censor, scrub_reading
-from deskwise.vision.changes import compare
 from deskwise.vision.controls import Screen, is_ticked
-from deskwise.vision.labels import plain
 from deskwise.vision.layout import Layout
 from deskwise.vision.ocr import Ocr
 from tests.stream_processors.annotation.sketch import DIALOG, bgr, form, paint, write

@@ -10,12 +10,12 @@ import numpy as np
 from deskwise.schemas.errors import InputError
 from deskwise.schemas.evidence import Image
 from deskwise.schemas.frames import MAX_PAYLOAD, Pixels
-from deskwise.vision import boxes
+from deskwise.screen import boxes
+from deskwise.screen.pictures import as_jpeg
+from deskwise.screen.screenshots import decode_screenshot
 from deskwise.vision.censor import Censor
 from deskwise.vision.layout import Layout
 from deskwise.vision.ocr import Ocr
-from deskwise.vision.pictures import as_jpeg
-from deskwise.vision.screenshots import decode_screenshot
 
 _MIN_SIDE = 16
 _KEPT_SIDE = 1920

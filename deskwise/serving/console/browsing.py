@@ -110,7 +110,7 @@ def picture(
     height: _Length = 0,
     close: bool = False,
 ) -> Response:
-    from deskwise.vision.pictures import as_jpeg, marked
+    from deskwise.screen.pictures import as_jpeg, marked
 
     target = Box(left, top, width, height) if width and height else None
     pixels = marked(desk.image(entry_id, image_hash), target)

@@ -9,11 +9,11 @@ from PIL import Image, ImageDraw, ImageFont
 
 from deskwise.schemas.activity import Accessible, Box, Frame, Key, Label, Pause, Pointer, Popups, Start, Typing, Window
 from deskwise.schemas.frames import FrameEncoder
+from deskwise.screen.boxes import centre
 from deskwise.stream_processors.annotation.annotator import Annotator
 from deskwise.stream_processors.annotation.settings import AnnotationSettings
 from deskwise.stream_processors.segmentation.segmenter import cut
 from deskwise.stream_processors.segmentation.settings import SegmentSettings
-from deskwise.vision.boxes import centre
 
 SIZE = (800, 560)
 MAIN, DIALOG = Box(20, 30, 760, 500), Box(200, 150, 420, 260)

@@ -10,11 +10,11 @@ from deskwise.schemas.activity import Accessible, Box, Frame, Key, Pause, Pointe
 from deskwise.schemas.evidence import Withdrawal, decode_evidence
 from deskwise.schemas.frames import FrameDecoder, FrameEncoder
 from deskwise.schemas.wire import encode
+from deskwise.screen.boxes import centre
 from deskwise.stream_processors.annotation.annotator import Annotator
 from deskwise.stream_processors.annotation.settings import AnnotationSettings
 from deskwise.stream_processors.segmentation.segmenter import cut
 from deskwise.stream_processors.segmentation.settings import SegmentSettings
-from deskwise.vision.boxes import centre
 from tests.stream_processors.annotation.sketch import DIALOG, SIZE, Pane, Sketch, Widget, form, told
 
 NEW_ITEM = form(DIALOG, "New item", fields=["Name", "Quantity"], checks=["Fragile"], buttons=["Save", "Cancel"])

@@ -3,7 +3,7 @@
 import pytest
 
 from deskwise.schemas.activity import Accessible, Box, Key, Popups, Typing
-from deskwise.vision.boxes import centre
+from deskwise.screen.boxes import centre
 from tests.stream_processors.annotation.sketch import DIALOG, Sketch, Widget, form, told
 
 ROW = Box(160, 200, 240, 28)

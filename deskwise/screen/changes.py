@@ -7,8 +7,7 @@ import numpy as np
 
 from deskwise.schemas.activity import Box
 from deskwise.schemas.frames import Pixels
-from deskwise.vision import boxes
-from deskwise.vision.layout import blobs, contrast
+from deskwise.screen import boxes
 
 CHANGE_CONTRAST = 20
 """Levels by which a pixel must differ: above a video's compression noise and most highlights under the pointer."""
@@ -24,6 +23,17 @@ class Change(NamedTuple):
 
     def inside(self, box: Box) -> list[Box]:
         return [boxes.common(part, box) for part in self.parts if boxes.overlaps(part, box)]
+
+
+def contrast(one: Pixels, other: Pixels) -> Pixels:
+    """How far each pixel differs. Two colours of one brightness differ too."""
+    return np.asarray(cv2.cvtColor(cv2.absdiff(one, other), cv2.COLOR_BGR2GRAY), np.uint8)
+
+
+def blobs(mask: Pixels, left: int = 0, top: int = 0) -> list[Box]:
+    """The boxes of a mask's connected parts, those inside others included."""
+    outlines, nesting = cv2.findContours(mask, cv2.RETR_CCOMP, cv2.CHAIN_APPROX_SIMPLE, offset=(left, top))
+    return [Box(*cv2.boundingRect(outline)) for at, outline in enumerate(outlines) if nesting[0, at, 3] < 0]
 
 
 def changed_pixels(before: Pixels, after: Pixels, region: Box) -> Pixels:

@@ -6,7 +6,7 @@ import numpy as np
 
 from deskwise.schemas.activity import Box
 from deskwise.schemas.frames import Pixels
-from deskwise.vision import boxes
+from deskwise.screen import boxes
 
 _HUES = ((15, "red"), (42, "orange"), (68, "yellow"), (165, "green"), (195, "teal"), (255, "blue"), (300, "purple"))
 _GREYS = ((0.14, "black"), (0.4, "dark grey"), (0.72, "grey"), (0.975, "light grey"))

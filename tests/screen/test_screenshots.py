@@ -5,7 +5,7 @@ import pytest
 from PIL import Image
 
 from deskwise.schemas.errors import InputError
-from deskwise.vision.screenshots import decode_screenshot
+from deskwise.screen.screenshots import decode_screenshot
 
 RAMP = np.tile(np.arange(256, dtype=np.uint8), (64, 1))
 

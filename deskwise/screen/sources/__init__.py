@@ -1,0 +1,1 @@
+"""What fills the model of a screen: the accessibility tree first, and pixels for what it lacks."""

@@ -116,9 +116,9 @@ def pages(oldest, popular, picture, deep):
 
 
 def erase(http, entry):
-    proof = re.search('name="proof" value="(.+?)"', http.get("/mine").text)[1]
+    csrf_token = re.search('name="csrf_token" value="(.+?)"', http.get("/mine").text)[1]
     started = time.perf_counter()
-    http.post("/forget", data={"proof": proof, "entry": entry}, follow_redirects=True).raise_for_status()
+    http.post("/forget", data={"csrf_token": csrf_token, "entry": entry}, follow_redirects=True).raise_for_status()
     print(f"erase: the page answers in {1000 * (time.perf_counter() - started):.0f} ms", flush=True)
     while "Erasing…" in (shown := http.get("/receipt/live").text):
         time.sleep(1)

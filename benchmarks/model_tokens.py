@@ -7,7 +7,7 @@ from itertools import takewhile
 
 from deskwise.hosting.demo import RECORDING
 from deskwise.hosting.models import open_model
-from deskwise.llm.ledger import Ledger
+from deskwise.llm.ledger import UsageLedger
 from deskwise.producers.recording import read_recording
 from deskwise.schemas.activity import Start
 from deskwise.settings import Settings
@@ -38,7 +38,7 @@ def main():
     with tempfile.TemporaryDirectory() as home, given if arguments.url else smolvlm() as endpoint:
         settings = Settings(home=home, **endpoint)
         refined = Refiner(open_model(settings), {image.hash: image for image in images}.get).refine(task) or task
-        usage = Ledger(settings.home).usage()
+        usage = UsageLedger(settings.home).usage()
     for row in usage:
         print(f"{row.purpose}: {row.calls} calls, {row.input_tokens} tokens in, {row.output_tokens} out")
     print(f"{len(task.plan.steps)} steps: {sum(row.input_tokens for row in usage)} input tokens")

@@ -3,7 +3,7 @@
 import logging
 import sys
 
-from deskwise.producers.capture.desktop import Screen, Tree
+from deskwise.producers.capture.desktop import DesktopBackend, Tree
 from deskwise.producers.settings import RecorderSettings
 from deskwise.schemas.errors import UnavailableError
 
@@ -22,7 +22,7 @@ if sys.platform == "win32":
     from deskwise.producers.polled.uia import UiaControls
     from deskwise.producers.polled.windows import WindowsSystem
 
-    def open_screen() -> Screen:
+    def open_screen() -> DesktopBackend:
         # A loader of its own, since pynput and mss declare other argument types on the shared one.
         return PolledScreen(WindowsSystem(ctypes.LibraryLoader(ctypes.WinDLL), mss.MSS), PynputHooks)
 
@@ -53,7 +53,7 @@ elif sys.platform == "darwin":
         path = ctypes.create_string_buffer(4096)
         return Path(os.fsdecode(path.value)) if _libproc.proc_pidpath(pid, path, len(path)) > 0 else None
 
-    def open_screen() -> Screen:
+    def open_screen() -> DesktopBackend:
         return PolledScreen(MacSystem(Quartz, _program), PynputHooks)
 
     def open_tree() -> Tree:
@@ -63,7 +63,7 @@ else:
     from deskwise.producers.atspi.tree import AtspiTree
     from deskwise.producers.x11.screen import X11Screen
 
-    def open_screen() -> Screen:
+    def open_screen() -> DesktopBackend:
         """Raises `DeskwiseError` if there is no desktop that can be recorded."""
         return X11Screen()
 
@@ -72,7 +72,7 @@ else:
         return AtspiTree()
 
 
-def open_desktop(settings: RecorderSettings) -> tuple[Screen, Tree]:
+def open_desktop(settings: RecorderSettings) -> tuple[DesktopBackend, Tree]:
     screen = open_screen()
     try:
         return screen, open_tree() if settings.accessibility else Tree()

@@ -7,16 +7,16 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import Future
 from contextlib import ExitStack
 
-from deskwise.producers.capture.desktop import Screen, Tree, catch_up
+from deskwise.producers.capture.desktop import DesktopBackend, Tree, catch_up
 from deskwise.producers.capture.outbox import Outbox, Write
-from deskwise.producers.capture.session import Origin, Session
+from deskwise.producers.capture.session import Session, SessionOrigin
 from deskwise.producers.settings import RecorderSettings
 from deskwise.producers.status import Status
 from deskwise.schemas.errors import DeskwiseError, InputError
 
 _log = logging.getLogger(__name__)
 
-Backend = Callable[[RecorderSettings], tuple[Screen, Tree]]
+Backend = Callable[[RecorderSettings], tuple[DesktopBackend, Tree]]
 
 _PATIENCE = 30
 """Seconds that a command waits for capture, and then for the disk."""
@@ -26,7 +26,7 @@ _MOST_LABEL = 500
 class Recorder:
     """A context manager that is entered once capture works. Commands return once they are in effect and written."""
 
-    def __init__(self, settings: RecorderSettings, origin: Origin, write: Write, backend: Backend) -> None:
+    def __init__(self, settings: RecorderSettings, origin: SessionOrigin, write: Write, backend: Backend) -> None:
         self._settings, self._origin, self._write, self._backend = settings, origin, write, backend
         self._commands: queue.SimpleQueue[tuple[Callable[[Session], None], Future[None]]] = queue.SimpleQueue()
         self._started = threading.Event()
@@ -60,14 +60,14 @@ class Recorder:
 
     def status(self) -> Status:
         session, outbox = self._session, self._outbox
-        front = session.scene.front
+        front = session.tracker.front
         running = self._thread.is_alive() and outbox.alive and self._failure is None
         return Status(
             state="stopped" if not running else "paused" if session.paused else "recording",
             paused=tuple(session.paused),
             fault=str(self._failure) if self._failure else outbox.fault,
             label=session.label,
-            allow=session.scene.policy.allow,
+            allow=session.tracker.policy.allow,
             app=front.app if front else None,
             accessibility=self._accessibility,
             session=outbox.session,

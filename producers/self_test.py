@@ -11,9 +11,9 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 
 from deskwise.producers.backends import open_desktop, open_screen
-from deskwise.producers.capture.camera import MASK
-from deskwise.producers.capture.desktop import Screen, Surface
-from deskwise.producers.capture.session import Origin
+from deskwise.producers.capture.desktop import DesktopBackend, Surface
+from deskwise.producers.capture.screen_grabber import MASK
+from deskwise.producers.capture.session import SessionOrigin
 from deskwise.producers.dialogs import open_dialog
 from deskwise.producers.recorder import Recorder
 from deskwise.producers.settings import RecorderSettings
@@ -29,7 +29,7 @@ _SETTLE = 1.2
 T = TypeVar("T")
 
 
-class Finding(NamedTuple):
+class SelfTestResult(NamedTuple):
     name: str
     passed: bool
     claim: str
@@ -45,7 +45,7 @@ def _until(condition: Callable[[], T | None], what: str) -> T:
 
 
 class _Script:
-    def __init__(self, screen: Screen, tap: Callable[[str], None], exits: ExitStack) -> None:
+    def __init__(self, screen: DesktopBackend, tap: Callable[[str], None], exits: ExitStack) -> None:
         self._screen, self._tap, self._exits = screen, tap, exits
         self._title = ""
 
@@ -82,7 +82,7 @@ def _pictures(records: list[Activity], first: int, box: Box) -> Iterator[Pixels]
                 yield decoder.pixels[max(box.top, 0) : box.top + box.height, max(box.left, 0) : box.left + box.width]
 
 
-def run_self_test(settings: RecorderSettings, tap: Callable[[str], None]) -> list[Finding]:
+def run_self_test(settings: RecorderSettings, tap: Callable[[str], None]) -> list[SelfTestResult]:
     """`tap` presses a key: a letter, or `enter`."""
     plain, password, unlisted, paused = (
         "".join(secrets.choice(string.ascii_lowercase) for _ in range(10)) for _ in "1234"
@@ -92,7 +92,9 @@ def run_self_test(settings: RecorderSettings, tap: Callable[[str], None]) -> lis
     only_ours = settings.model_copy(update={"allow": (f"title:{_ALLOWED} {tag}*",), "deny": (), "apps": {}})
     with ExitStack() as exits:
         script = _Script(exits.enter_context(closing(open_screen())), tap, exits)
-        recorder = exits.enter_context(Recorder(only_ours, Origin("self-test", 10), records.extend, open_desktop))
+        recorder = exits.enter_context(
+            Recorder(only_ours, SessionOrigin("self-test", 10), records.extend, open_desktop)
+        )
         task = script.open(f"{_ALLOWED} {tag}: task")
         script.type(f"{plain}\n")
         recorder.label("Password")
@@ -119,10 +121,12 @@ def run_self_test(settings: RecorderSettings, tap: Callable[[str], None]) -> lis
     leaked = any(picture.any() for picture in _pictures(records, covered, cover.box))
     silent = all(record.kind in ("tick", "resume", "window", "popups") for record in records[pause_start:pause_end])
     return [
-        Finding("task", entered and named and filmed, "an allowed window's title, pixels and Enter key are recorded"),
-        Finding("typed text", plain in typed, "text in an ordinary field is recorded"),
-        Finding("password keys", password not in text, "a password field's keys are dropped"),
-        Finding("password mask", masked, "a password field is masked in frames"),
-        Finding("pause", silent and paused not in text, "nothing is recorded during a pause"),
-        Finding("unlisted window", not leaked and unlisted not in text, "an unlisted window leaves no trace"),
+        SelfTestResult(
+            "task", entered and named and filmed, "an allowed window's title, pixels and Enter key are recorded"
+        ),
+        SelfTestResult("typed text", plain in typed, "text in an ordinary field is recorded"),
+        SelfTestResult("password keys", password not in text, "a password field's keys are dropped"),
+        SelfTestResult("password mask", masked, "a password field is masked in frames"),
+        SelfTestResult("pause", silent and paused not in text, "nothing is recorded during a pause"),
+        SelfTestResult("unlisted window", not leaked and unlisted not in text, "an unlisted window leaves no trace"),
     ]

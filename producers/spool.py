@@ -7,7 +7,7 @@ from typing import Self
 
 from deskwise.schemas.activity import Activity, Pause, Start
 from deskwise.schemas.errors import DeskwiseError, FormatError
-from deskwise.schemas.topics import Message, Topic, to_message
+from deskwise.schemas.topics import Topic, TopicMessage, to_message
 from deskwise.transport.journal import Journal
 from deskwise.transport.log import Stored
 
@@ -30,7 +30,7 @@ class Spool:
     drops the duplicates.
     """
 
-    def __init__(self, journal: Journal, send: Callable[[Sequence[Message]], None], most_mb: float) -> None:
+    def __init__(self, journal: Journal, send: Callable[[Sequence[TopicMessage]], None], most_mb: float) -> None:
         self._journal, self._send, self._most_mb = journal, send, most_mb
         self._written = threading.Event()
         self._stopping = threading.Event()
@@ -88,7 +88,7 @@ class Spool:
 
     def _deliver(self, records: list[Stored]) -> None:
         try:
-            self._send([Message(Topic.ACTIVITY, record.key, record.value) for record in records])
+            self._send([TopicMessage(Topic.ACTIVITY, record.key, record.value) for record in records])
         except FormatError as error:
             if len(records) > 1:
                 self._deliver(records[: len(records) // 2])

@@ -46,7 +46,7 @@ NO_KEY = "-"
 """The key of a tombstone that is only there to make Kafka close a file."""
 
 
-class Message(NamedTuple):
+class TopicMessage(NamedTuple):
     """A record on its way to a topic. A `value` of None is a tombstone."""
 
     topic: Topic
@@ -56,27 +56,27 @@ class Message(NamedTuple):
     """Chooses the partition in place of `key`."""
 
 
-def to_message(record: Record) -> Message:
+def to_message(record: Record) -> TopicMessage:
     value = encode(record)
     match record:
         case Event():
-            return Message(Topic.ACTIVITY, record.stream, value)
+            return TopicMessage(Topic.ACTIVITY, record.stream, value)
         case Segment():
-            return Message(Topic.SEGMENTS, record.stream, value)
+            return TopicMessage(Topic.SEGMENTS, record.stream, value)
         case Fact():
-            return Message(Topic.EVIDENCE, record.id, value, record.app)
+            return TopicMessage(Topic.EVIDENCE, record.id, value, record.app)
         case Image():
-            return Message(Topic.IMAGES, record.hash, value)
+            return TopicMessage(Topic.IMAGES, record.hash, value)
         case Entry():
-            return Message(Topic.KNOWLEDGE, record.id, value)
+            return TopicMessage(Topic.KNOWLEDGE, record.id, value)
         case Feedback():
-            return Message(Topic.FEEDBACK, record.run_id, value)
+            return TopicMessage(Topic.FEEDBACK, record.run_id, value)
         case Erasure():
-            return Message(Topic.ERASURES, record.id, value)
+            return TopicMessage(Topic.ERASURES, record.id, value)
         case AuditEvent():
-            return Message(Topic.AUDIT, record.id, value)
+            return TopicMessage(Topic.AUDIT, record.id, value)
         case Registered():
-            return Message(Topic.WORKSTATIONS, f"{record.kind}:{record.id}", value)
+            return TopicMessage(Topic.WORKSTATIONS, f"{record.kind}:{record.id}", value)
         case DeadLetter():
-            return Message(Topic.DEAD_LETTERS, f"{record.topic}:{record.partition}:{record.offset}", value)
+            return TopicMessage(Topic.DEAD_LETTERS, f"{record.topic}:{record.partition}:{record.offset}", value)
     raise TypeError(f"no topic holds {type(record).__name__}")

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 
 from deskwise.schemas.entry import decode_entry
 from deskwise.sinks.batching import batches
-from deskwise.sinks.stores.contract import Changes, Row, Store
+from deskwise.sinks.stores.contract import Row, Store, StoreChanges
 from deskwise.transport.log import Stored
 
 
@@ -26,7 +26,7 @@ def carry_revisions_on(knowledge: Callable[[], Iterable[Stored]], store: Store) 
             for record in records
             if record.key not in known or known[record.key].revision < highest[record.key]
         ]
-        store.write(Changes(revisions=[row.entry for row in rows if row.entry], rows=rows))
+        store.write(StoreChanges(revisions=[row.entry for row in rows if row.entry], rows=rows))
 
 
 def _carried(record: Stored, revision: int, known: Row | None) -> Row:

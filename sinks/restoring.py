@@ -9,7 +9,7 @@ from collections.abc import Collection, Sequence
 
 from deskwise.schemas.entry import Entry
 from deskwise.schemas.evidence import History
-from deskwise.sinks.stores.contract import Changes, Filed, Row, Store
+from deskwise.sinks.stores.contract import Filed, Row, Store, StoreChanges
 
 
 def restore(store: Store, history: Sequence[History]) -> list[str]:
@@ -33,7 +33,7 @@ def restore(store: Store, history: Sequence[History]) -> list[str]:
                 written[key] = Row(
                     id=key, revision=part.revision, entry=entry, order=key, held=part.held, goals=part.goals
                 )
-    store.write(Changes(revisions=revisions, rows=list(written.values())))
+    store.write(StoreChanges(revisions=revisions, rows=list(written.values())))
     return [part.entry_id for part in history if part.part == "present"]
 
 

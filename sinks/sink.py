@@ -11,7 +11,7 @@ from functools import partial
 from itertools import groupby
 
 from deskwise.schemas.evidence import Evidence, History, Image
-from deskwise.schemas.topics import Message, Topic, to_message
+from deskwise.schemas.topics import Topic, TopicMessage, to_message
 from deskwise.sinks.batching import batches
 from deskwise.sinks.filing import file, goal_of
 from deskwise.sinks.indexing import index
@@ -19,7 +19,7 @@ from deskwise.sinks.merging import Merged, merge
 from deskwise.sinks.model_choice import UNFINISHED, ModelChoice
 from deskwise.sinks.restoring import restore, still_waiting
 from deskwise.sinks.settings import StoreSettings
-from deskwise.sinks.stores.contract import NO_ENTRY, Changes, Filed, Row, Store
+from deskwise.sinks.stores.contract import NO_ENTRY, Filed, Row, Store, StoreChanges
 
 _MAX_ALTERNATIVES = 10
 
@@ -40,19 +40,19 @@ class Sink:
 
     def add_images(self, images: Sequence[Image]) -> None:
         if images:
-            self.store.write(Changes(images=images))
+            self.store.write(StoreChanges(images=images))
 
-    def apply(self, evidence: Sequence[Evidence | History]) -> list[Message]:
+    def apply(self, evidence: Sequence[Evidence | History]) -> list[TopicMessage]:
         """Stores evidence and rebuilds the entries that it touches. Returns one knowledge message for each."""
-        messages: dict[str, Message] = {}
+        messages: dict[str, TopicMessage] = {}
         for _, alike in groupby(evidence, lambda piece: isinstance(piece, History)):
             for batch in batches(alike):
                 messages |= self._in_turn(partial(self._take, batch))
         return list(messages.values())
 
-    def rebuild(self, entry_ids: Collection[str]) -> list[Message]:
+    def rebuild(self, entry_ids: Collection[str]) -> list[TopicMessage]:
         """Brings entries level with the evidence that the store has, as after some was erased or restored."""
-        messages: dict[str, Message] = {}
+        messages: dict[str, TopicMessage] = {}
         for batch in batches(entry_ids):
             messages |= self._in_turn(partial(self._update, batch, {}, set(), replay=True))
         return list(messages.values())
@@ -67,7 +67,7 @@ class Sink:
             self.store.clear_index()
             for rows in batches(row for row in self.store.scan_rows() if _is_active(row)):
                 merged = self._merge({row.id: row.held for row in rows}, {})
-                self.store.write(Changes(indexed=index([each for each in merged.values() if each], {}, embed)))
+                self.store.write(StoreChanges(indexed=index([each for each in merged.values() if each], {}, embed)))
                 advance(len(rows))
             self.store.set_model(name)
         return name
@@ -75,17 +75,17 @@ class Sink:
     def close(self) -> None:
         self.store.close()
 
-    def _in_turn(self, work: Callable[[], list[Message]]) -> dict[str, Message]:
+    def _in_turn(self, work: Callable[[], list[TopicMessage]]) -> dict[str, TopicMessage]:
         while True:
             with self.store.exclusive(), suppress(_OvertakenError):
                 return {message.key: message for message in work()}
 
-    def _take(self, batch: Sequence[Evidence | History]) -> list[Message]:
+    def _take(self, batch: Sequence[Evidence | History]) -> list[TopicMessage]:
         if history := [piece for piece in batch if isinstance(piece, History)]:
             return self._update(restore(self.store, history), {}, set(), replay=True)
         return self._apply([piece for piece in batch if not isinstance(piece, History)])
 
-    def _apply(self, evidence: Sequence[Evidence]) -> list[Message]:
+    def _apply(self, evidence: Sequence[Evidence]) -> list[TopicMessage]:
         before = self.store.evidence({piece.id for piece in evidence})
         standing: dict[str, Filed] = {}
         for piece in evidence:
@@ -106,7 +106,7 @@ class Sink:
 
     def _update(
         self, touched: Sequence[str], fresh: Mapping[str, Filed], goals: set[str], *, replay: bool
-    ) -> list[Message]:
+    ) -> list[TopicMessage]:
         model = self._models.name()
         ids = [key for key in dict.fromkeys(touched) if key != NO_ENTRY]
         before = self.store.rows(ids)
@@ -135,7 +135,7 @@ class Sink:
         if indexed and self.store.model() is None:
             self.store.set_model(model)
         self.store.write(
-            Changes(
+            StoreChanges(
                 evidence=list(fresh.values()),
                 revisions=[row.entry for row in changed.values() if row.entry],
                 rows=list(changed.values()),
@@ -204,5 +204,5 @@ def _revise(draft: Row, old: Row | None) -> Row:
     return same if same.entry == old.entry else _numbered(draft, old.revision + 1)
 
 
-def _message(row: Row) -> Message:
-    return to_message(row.entry) if row.entry and _is_active(row) else Message(Topic.KNOWLEDGE, row.id, None)
+def _message(row: Row) -> TopicMessage:
+    return to_message(row.entry) if row.entry and _is_active(row) else TopicMessage(Topic.KNOWLEDGE, row.id, None)

@@ -15,10 +15,10 @@ from typing import Any, Protocol
 from faust.types import TP
 
 from deskwise.schemas.errors import DeskwiseError, UnavailableError
-from deskwise.schemas.topics import Message, Topic
+from deskwise.schemas.topics import Topic, TopicMessage
 from deskwise.stream_processors.faust_driver import App
 from deskwise.transport.kafka.log import KafkaLog
-from deskwise.transport.kafka.metrics import Metrics
+from deskwise.transport.kafka.metrics import WorkerMetrics
 from deskwise.transport.kafka.reader import stored
 from deskwise.transport.kafka.topics import STATES
 from deskwise.transport.log import Stored
@@ -29,7 +29,7 @@ _STOP_SECONDS = 10
 _DELIVERY_SECONDS = 5
 """A partition that is behind and has had no event for this long is read without Faust."""
 
-Output = tuple[list[Message], Mapping[str, bytes | None] | None]
+Output = tuple[list[TopicMessage], Mapping[str, bytes | None] | None]
 """Messages, and states by stream; None deletes a state."""
 
 
@@ -62,7 +62,7 @@ class _RebalancedError(Exception):
 
 
 class FaustSegmenter:
-    def __init__(self, log: KafkaLog, stage: Segmentation, metrics: Metrics, sweep_seconds: float) -> None:
+    def __init__(self, log: KafkaLog, stage: Segmentation, metrics: WorkerMetrics, sweep_seconds: float) -> None:
         self._log, self._stage, self._metrics, self._sweep_seconds = log, stage, metrics, sweep_seconds
         self.ready = False
 

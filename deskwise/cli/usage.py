@@ -12,10 +12,10 @@ def usage(json: Json = False) -> None:
     """Show the model's calls and tokens on this machine, by day."""
     from contextlib import closing
 
-    from deskwise.llm.ledger import Ledger
+    from deskwise.llm.ledger import UsageLedger
     from deskwise.settings import load_settings
 
-    with closing(Ledger(load_settings().home)) as ledger:
+    with closing(UsageLedger(load_settings().home)) as ledger:
         rows = ledger.usage()
     if json:
         say_json([row._asdict() for row in rows])

@@ -92,7 +92,7 @@ class AsyncClient:
                             yield update
             await asyncio.sleep(subscription.pause())
 
-    async def _call(self, call: calls.Call[calls.M]) -> calls.M:
+    async def _call(self, call: calls.ApiCall[calls.M]) -> calls.M:
         return call.read(await self._send(call.request(self._http)))
 
     async def _send(self, request: httpx.Request, *, stream: bool = False) -> httpx.Response:

@@ -105,7 +105,7 @@ class Client:
                     yield from subscription.read(chunk)
             time.sleep(subscription.pause())
 
-    def _call(self, call: calls.Call[calls.M]) -> calls.M:
+    def _call(self, call: calls.ApiCall[calls.M]) -> calls.M:
         return call.read(self._send(call.request(self._http)))
 
     def _send(self, request: httpx.Request, *, stream: bool = False) -> httpx.Response:

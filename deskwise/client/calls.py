@@ -91,7 +91,7 @@ def check(response: httpx.Response) -> None:
 
 
 @dataclass(frozen=True)
-class Call(Generic[M]):
+class ApiCall(Generic[M]):
     method: str
     path: str
     answer: type[M]
@@ -136,49 +136,51 @@ def _path(entry_id: str) -> str:
     return f"entries/{quote(entry_id)}"
 
 
-def search(query: str | SearchRequest, options: SearchOptions) -> Call[shapes.Results]:
-    return Call("POST", "search", shapes.Results, _merged(SearchRequest, "query", query, options))
+def search(query: str | SearchRequest, options: SearchOptions) -> ApiCall[shapes.Results]:
+    return ApiCall("POST", "search", shapes.Results, _merged(SearchRequest, "query", query, options))
 
 
-def prompt(task: str | shapes.PromptQuery, options: PromptOptions) -> Call[Prompt]:
-    return Call("POST", "prompt", Prompt, _merged(shapes.PromptQuery, "task", task, options))
+def prompt(task: str | shapes.PromptQuery, options: PromptOptions) -> ApiCall[Prompt]:
+    return ApiCall("POST", "prompt", Prompt, _merged(shapes.PromptQuery, "task", task, options))
 
 
-def report(run: shapes.RunReport | Mapping[str, object]) -> Call[shapes.Receipt]:
-    return Call("POST", "feedback", shapes.Receipt, _checked(shapes.RunReport, run))
+def report(run: shapes.RunReport | Mapping[str, object]) -> ApiCall[shapes.Receipt]:
+    return ApiCall("POST", "feedback", shapes.Receipt, _checked(shapes.RunReport, run))
 
 
-def add_document(document: Mapping[str, object]) -> Call[shapes.Accepted]:
-    return Call("POST", "documents", shapes.Accepted, dict(document))
+def add_document(document: Mapping[str, object]) -> ApiCall[shapes.Accepted]:
+    return ApiCall("POST", "documents", shapes.Accepted, dict(document))
 
 
-def page(app: str | None, status: shapes.Listed, after: str | None) -> Call[shapes.EntryPage]:
-    return Call("GET", "entries", shapes.EntryPage, params={"app": app, "status": status, "after": after, "limit": 500})
+def page(app: str | None, status: shapes.Listed, after: str | None) -> ApiCall[shapes.EntryPage]:
+    return ApiCall(
+        "GET", "entries", shapes.EntryPage, params={"app": app, "status": status, "after": after, "limit": 500}
+    )
 
 
-def entry(entry_id: str) -> Call[Entry]:
-    return Call("GET", _path(entry_id), Entry)
+def entry(entry_id: str) -> ApiCall[Entry]:
+    return ApiCall("GET", _path(entry_id), Entry)
 
 
-def revisions(entry_id: str) -> Call[shapes.Revisions]:
-    return Call("GET", f"{_path(entry_id)}/revisions", shapes.Revisions)
+def revisions(entry_id: str) -> ApiCall[shapes.Revisions]:
+    return ApiCall("GET", f"{_path(entry_id)}/revisions", shapes.Revisions)
 
 
-def image(entry_id: str, image_hash: str) -> Call[_Anything]:
-    return Call("GET", f"{_path(entry_id)}/images/{quote(image_hash, safe='')}", _Anything)
+def image(entry_id: str, image_hash: str) -> ApiCall[_Anything]:
+    return ApiCall("GET", f"{_path(entry_id)}/images/{quote(image_hash, safe='')}", _Anything)
 
 
-def edit(entry_id: str, change: shapes.EntryChange | Mapping[str, object]) -> Call[_Anything]:
-    return Call("PATCH", _path(entry_id), _Anything, _checked(shapes.EntryChange, change))
+def edit(entry_id: str, change: shapes.EntryChange | Mapping[str, object]) -> ApiCall[_Anything]:
+    return ApiCall("PATCH", _path(entry_id), _Anything, _checked(shapes.EntryChange, change))
 
 
-def delete(entry_id: str) -> Call[_Anything]:
-    return Call("DELETE", _path(entry_id), _Anything)
+def delete(entry_id: str) -> ApiCall[_Anything]:
+    return ApiCall("DELETE", _path(entry_id), _Anything)
 
 
-def changes(cursor: str | None, app: str | None, limit: int) -> Call[shapes.Changes]:
-    return Call("GET", "changes", shapes.Changes, params={"cursor": cursor, "app": app, "limit": limit})
+def changes(cursor: str | None, app: str | None, limit: int) -> ApiCall[shapes.Changes]:
+    return ApiCall("GET", "changes", shapes.Changes, params={"cursor": cursor, "app": app, "limit": limit})
 
 
-def gaps(app: str | None, limit: int) -> Call[shapes.Gaps]:
-    return Call("GET", "gaps", shapes.Gaps, params={"app": app, "limit": limit})
+def gaps(app: str | None, limit: int) -> ApiCall[shapes.Gaps]:
+    return ApiCall("GET", "gaps", shapes.Gaps, params={"app": app, "limit": limit})

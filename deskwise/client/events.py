@@ -7,7 +7,7 @@ from collections.abc import Iterator
 import httpx
 from pydantic import ValidationError
 
-from deskwise.client.calls import Call
+from deskwise.client.calls import ApiCall
 from deskwise.schemas.errors import DeskwiseError
 from deskwise.serving.access.shapes import Update
 
@@ -27,7 +27,7 @@ class Subscription:
     def request(self, http: httpx.Client | httpx.AsyncClient) -> httpx.Request:
         """For a new connection. An event that the last one left unfinished comes again."""
         self._rest = b""
-        request = Call("GET", "updates", Update, params={"app": self._app}).request(http)
+        request = ApiCall("GET", "updates", Update, params={"app": self._app}).request(http)
         request.headers["Last-Event-ID"] = self._cursor
         return request
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from datetime import datetime
 
 from deskwise.client.blocking import Client
-from deskwise.client.calls import Call
+from deskwise.client.calls import ApiCall
 from deskwise.schemas.audit import AuditEvent
 from deskwise.serving.access.oversight import AuditPage, ErasureReceipt, ForgetRequest
 from deskwise.serving.access.workstations import Workstation, Workstations
@@ -12,15 +12,15 @@ from deskwise.serving.access.workstations import Workstation, Workstations
 
 class OversightClient(Client):
     def forget(self, request: ForgetRequest) -> ErasureReceipt:
-        return self._call(Call("POST", "erasures", ErasureReceipt, request))
+        return self._call(ApiCall("POST", "erasures", ErasureReceipt, request))
 
     def audit(self, since: datetime | None) -> Iterator[AuditEvent]:
         after: str | None = "-1"
         while after:
             params = {"since": since.isoformat() if since else None, "after": after}
-            page = self._call(Call("GET", "audit", AuditPage, params=params))
+            page = self._call(ApiCall("GET", "audit", AuditPage, params=params))
             yield from page.events
             after = page.next
 
     def workstations(self) -> list[Workstation]:
-        return list(self._call(Call("GET", "workstations", Workstations)).workstations)
+        return list(self._call(ApiCall("GET", "workstations", Workstations)).workstations)

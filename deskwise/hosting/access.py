@@ -35,7 +35,7 @@ def open_service(settings: Settings, *, drains: bool = False) -> "Service":
 
     service = Service(settings, settings, open_retriever(settings), partial(open_log, settings), settle)
     service.oversight = overseer = Overseer(settings, service.log)
-    service.witnesses.append(lambda access: overseer.witness.note(access.deed, access.caller.name, access.entries))
+    service.witnesses.append(lambda access: overseer.audit_writer.note(access.deed, access.caller.name, access.entries))
     service.is_erased = overseer.is_erased
     service.on_close(overseer.close)
     return service
@@ -57,7 +57,7 @@ def open_knowledge(settings: Settings, role: Role | None = "admin") -> Iterator[
             yield client
         return
 
-    from deskwise.serving.access.desk import Desk
+    from deskwise.serving.access.knowledge_service import KnowledgeService
     from deskwise.transport.audit import LOCAL
 
     with closing(open_service(settings, drains=True)) as service:
@@ -66,4 +66,4 @@ def open_knowledge(settings: Settings, role: Role | None = "admin") -> Iterator[
             caller = service.tokens().authenticate(settings.token.get_secret_value())
         if caller is None:
             raise RefusedError("the token is revoked; set DESKWISE_TOKEN to another, or unset it")
-        yield Desk(service, caller)
+        yield KnowledgeService(service, caller)

@@ -6,7 +6,7 @@ from datetime import timedelta
 from deskwise.schemas.entry import Entry
 from deskwise.schemas.evidence import Demonstration, Evidence, RunResult, Withdrawal
 from deskwise.schemas.feedback import Feedback
-from deskwise.schemas.topics import Message, to_message
+from deskwise.schemas.topics import TopicMessage, to_message
 from deskwise.settings import Settings
 from deskwise.sinks.filing import entry_id_of
 from deskwise.sinks.stores.contract import Store
@@ -30,7 +30,7 @@ class Calibrator:
         self._store = store
         self._recent: dict[str, Evidence] = {}
 
-    def process(self, reports: Iterable[Feedback]) -> list[Message]:
+    def process(self, reports: Iterable[Feedback]) -> list[TopicMessage]:
         return [to_message(evidence) for feedback in reports for evidence in self._calibrate(feedback)]
 
     def _calibrate(self, feedback: Feedback) -> list[Evidence]:

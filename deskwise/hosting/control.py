@@ -17,7 +17,7 @@ from deskwise.producers.capture.desktop import Tree
 from deskwise.producers.capture.policy import Policy
 from deskwise.producers.control import NotRunningError, send
 from deskwise.runner.agent import Agent
-from deskwise.runner.hands import open_hands
+from deskwise.runner.input_driver import open_driver
 from deskwise.runner.live_screen import LiveScreen, Named
 from deskwise.schemas.errors import DeskwiseError, InputError, UnavailableError
 from deskwise.serving.access.knowledge import Knowledge
@@ -52,7 +52,7 @@ def open_live_screen(settings: Settings) -> Iterator[LiveScreen]:
         exits.callback(screen.close)
         tree, named = _open_tree(settings)
         exits.callback(tree.close)
-        hands = open_hands()
+        hands = open_driver()
         exits.callback(hands.close)
         yield LiveScreen(screen, tree, named, hands, Policy(settings), settings)
 

@@ -4,9 +4,9 @@ import time
 from collections.abc import Callable, Collection
 from typing import TYPE_CHECKING
 
-from deskwise.producers.importers.ledger import Ledger
+from deskwise.producers.importers.ledger import ImportLedger
 from deskwise.schemas.erasure import Erasure
-from deskwise.schemas.topics import Message, Topic, to_message
+from deskwise.schemas.topics import Topic, TopicMessage, to_message
 from deskwise.schemas.wire import Record
 from deskwise.settings import Settings
 from deskwise.transport.log import Log, records_after
@@ -31,9 +31,9 @@ class Progress:
 
 
 class Delivery:
-    def __init__(self, settings: Settings, log: Log, ledger: Ledger) -> None:
+    def __init__(self, settings: Settings, log: Log, ledger: ImportLedger) -> None:
         self._settings, self._log, self._ledger = settings, log, ledger
-        self._batch: list[Message] = []
+        self._batch: list[TopicMessage] = []
         self._size = 0
         self._store: Store | None = None
         self._erasures: set[bytes | None] | None = None

@@ -12,7 +12,7 @@ from deskwise.hosting.logs import open_kafka, spooled
 from deskwise.producers.backends import open_screen, open_tree
 from deskwise.producers.capture.desktop import Tree
 from deskwise.producers.capture.policy import Policy, is_browser
-from deskwise.producers.capture.scene import Scene
+from deskwise.producers.capture.window_tracker import WindowTracker
 from deskwise.producers.control import NotRunningError, send
 from deskwise.schemas.errors import DeskwiseError, UnavailableError
 from deskwise.schemas.topics import Topic
@@ -48,7 +48,7 @@ def _accessibility(settings: Settings) -> str:
     except UnavailableError as error:
         raise AdviceError(f"{error}") from None
     with closing(tree), closing(open_screen()) as screen:
-        scene = Scene(screen, Tree(), Policy(settings))
+        scene = WindowTracker(screen, Tree(), Policy(settings))
         scene.refresh()
         windows = [seen for seen in scene.seen.values() if seen.surface.kind == "window" and seen.surface.names]
         browsers = [
@@ -139,9 +139,9 @@ def examine(settings: Settings) -> Iterator[Result]:
 
 def self_test(settings: Settings) -> Iterator[Result]:
     from deskwise.producers.self_test import run_self_test
-    from deskwise.runner.hands import open_hands
+    from deskwise.runner.input_driver import open_driver
 
-    with closing(open_hands()) as hands:
+    with closing(open_driver()) as hands:
         findings = run_self_test(settings, hands.tap)
     for name, passed, claim in findings:
         advice = f"it is not so that {claim}; run `deskwise doctor`, and don't rely on this until it passes"

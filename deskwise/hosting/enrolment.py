@@ -19,7 +19,7 @@ from deskwise.serving.access.callers import NotFoundError
 from deskwise.serving.access.workstations import Workstation, listed, workstations
 from deskwise.settings import Settings, load_settings
 from deskwise.transport import audit
-from deskwise.transport.register import Register
+from deskwise.transport.register import WorkstationRegister
 from deskwise.transport.signatures import public_key
 
 if TYPE_CHECKING:
@@ -59,7 +59,7 @@ def enrol(settings: Settings, name: str, person: str | None, policy: CompanyPoli
     if out.exists():
         raise InputError(f"{out} exists; name another file with --out")
     with closing(open_kafka(settings)) as log:
-        register = Register(log).refresh()
+        register = WorkstationRegister(log).refresh()
         known = [each for each in register.enrolments.values() if each.kind == "workstation"]
         if any(each.name == name and not each.revoked_at for each in known):
             raise InputError(f"a workstation is already named {name!r}; choose another name, or revoke that one")
@@ -110,7 +110,7 @@ def revoke(settings: Settings, name: str) -> None:
 
     require_not_a_workstation(settings, "revoke one")
     with closing(open_kafka(settings)) as log:
-        known = Register(log).refresh().enrolments.values()
+        known = WorkstationRegister(log).refresh().enrolments.values()
         if not (named := [each for each in known if each.kind == "workstation" and name in (each.name, each.id)]):
             raise NotFoundError(f"no workstation is named {name[:70]!r}; `deskwise workstation list` shows them")
         for each in named:
@@ -132,7 +132,7 @@ def enrolled(settings: Settings) -> Sequence[Workstation]:
             return client.workstations()
     require_not_a_workstation(settings, "list the others")
     with closing(open_kafka(settings)) as log:
-        return workstations(Register(log).refresh())
+        return workstations(WorkstationRegister(log).refresh())
 
 
 def join(before: Settings, invitation: Invitation) -> bool:

@@ -11,7 +11,7 @@ from deskwise.schemas.topics import Topic
 from deskwise.transport.dead_letters import dead_letter
 from deskwise.transport.kafka.groups import REBALANCE_SECONDS, Member
 from deskwise.transport.kafka.log import KafkaLog, check_size
-from deskwise.transport.kafka.metrics import Metrics
+from deskwise.transport.kafka.metrics import WorkerMetrics
 from deskwise.transport.log import Stored
 
 _RETRY_SECONDS = 2
@@ -37,7 +37,7 @@ class _Sendable(Stage):
 
 
 class GroupHost:
-    def __init__(self, stage: Stage, log: KafkaLog, metrics: Metrics) -> None:
+    def __init__(self, stage: Stage, log: KafkaLog, metrics: WorkerMetrics) -> None:
         self._stage, self._log, self._metrics = stage, log, metrics
         self.ready = False
 

@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING
 
 from deskwise.hosting.enrolment import require_not_a_workstation
 from deskwise.hosting.logs import open_guarded_kafka, open_journal
-from deskwise.schemas.topics import Message, Topic, to_message
+from deskwise.schemas.topics import Topic, TopicMessage, to_message
 from deskwise.schemas.workstation import Enrolment
 from deskwise.settings import Settings
 from deskwise.transport.log import Log
-from deskwise.transport.register import IMPORTS, Register
+from deskwise.transport.register import IMPORTS, WorkstationRegister
 from deskwise.transport.signatures import Signer, public_key
 
 if TYPE_CHECKING:
@@ -33,10 +33,10 @@ class _ImportSigner:
 
     def __init__(self, log: "KafkaLog") -> None:
         self._log = log
-        self._register = Register(log)
+        self._register = WorkstationRegister(log)
         self._signer: Signer | None = None
 
-    def sign(self, messages: Sequence[Message]) -> Sequence[Message]:
+    def sign(self, messages: Sequence[TopicMessage]) -> Sequence[TopicMessage]:
         if not any(each.topic is Topic.ACTIVITY and each.key.startswith(IMPORTS) for each in messages):
             return messages
         if self._signer is None and self._log.sees(Topic.WORKSTATIONS) and self._register.refresh().is_enforced:

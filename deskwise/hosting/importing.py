@@ -13,11 +13,11 @@ from deskwise.hosting.logs import visible_erasures
 from deskwise.hosting.models import open_model
 from deskwise.producers.importers.applications import UNKNOWN_APP
 from deskwise.producers.importers.archive import is_archive, read_archive
-from deskwise.producers.importers.detection import Finder, Format, detect
+from deskwise.producers.importers.detection import FileFinder, Format, detect
 from deskwise.producers.importers.documents import Written
 from deskwise.producers.importers.editions import Edition
 from deskwise.producers.importers.files import Fault
-from deskwise.producers.importers.ledger import Item, Ledger, source_of
+from deskwise.producers.importers.ledger import ImportedItem, ImportLedger, source_of
 from deskwise.producers.importers.own_recording import read_own_recording, sessions_of
 from deskwise.producers.importers.revising import Reviser
 from deskwise.producers.importers.ufo_help import read_json_help
@@ -50,10 +50,10 @@ def import_paths(paths: Sequence[Path], settings: Settings, app: str | None, rep
     """Returns when all is searchable, or with Kafka, delivered. A bad file is reported and doesn't stop the rest."""
     if app is not None and not 0 < len(app_name(app)) <= 200:
         raise InputError("--app must be an application's name, of at most 200 characters; correct it")
-    progress, finder = Progress(report), Finder()
+    progress, finder = Progress(report), FileFinder()
     with (
         closing(open_log_for_imports(settings)) as log,
-        closing(Ledger(settings.home)) as ledger,
+        closing(ImportLedger(settings.home)) as ledger,
         closing(Delivery(settings, log, ledger)) as delivery,
     ):
         run = _Import(settings, app and app_name(app), log, ledger, delivery, progress)
@@ -70,7 +70,13 @@ def import_paths(paths: Sequence[Path], settings: Settings, app: str | None, rep
 
 class _Import:
     def __init__(
-        self, settings: Settings, app: str | None, log: Log, ledger: Ledger, delivery: Delivery, progress: Progress
+        self,
+        settings: Settings,
+        app: str | None,
+        log: Log,
+        ledger: ImportLedger,
+        delivery: Delivery,
+        progress: Progress,
     ) -> None:
         self.tally = Tally()
         self._settings, self._app, self._ledger = settings, app, ledger
@@ -131,7 +137,7 @@ class _Import:
         self._delivery.send(withdrawal)
         self._ledger.remove(withdrawal.id)
 
-    def _note(self, item: Item, path: Path) -> None:
+    def _note(self, item: ImportedItem, path: Path) -> None:
         self._ledger.put(item)
         if item.app == UNKNOWN_APP and not self._app and not self._said_unknown:
             self._said_unknown = True

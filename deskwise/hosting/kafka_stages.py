@@ -16,14 +16,14 @@ from deskwise.hosting.stages import (
 from deskwise.schemas.errors import UnavailableError
 from deskwise.schemas.evidence import decode_evidence
 from deskwise.schemas.segment import Segment
-from deskwise.schemas.topics import Message, Topic, to_message
+from deskwise.schemas.topics import Topic, TopicMessage, to_message
 from deskwise.settings import Settings
 from deskwise.stream_processors.feedback.vetting import Vetter
 from deskwise.stream_processors.segmentation.segmenter import decode_state, encode_state, remembers, without_words
 from deskwise.transport.kafka.activity import ActivityCache, Arrival
 from deskwise.transport.kafka.log import KafkaLog
 from deskwise.transport.log import Stored
-from deskwise.transport.register import IMPORTS, Register
+from deskwise.transport.register import IMPORTS, WorkstationRegister
 
 _CLOCK_SLACK = 120
 """Seconds by which two clocks may differ, a slow send included, before the workstation's counts as wrong."""
@@ -47,7 +47,7 @@ def true_end(segment: Segment, last: Arrival) -> float:
 class _KafkaStretches:
     def __init__(self, settings: Settings, log: KafkaLog) -> None:
         self._cache = ActivityCache(log, settings.activity_cache_mb * 1e6)
-        self._register = Register(log, secured=bool(settings.kafka_user))
+        self._register = WorkstationRegister(log, secured=bool(settings.kafka_user))
 
     def of(self, segment: Segment, partition: int) -> Stretch | None:
         found = self._cache.between(partition, segment.stream, segment.base.offset, segment.last.offset)
@@ -61,12 +61,12 @@ class PartitionSegmenting:
 
     def __init__(self, settings: Settings, log: KafkaLog) -> None:
         self._settings = settings
-        self._vetter = Vetter(Register(log, secured=bool(settings.kafka_user)).refresh())
+        self._vetter = Vetter(WorkstationRegister(log, secured=bool(settings.kafka_user)).refresh())
 
     def outputs(self, states: States, records: list[Stored]) -> Iterator[tuple[int, Output]]:
         return outputs(Segmenting(self._settings, states, self._vetter.vet), records)
 
-    def sweep(self, states: States) -> tuple[list[Message], Mapping[str, bytes | None]]:
+    def sweep(self, states: States) -> tuple[list[TopicMessage], Mapping[str, bytes | None]]:
         """Also forgets old imports. A workstation's state stays, since its session may go on after any time."""
         messages, changed = Segmenting(self._settings, states).sweep() or Output([])
         expiry = time.time() - self._settings.activity_hours * 3600
@@ -106,7 +106,7 @@ class _CompactedEvidence(Stage):
         standing, erased = store.evidence(last), self._lazy.erased()
         better = [filed.evidence for key, filed in standing.items() if filed.evidence != last[key]]
         refused = [piece for key, piece in last.items() if key not in standing and erased.admit(piece) is not piece]
-        tombstones = [Message(Topic.EVIDENCE, piece.id, None, piece.app) for piece in refused]
+        tombstones = [TopicMessage(Topic.EVIDENCE, piece.id, None, piece.app) for piece in refused]
         return Output([*output.messages, *map(to_message, better), *tombstones])
 
 

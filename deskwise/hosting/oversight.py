@@ -17,7 +17,7 @@ from deskwise.settings import Settings
 from deskwise.sinks.erasure.erased import Erased, Erasures
 from deskwise.transport import audit
 from deskwise.transport.log import Log
-from deskwise.transport.register import Register
+from deskwise.transport.register import WorkstationRegister
 
 _log = logging.getLogger(__name__)
 
@@ -33,9 +33,9 @@ class Overseer:
         self._settings, self._log = settings, log
         self._erasures: Callable[[], Erased] | None = None
         self._failed_at = -float("inf")
-        self._register: Register | None = None
+        self._register: WorkstationRegister | None = None
         self._listing = threading.Lock()
-        self.witness = audit.Witness(settings)
+        self.audit_writer = audit.AuditWriter(settings)
 
     def erased(self) -> Erased:
         self._erasures = self._erasures or visible_erasures(self._log())
@@ -56,16 +56,16 @@ class Overseer:
         return forget(self._settings, request, actor)
 
     def audit(self, since: datetime | None, after: int) -> Iterator[tuple[int, AuditEvent]]:
-        self.witness.flush()
+        self.audit_writer.flush()
         return audit.read(self._settings, self._log(), since, after)
 
     def workstations(self) -> list[Workstation]:
         with self._listing:
-            self._register = self._register or Register(self._log())
+            self._register = self._register or WorkstationRegister(self._log())
             return workstations(self._register.refresh())
 
     def close(self) -> None:
-        self.witness.close()
+        self.audit_writer.close()
 
 
 @contextmanager

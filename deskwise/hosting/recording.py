@@ -10,7 +10,7 @@ from pathlib import Path
 from deskwise.hosting.consenting import has_consent, widen_consent
 from deskwise.producers.backends import open_desktop
 from deskwise.producers.capture.outbox import Write
-from deskwise.producers.capture.session import Origin
+from deskwise.producers.capture.session import SessionOrigin
 from deskwise.producers.control import serve_control, sole_recorder
 from deskwise.producers.enrolment import identity
 from deskwise.producers.recorder import Recorder
@@ -67,7 +67,7 @@ def recording(settings: Settings, write: Write) -> Iterator[Recorder]:
     with ExitStack() as exits:
         exits.enter_context(sole_recorder(settings.home))
         stream, contributor = identity(settings.home)
-        origin = Origin(stream, settings.idle, "idle" in settings.model_fields_set, contributor)
+        origin = SessionOrigin(stream, settings.idle, "idle" in settings.model_fields_set, contributor)
         recorder = exits.enter_context(_ConsentedRecorder(settings, origin, write, open_desktop))
         exits.enter_context(serve_control(settings.home, partial(_obey, recorder)))
         if settings.tray:

@@ -22,9 +22,9 @@ _CURSOR = "scrubber"
 def scrub_caches(settings: Settings, erased: Erased) -> None:
     """What a server or a worker keeps beside the log and the store."""
     if (settings.home / "model.db").exists():
-        from deskwise.llm.ledger import Ledger
+        from deskwise.llm.ledger import UsageLedger
 
-        with closing(Ledger(settings.home)) as ledger:
+        with closing(UsageLedger(settings.home)) as ledger:
             ledger.forget_replies()
     if (settings.home / "gaps.db").exists():
         from deskwise.serving.access.gaps import GapList

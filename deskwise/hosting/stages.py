@@ -12,7 +12,7 @@ from deskwise.schemas.errors import FormatError
 from deskwise.schemas.evidence import decode_evidence, decode_image
 from deskwise.schemas.feedback import decode_feedback
 from deskwise.schemas.segment import Segment, decode_segment
-from deskwise.schemas.topics import Message, Topic, to_message
+from deskwise.schemas.topics import Topic, TopicMessage, to_message
 from deskwise.settings import Settings
 from deskwise.sinks.erasure.erased import Erased, Erasures
 from deskwise.stream_processors.feedback.vetting import Remarks, Vet, activity_in, well_formed
@@ -29,7 +29,7 @@ if TYPE_CHECKING:
 class Output(NamedTuple):
     """Durable before the stage's cursor moves."""
 
-    messages: list[Message]
+    messages: list[TopicMessage]
     states: dict[str, bytes] | None = None
 
 
@@ -93,7 +93,7 @@ class Segmenting(Stage):
 
     def process(self, records: list[Stored]) -> Output:
         states: dict[str, segmenter.StreamState] = {}
-        messages: list[Message] = []
+        messages: list[TopicMessage] = []
         remarks = Remarks()
         for record, event in self._vet(records, remarks):
             if (state := states.get(record.key)) is None:
@@ -111,7 +111,7 @@ class Segmenting(Stage):
         return Output(messages, {stream: segmenter.encode_state(state) for stream, state in states.items()})
 
     def sweep(self) -> Output | None:
-        messages: list[Message] = []
+        messages: list[TopicMessage] = []
         states: dict[str, bytes] = {}
         for state in map(segmenter.decode_state, self._saved.states(self.name).values()):
             if time.time() - state.heard_at >= self._settings.silence and (segments := segmenter.expire(state)):
@@ -166,7 +166,7 @@ class Annotating(Stage):
         _ = self._annotator
 
     def process(self, records: list[Stored]) -> Output:
-        messages: list[Message] = []
+        messages: list[TopicMessage] = []
         for record in records:
             segment = decode_segment(record.value)
             if (stretch := self._stretches.of(segment, record.partition)) is None:

@@ -20,7 +20,7 @@ from deskwise.schemas.topics import Topic
 from deskwise.settings import Settings
 from deskwise.transport.kafka.groups import lags, members
 from deskwise.transport.kafka.log import KafkaLog
-from deskwise.transport.kafka.metrics import Metrics
+from deskwise.transport.kafka.metrics import WorkerMetrics
 from deskwise.transport.kafka.monitoring import BrokerWatch, serving_metrics
 
 _log = logging.getLogger(__name__)
@@ -132,7 +132,7 @@ def working(settings: Settings, names: Sequence[str] = ()) -> Iterator[Worker]:
         chosen = _choose(names, topics_of(settings, log))
         if Segmenting.name in chosen:
             require_team_extra("faust", "the segmenter")
-        metrics = Metrics()
+        metrics = WorkerMetrics()
         for name in chosen:
             metrics.add(name)
         for topic in log.prepare():

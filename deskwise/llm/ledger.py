@@ -33,7 +33,7 @@ def _today() -> str:
     return datetime.now(UTC).date().isoformat()
 
 
-class Ledger:
+class UsageLedger:
     """Requests are kept only as hashes."""
 
     def __init__(self, home: Path) -> None:

@@ -8,7 +8,7 @@ import openai
 import orjson
 from pydantic import BaseModel, ValidationError
 
-from deskwise.llm.ledger import Ledger
+from deskwise.llm.ledger import UsageLedger
 from deskwise.llm.settings import ModelSettings, is_local
 from deskwise.schemas.errors import DeskwiseError, UnavailableError
 from deskwise.schemas.evidence import Image
@@ -36,7 +36,7 @@ class Model:
             raise DeskwiseError("this needs a model; set `model_url` and `model`")
         self._settings, self._name, self._url = settings, settings.model, str(settings.model_url)
         self._on_call = on_call
-        self._ledger = Ledger(settings.home)
+        self._ledger = UsageLedger(settings.home)
         self._takes_schemas = True
         self._client = openai.OpenAI(
             base_url=self._url,

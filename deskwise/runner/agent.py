@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from deskwise.privacy.text import is_sensitive_caption
 from deskwise.runner.live_screen import LiveScreen
+from deskwise.runner.model_agent import ModelAgent
 from deskwise.runner.outcome import Outcome
 from deskwise.runner.performer import Performer
-from deskwise.runner.pilot import Pilot
-from deskwise.runner.script import Move, Values, check_text, is_runnable, write_script
+from deskwise.runner.script import ScriptStep, Values, check_text, is_runnable, write_script
 from deskwise.runner.settings import RunnerSettings
 from deskwise.schemas.errors import DeskwiseError, InputError
 from deskwise.schemas.evidence import Image
@@ -37,7 +37,7 @@ class Job(NamedTuple):
     task: str
     entry: Hit
     values: Values
-    moves: list[Move]
+    moves: list[ScriptStep]
     """Empty for prose, which a model follows."""
     unserved: tuple[str, ...]
     """Parts of the task that other entries are for, and this one isn't."""
@@ -91,8 +91,8 @@ class Agent:
             return Performer(live, partial(self._image, job.entry.id), self.ocr, announce).perform(job.moves)
         task = _without(job.task, job.values)
         guidance = self._knowledge.prompt(PromptQuery(task=job.task, app=job.entry.app, min_score=0, k=1)).text
-        pilot = Pilot(live, self._model, self.ocr, announce)
-        return pilot.fly(task, guidance, job.entry.app, job.values, self._settings.run_max_actions)
+        model_agent = ModelAgent(live, self._model, self.ocr, announce)
+        return model_agent.fly(task, guidance, job.entry.app, job.values, self._settings.run_max_actions)
 
     def _image(self, entry_id: str, key: str) -> Image | None:
         try:

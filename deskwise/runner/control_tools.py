@@ -13,7 +13,7 @@ from mcp.types import ImageContent, ToolAnnotations
 from pydantic import Field
 
 from deskwise.runner.agent import Agent, Summary
-from deskwise.runner.hands import Button
+from deskwise.runner.input_driver import Button
 from deskwise.runner.keys import chord
 from deskwise.runner.live_screen import LiveScreen
 from deskwise.runner.script import check_text

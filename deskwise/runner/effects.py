@@ -6,7 +6,7 @@ from collections.abc import Callable
 from deskwise.privacy.text import scrub
 from deskwise.runner.finding import Finder
 from deskwise.runner.live_screen import LiveScreen
-from deskwise.runner.script import Move
+from deskwise.runner.script import ScriptStep
 from deskwise.runner.stops import Blame, StopError
 from deskwise.runner.view import View
 from deskwise.schemas.activity import Box
@@ -24,7 +24,7 @@ _MESSAGE_LINES = 3
 """More new lines than this are a new page, where `required` and `must` are no complaint."""
 
 
-def _subject(move: Move) -> str:
+def _subject(move: ScriptStep) -> str:
     if move.action == "key":
         return f"pressing {move.text}"
     verb = {"type": "typing into", "drag": "dragging", "scroll": "scrolling"}.get(move.action, "clicking")
@@ -49,7 +49,7 @@ class Watcher:
     def _comes(self, happened: Callable[[View], object], seconds: float | None = None) -> bool:
         return bool(self._live.until(lambda: happened(self._live.look()), seconds or self._live.patience))
 
-    def _require(self, happened: Callable[[View], object], move: Move, otherwise: str, before: View) -> None:
+    def _require(self, happened: Callable[[View], object], move: ScriptStep, otherwise: str, before: View) -> None:
         if not self._comes(happened):
             view = self._live.settle()
             if view.front is None:
@@ -59,7 +59,7 @@ class Watcher:
             blame: Blame = "doubt" if move.effect in ("closes", "changes") or move.action == "type" else "knowledge"
             raise StopError(f"{_subject(move)} {otherwise}", blame)
 
-    def await_effect(self, move: Move, before: View, later: Move | None) -> View:
+    def await_effect(self, move: ScriptStep, before: View, later: ScriptStep | None) -> View:
         """`before` has the pointer on the control already, so that a highlight isn't taken for an effect."""
         window = before.window_id
         if move.effect != "menu" and move.action != "scroll":
@@ -99,7 +99,7 @@ class Watcher:
         return True
 
     @staticmethod
-    def _must_show(move: Move, later: Move | None) -> bool:
+    def _must_show(move: ScriptStep, later: ScriptStep | None) -> bool:
         """Saving a saved file changes nothing, and nor does a link to the page that shows. A later step will tell."""
         if move.action == "key":
             return move.text == "enter" and later is None
@@ -108,7 +108,7 @@ class Watcher:
     def _is_open(self, window: int | None) -> bool:
         return any(seen.surface.id == window for seen in self._live.windows())
 
-    def _check_dialog(self, move: Move, before: View, view: View, later: Move | None) -> None:
+    def _check_dialog(self, move: ScriptStep, before: View, view: View, later: ScriptStep | None) -> None:
         title = _title(view)
         if before.front and view.window_id == before.front.surface.owner:
             return  # Back in the dialog that the closed one came from.
@@ -120,7 +120,7 @@ class Watcher:
         if (move.effect and (expected or move.effect != "opens")) and (later is None or not later.step.window):
             raise StopError(f"{_subject(move)} opened “{scrub(title)[:80]}”, which the entry doesn't expect", "doubt")
 
-    def check_for_complaint(self, move: Move, before: View, view: View) -> None:
+    def check_for_complaint(self, move: ScriptStep, before: View, view: View) -> None:
         """The message isn't quoted: it may repeat what was typed."""
         if view.front is None:
             return

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from deskwise.runner.cells import ADDRESS, find_cell, find_header
 from deskwise.runner.live_screen import LiveScreen
-from deskwise.runner.script import Aim
+from deskwise.runner.script import TargetQuery
 from deskwise.runner.view import View
 from deskwise.schemas.activity import Accessible, Box
 from deskwise.schemas.frames import Pixels
@@ -48,7 +48,7 @@ class Spot(NamedTuple):
         return boxes.centre(self.box)
 
 
-def is_pane(aim: Aim) -> bool:
+def is_pane(aim: TargetQuery) -> bool:
     """Whether it is a part of the window that has no name on the screen."""
     return aim.label.casefold() in _PANE_NAMES or (aim.role in PANES and not aim.is_written)
 
@@ -79,18 +79,18 @@ class Finder:
             self._screens[1][region] = Locator(view.pixels, region, self._ocr)
         return self._screens[1][region]
 
-    def crop(self, aim: Aim) -> Pixels | None:
+    def crop(self, aim: TargetQuery) -> Pixels | None:
         """The control as it was before it was used."""
         key = aim.element and aim.element.crop
         if key and key not in self._crops:
             self._crops[key] = stored_picture(self._images, key)
         return self._crops[key] if key else None
 
-    def as_demonstrated(self, aim: Aim) -> Locator | None:
+    def as_demonstrated(self, aim: TargetQuery) -> Locator | None:
         crop = self.crop(aim)
         return None if crop is None else Locator(crop, None, self._ocr)
 
-    def find(self, aim: Aim, view: View, *, in_menu: bool) -> list[Spot]:
+    def find(self, aim: TargetQuery, view: View, *, in_menu: bool) -> list[Spot]:
         """All that fit equally well. With `in_menu`, what lies under an open menu doesn't count."""
         if view.front is None:
             return []
@@ -119,7 +119,7 @@ class Finder:
         covered = any(menu.contains(*spot.point) for menu in view.menus)
         return view.area.contains(*spot.point) and not covered and self._live.is_open_at(spot.point)
 
-    def _in_menus(self, aim: Aim, view: View, menus: Sequence[Box]) -> list[Spot]:
+    def _in_menus(self, aim: TargetQuery, view: View, menus: Sequence[Box]) -> list[Spot]:
         for menu in reversed(menus):
             screen = self.screen(view, boxes.grown(menu, -2))
             found = screen.text(aim.label) or self._pictures(aim, screen)
@@ -127,7 +127,7 @@ class Finder:
                 return [Spot(match.box, match.box, "menu item") for match in found]
         return []
 
-    def _by_tree(self, aim: Aim, view: View) -> tuple[list[Spot], list[Spot]]:
+    def _by_tree(self, aim: TargetQuery, view: View) -> tuple[list[Spot], list[Spot]]:
         """Those that the pixels bear out, and those that they merely don't contradict."""
         sure: list[Spot] = []
         unconfirmed: list[Spot] = []
@@ -157,10 +157,10 @@ class Finder:
         return sure, unconfirmed
 
     @staticmethod
-    def _contradicts(aim: Aim, reading: str) -> bool:
+    def _contradicts(aim: TargetQuery, reading: str) -> bool:
         return is_wordy(reading) and not agreement(aim.label, reading) and fold(reading) not in fold(aim.label)
 
-    def _by_text(self, aim: Aim, view: View) -> list[Spot]:
+    def _by_text(self, aim: TargetQuery, view: View) -> list[Spot]:
         if not aim.is_written and is_wordy(aim.label) and aim.role not in CAPTIONED:
             return []
         screen = self.screen(view)
@@ -169,7 +169,7 @@ class Finder:
             spot.role in CAPTIONED
         ))  # fmt: skip
 
-    def _control_of(self, aim: Aim, match: Match, view: View) -> Spot | None:
+    def _control_of(self, aim: TargetQuery, match: Match, view: View) -> Spot | None:
         """The control that a text stands for, if it is of the right kind."""
         screen, is_caption = self.screen(view), match.text.endswith((":", "："))
         outline = screen.outline(match.box)
@@ -205,14 +205,14 @@ class Finder:
     def _at(self, view: View, point: Point) -> Accessible | None:
         return self._live.tree.element_at(view.front.surface, *point) if view.front else None
 
-    def _pictures(self, aim: Aim, screen: Locator) -> list[Match]:
+    def _pictures(self, aim: TargetQuery, screen: Locator) -> list[Match]:
         crop = self.crop(aim)
         if crop is None or aim.role in CAPTIONED or (aim.is_written and is_wordy(aim.label)):
             return []
         found = screen.picture(crop)
         return [match for match in found if match.score > found[0].score - _CLEAR_LEAD]
 
-    def _by_picture(self, aim: Aim, view: View) -> list[Spot]:
+    def _by_picture(self, aim: TargetQuery, view: View) -> list[Spot]:
         return [Spot(match.box, picture_score=match.score) for match in self._pictures(aim, self.screen(view))]
 
     @staticmethod
@@ -220,7 +220,7 @@ class Finder:
         """Whether they are look-alikes that only their tooltips can tell apart."""
         return any(s.picture_score < _CERTAIN_PICTURE or (len(spots) > 1 and not s.label and not s.role) for s in spots)
 
-    def _narrow(self, aim: Aim, spots: list[Spot], view: View) -> list[Spot]:
+    def _narrow(self, aim: TargetQuery, spots: list[Spot], view: View) -> list[Spot]:
         """By kind, then by what it stood next to. Never by where it was: controls get reordered."""
         screen = self.screen(view)
         spots = _prefer(spots, lambda spot: not spot.disabled)

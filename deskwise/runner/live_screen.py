@@ -10,12 +10,12 @@ from typing import TypeVar
 import cv2
 import numpy as np
 
-from deskwise.producers.capture.camera import Camera
-from deskwise.producers.capture.desktop import Screen, Stroke, Surface, Tree
+from deskwise.producers.capture.desktop import DesktopBackend, Stroke, Surface, Tree
 from deskwise.producers.capture.policy import Policy
 from deskwise.producers.capture.regions import intersect, subtract
-from deskwise.producers.capture.scene import Scene, Seen
-from deskwise.runner.hands import DIRECTIONS, Button, Hands
+from deskwise.producers.capture.screen_grabber import ScreenGrabber
+from deskwise.producers.capture.window_tracker import TrackedWindow, WindowTracker
+from deskwise.runner.input_driver import DIRECTIONS, Button, InputDriver
 from deskwise.runner.keys import reaches_the_desktop
 from deskwise.runner.settings import RunnerSettings
 from deskwise.runner.stops import AbortedError, StopError
@@ -50,7 +50,13 @@ class LiveScreen:
     """For one thread. Any method may raise `StopError`; none makes input once the abort key has been pressed."""
 
     def __init__(
-        self, screen: Screen, tree: Tree, named: Named, hands: Hands, policy: Policy, settings: RunnerSettings
+        self,
+        screen: DesktopBackend,
+        tree: Tree,
+        named: Named,
+        driver: InputDriver,
+        policy: Policy,
+        settings: RunnerSettings,
     ) -> None:
         self.tree, self.named = tree, named
         self.abort = threading.Event()
@@ -61,9 +67,9 @@ class LiveScreen:
         """Seconds for a window to be an allowed one again. A page isn't while it loads."""
         self.app: str | None = None
         """If set, input goes to this application alone."""
-        self._screen, self._hands, self._abort_key = screen, hands, settings.abort_key
-        self._scene = Scene(screen, tree, policy)
-        self._camera: Camera | None = None
+        self._screen, self._driver, self._abort_key = screen, driver, settings.abort_key
+        self._scene = WindowTracker(screen, tree, policy)
+        self._grabber: ScreenGrabber | None = None
         self._clicked: tuple[float, Point] = 0, (0, 0)
 
     def pause(self, seconds: float = 0) -> None:
@@ -99,17 +105,17 @@ class LiveScreen:
         self._scene.refresh()
         if self._scene.layout.locked:
             raise StopError("the screen is locked", "environment")
-        if self._camera:
-            self._camera.arrange(time.monotonic())
+        if self._grabber:
+            self._grabber.arrange(time.monotonic())
 
-    def _is_open_to_input(self, seen: Seen | None) -> bool:
+    def _is_open_to_input(self, seen: TrackedWindow | None) -> bool:
         return bool(seen and seen.app and self.app in (None, seen.app, *self._scene.window_of(seen).surface.names))
 
-    def _front(self) -> Seen | None:
+    def _front(self) -> TrackedWindow | None:
         seen = self._scene.seen.get(self._scene.layout.active or 0)
         return self._scene.window_of(seen) if seen and self._is_open_to_input(seen) else None
 
-    def windows(self) -> list[Seen]:
+    def windows(self) -> list[TrackedWindow]:
         """The allowed ones, from the bottom."""
         self._refresh()
         return [seen for seen in self._scene.seen.values() if seen.app and seen.surface.kind == "window"]
@@ -120,7 +126,7 @@ class LiveScreen:
         layout = self._scene.layout
         pixels = np.zeros((layout.height, layout.width, 3), np.uint8)
         above: list[Box] = []
-        popups: list[Seen] = []
+        popups: list[TrackedWindow] = []
         for seen in reversed(self._scene.seen.values()):
             if self._is_open_to_input(seen):
                 popups += [seen] * (seen.surface.kind != "window")
@@ -144,27 +150,27 @@ class LiveScreen:
 
     def screenshot(self) -> Pixels:
         """Masked as a recording is: only allowed windows, with their password and personal-data fields covered."""
-        camera = self._camera = self._camera or Camera(self._screen, self.tree, self._scene)
+        grabber = self._grabber = self._grabber or ScreenGrabber(self._screen, self.tree, self._scene)
 
         def caught_up() -> bool:
             self._refresh()
-            return camera.look(time.monotonic()) and not camera.behind
+            return grabber.look(time.monotonic()) and not grabber.behind
 
         self.until(caught_up, self.grace)
-        camera.changed.clear()
-        return np.asarray(cv2.cvtColor(camera.picture, cv2.COLOR_BGRA2BGR), np.uint8)
+        grabber.changed.clear()
+        return np.asarray(cv2.cvtColor(grabber.picture, cv2.COLOR_BGRA2BGR), np.uint8)
 
     def bring_forward(self, app: str | None) -> View:
         """Confines input to `app`, and gives its topmost window the keyboard unless it has it."""
         self.app = app
 
-        def topmost() -> Seen | None:
+        def topmost() -> TrackedWindow | None:
             return next((seen for seen in reversed(self.windows()) if self._is_open_to_input(seen)), None)
 
         if not (window := self.until(topmost, self.grace)):
             raise StopError(f"no allowed window{f' of {app}' if app else ''} is on the screen", "environment")
         if not self._front():
-            self._hands.activate(window.surface)
+            self._driver.activate(window.surface)
             if not self.until(lambda: self.look().front, self.patience):
                 raise StopError(f"{window.app} could not be brought to the front", "environment")
         return self.settle()
@@ -195,7 +201,7 @@ class LiveScreen:
                 for seen in self._scene.seen.values()
             )
             front = self._front()
-            return front.surface.id if front and not foreign and not self._hands.person_holds_a_key() else None
+            return front.surface.id if front and not foreign and not self._driver.person_holds_a_key() else None
 
         if not (window := self.until(ready, self.grace)):
             raise StopError("the keyboard is not in an allowed window, or a key is held down", "environment")
@@ -204,33 +210,33 @@ class LiveScreen:
     def hover(self, point: Point) -> None:
         self._check_pointer(point)
         # Menus follow motion, and take no notice of a pointer that appears from nowhere.
-        self._hands.move(point[0] + 1, point[1])
+        self._driver.move(point[0] + 1, point[1])
         self.pause(0.02)
-        self._hands.move(*point)
+        self._driver.move(*point)
 
     @contextmanager
     def _holding(self, modifiers: Sequence[str]) -> Iterator[None]:
         try:
             for name in modifiers:
-                self._hands.modifier(name, True)
+                self._driver.modifier(name, True)
             yield
         finally:
             for name in reversed(modifiers):
-                self._hands.modifier(name, False)
+                self._driver.modifier(name, False)
 
     @contextmanager
     def _pressing(self, button: Button) -> Iterator[None]:
-        self._hands.button(button, True)
+        self._driver.button(button, True)
         try:
             yield
         finally:
-            self._hands.button(button, False)
+            self._driver.button(button, False)
 
     def _aim(self, point: Point) -> None:
         if boxes.around(self._clicked[1], 16, 16).contains(*point):
             self.pause(self._clicked[0] + _DOUBLE_CLICK - time.monotonic())
         self._check_pointer(point)
-        self._hands.move(*point)
+        self._driver.move(*point)
 
     def click(
         self, point: Point, button: Button = "left", count: int = 1, hold: float = 0, modifiers: Sequence[str] = ()
@@ -253,10 +259,10 @@ class LiveScreen:
             try:
                 for x, y in np.linspace(start, end, _DRAG_STEPS + 1)[1:]:
                     self.pause(0.03)
-                    self._hands.move(round(x), round(y))
+                    self._driver.move(round(x), round(y))
                 self.pause(0.15)
             except StopError:
-                self._hands.move(*start)  # It is let go where it came from.
+                self._driver.move(*start)  # It is let go where it came from.
                 raise
         self._clicked = time.monotonic(), start
 
@@ -264,9 +270,9 @@ class LiveScreen:
         right, down = DIRECTIONS[direction]
         for _ in range(notches):
             self._check_pointer(point)
-            self._hands.move(*point)
+            self._driver.move(*point)
             with self._holding(modifiers):
-                self._hands.wheel(right, down)
+                self._driver.wheel(right, down)
             self.pause(0.02)
 
     def key(self, keys: str) -> None:
@@ -276,7 +282,7 @@ class LiveScreen:
         *modifiers, key = keys.split("+")
         self._check_keyboard()
         with self._holding(modifiers):
-            self._hands.tap(key)
+            self._driver.tap(key)
 
     def type(self, text: str) -> None:
         """It stops if the keyboard goes to another window, even an allowed one."""
@@ -284,5 +290,5 @@ class LiveScreen:
         for character in text.replace("\r\n", "\n"):
             if self._check_keyboard() != window:
                 raise StopError("another window took the keyboard while text was typed", "environment")
-            self._hands.tap({"\n": "enter", "\t": "tab"}.get(character, character))
+            self._driver.tap({"\n": "enter", "\t": "tab"}.get(character, character))
             self.pause(_KEY_GAP)

@@ -2,7 +2,7 @@
 
 from deskwise.producers.atspi import nodes
 from deskwise.producers.atspi.bus import BusyError
-from deskwise.producers.atspi.messages import Call, Ref
+from deskwise.producers.atspi.messages import BusCall, Ref
 from deskwise.producers.atspi.tree import AtspiTree
 from deskwise.producers.capture.desktop import Surface
 from deskwise.schemas.activity import Accessible
@@ -32,7 +32,7 @@ class SearchableTree(AtspiTree):
         except BusyError:
             return []
 
-    def _ask(self, calls: list[Call]) -> list[object]:
+    def _ask(self, calls: list[BusCall]) -> list[object]:
         batches = (calls[at : at + _BATCH] for at in range(0, len(calls), _BATCH))
         return [answer for batch in batches for answer in self._bus.ask(batch, _PATIENCE)]
 

@@ -8,10 +8,10 @@ from contextlib import suppress
 from deskwise.runner.cells import ADDRESS
 from deskwise.runner.effects import Watcher
 from deskwise.runner.finding import CAPTIONED, PANES, TICKABLE, Finder, Spot, is_pane
-from deskwise.runner.hands import DIRECTIONS
+from deskwise.runner.input_driver import DIRECTIONS
 from deskwise.runner.live_screen import LiveScreen
 from deskwise.runner.outcome import Outcome
-from deskwise.runner.script import Aim, Move, tell
+from deskwise.runner.script import ScriptStep, TargetQuery, tell
 from deskwise.runner.seeking import Found, Seeker
 from deskwise.runner.stops import StopError
 from deskwise.runner.ticks import Ticks
@@ -44,13 +44,13 @@ class Performer:
         self._finder = Finder(live, images, ocr)
         self._seeker, self._watcher = Seeker(live, self._finder), Watcher(live, self._finder)
         self._ticks = Ticks(live, self._finder)
-        self._entered: tuple[Aim, Found] | None = None
+        self._entered: tuple[TargetQuery, Found] | None = None
         """The field that the last click put the caret in."""
         self._in_menu = False
         self._way: str | None = None
         """Where the demonstration scrolled to reach the next control."""
 
-    def perform(self, moves: Sequence[Move]) -> Outcome:
+    def perform(self, moves: Sequence[ScriptStep]) -> Outcome:
         steps: list[RunStep] = []
         try:
             for at, move in enumerate(moves):
@@ -68,7 +68,7 @@ class Performer:
         stated = any(move.effect for move in moves)
         return Outcome(tuple(steps), checked=stated and self._watcher.saw_all)
 
-    def _begin(self, move: Move) -> None:
+    def _begin(self, move: ScriptStep) -> None:
         self._live.bring_forward(move.app)
         self._entered, self._in_menu = None, False
         if not move.aim or move.aim.role != "menu item":
@@ -84,7 +84,7 @@ class Performer:
                 return
             self._live.key("escape")
 
-    def _do(self, move: Move, earlier: Move | None, later: Move | None) -> None:
+    def _do(self, move: ScriptStep, earlier: ScriptStep | None, later: ScriptStep | None) -> None:
         if move.action == "type":
             before = self._type(move, earlier)
         elif move.action == "key":
@@ -100,7 +100,7 @@ class Performer:
             after = self._watcher.await_effect(move, before, later)
             self._in_menu = bool(after.menus) and (move.action != "type" or after.menus == before.menus)
 
-    def _seek(self, aim: Aim, move: Move) -> Found:
+    def _seek(self, aim: TargetQuery, move: ScriptStep) -> Found:
         way, self._way = self._way, None
         try:
             return self._seeker.seek(aim, in_menu=self._in_menu and aim.role in (None, "menu item", "text"), scroll=way)
@@ -110,7 +110,7 @@ class Performer:
                 raise StopError(f"the choice given in place of “{example}” was not found", "doubt") from None
             raise
 
-    def _reach(self, aim: Aim, move: Move) -> Found:
+    def _reach(self, aim: TargetQuery, move: ScriptStep) -> Found:
         """Finding takes a while, so the control must still look the same when the pointer sets out."""
         for _ in range(_MOST_LOOKS):
             spot, view = self._seek(aim, move)
@@ -119,9 +119,9 @@ class Performer:
                 return Found(spot, view)
         raise StopError(f"“{move.step.target}” keeps moving", "environment")
 
-    def _point(self, move: Move, later: Move | None) -> View | None:
+    def _point(self, move: ScriptStep, later: ScriptStep | None) -> View | None:
         """Returns the view to compare the effect with, or None if there is nothing to wait for."""
-        aim = move.aim or Aim("Main area")
+        aim = move.aim or TargetQuery("Main area")
         if move.action == "click" and aim.label == "Empty area":
             return None  # A click on nothing can't be found again, and does nothing that a later click doesn't.
         spot, view = found = _for_typing(self._reach(aim, move), later)
@@ -153,7 +153,7 @@ class Performer:
         view = self._live.look()
         return set(view.menus) >= set(before.menus) and self._watcher.shows_menu(before, view)
 
-    def _drag(self, move: Move, start: Found) -> View:
+    def _drag(self, move: ScriptStep, start: Found) -> View:
         end = self._destination(move, start.spot)
         self._live.drag(start.spot.point, end.point, move.modifiers)
         # Pressing selects the thing, so the window changes even if the drop is refused.
@@ -166,7 +166,7 @@ class Performer:
                 raise StopError(f"dropping “{move.step.target}” on {move.destination} had no effect", "doubt")
         return start.view
 
-    def _destination(self, move: Move, start: Spot) -> Spot:
+    def _destination(self, move: ScriptStep, start: Spot) -> Spot:
         if move.destination is None:
             x, y = DIRECTIONS[move.text]
             return Spot(boxes.around((start.point[0] + x * _BLIND_DRAG, start.point[1] + y * _BLIND_DRAG), 2, 2))
@@ -178,7 +178,7 @@ class Performer:
             raise StopError(f"{aim} is not on the screen exactly once", "doubt" if spots else "knowledge")
         return spots[0]
 
-    def _scroll(self, move: Move, later: Move | None) -> View | None:
+    def _scroll(self, move: ScriptStep, later: ScriptStep | None) -> View | None:
         way = move.text if move.text in DIRECTIONS else "down"
         if later and later.aim and not is_pane(later.aim) and later.action != "scroll" and not move.modifiers:
             self._way = way  # How far depends on this screen.
@@ -190,11 +190,11 @@ class Performer:
         self._live.scroll(point, way, _BLIND_NOTCHES, move.modifiers)
         return view
 
-    def _seek_pane(self, move: Move) -> boxes.Point | None:
+    def _seek_pane(self, move: ScriptStep) -> boxes.Point | None:
         spots = self._finder.find(move.aim, self._live.settle(), in_menu=False) if move.aim else []
         return spots[0].point if len(spots) == 1 else None
 
-    def _type(self, move: Move, earlier: Move | None) -> View | None:
+    def _type(self, move: ScriptStep, earlier: ScriptStep | None) -> View | None:
         aim, entered = move.aim, self._entered
         if entered and (aim is None or entered[0].label == aim.label):
             if earlier and earlier.action == "click" and self._has_leftovers(*entered):
@@ -212,7 +212,7 @@ class Performer:
         self._live.type(move.text)
         return before
 
-    def _has_leftovers(self, aim: Aim, found: Found) -> bool:
+    def _has_leftovers(self, aim: TargetQuery, found: Found) -> bool:
         """Whether a field holds text, though it held none in the demonstration."""
         spot, view = found
         if spot.role not in CAPTIONED or spot.box.height > _ONE_LINE or self._finder.screen(view).is_blank(spot.box):
@@ -220,7 +220,7 @@ class Performer:
         shown = self._finder.as_demonstrated(aim)
         return shown is None or shown.is_blank(boxes.grown(shown.region, -4))
 
-    def _has_focus(self, aim: Aim, earlier: Move | None) -> bool:
+    def _has_focus(self, aim: TargetQuery, earlier: ScriptStep | None) -> bool:
         """Whether the field has the keyboard already. One that can't be found by name is taken on trust."""
         if is_pane(aim):
             return True
@@ -236,7 +236,7 @@ class Performer:
             return not focus and earlier is not None
         return described and not self._finder.find(aim, self._live.settle(), in_menu=False)
 
-    def _check_focus(self, aim: Aim | None, view: View) -> None:
+    def _check_focus(self, aim: TargetQuery | None, view: View) -> None:
         """Keys that reach a button or a list are commands there."""
 
         def elsewhere() -> bool:
@@ -248,7 +248,7 @@ class Performer:
             raise StopError(f"{aim} didn't take the keyboard", "doubt")
 
 
-def _for_typing(field: Found, typing: Move | None) -> Found:
+def _for_typing(field: Found, typing: ScriptStep | None) -> Found:
     """A date or a time goes into the part of its field that is clicked, so that must be the first."""
     spot = field.spot
     if typing is None or typing.action != "type" or spot.role != "field" or not _IN_PARTS.fullmatch(typing.text):

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 from deskwise.privacy.text import SCRUBBED
-from deskwise.runner.hands import DIRECTIONS
+from deskwise.runner.input_driver import DIRECTIONS
 from deskwise.runner.keys import MODIFIERS, chord, reaches_the_desktop
 from deskwise.schemas.entry import Action, Element, Entry, Step
 from deskwise.schemas.errors import DeskwiseError, InputError
@@ -38,7 +38,7 @@ _HELD = re.compile(rf" with ((?:(?:{'|'.join(MODIFIERS)})(?: and )?)+)(?: in the
 _CHOICES = ("menu item", "list item")
 
 
-class Aim(NamedTuple):
+class TargetQuery(NamedTuple):
     """What to look for on the screen."""
 
     label: str
@@ -57,15 +57,15 @@ class Aim(NamedTuple):
         return f"“{self.label}”" + (f" in the row of “{self.row}”" if self.row else "")
 
 
-class Move(NamedTuple):
+class ScriptStep(NamedTuple):
     step: Step
     """As the entry has it, so without the user's values."""
     action: Action
     app: str
-    aim: Aim | None
+    aim: TargetQuery | None
     text: str = ""
     """What is typed, the key, the direction, or a drag's destination."""
-    destination: Aim | None = None
+    destination: TargetQuery | None = None
     effect: Effect | None = None
     dialog: str | None = None
     """The title of the one that it opens."""
@@ -91,7 +91,7 @@ def check_text(name: str, text: str) -> None:
         raise InputError(f"{name} holds a control character or is not valid Unicode; remove that")
 
 
-def _aim(entry: Entry, at: int, label: str | None) -> Aim | None:
+def _aim(entry: Entry, at: int, label: str | None) -> TargetQuery | None:
     if not label:
         return None
     alike = [element for element in entry.elements if element.label == label]
@@ -105,10 +105,10 @@ def _aim(entry: Entry, at: int, label: str | None) -> Aim | None:
         element = None  # An agent's trajectory lists its targets, and knows no more of them.
     typed = [step for step in steps[at : at + 3] if step.action != "key"][:2]
     is_field = any(step.action == "type" and step.target == label for step in typed)
-    return Aim(label, element.role if element else "field" if is_field else None, element, steps[at].row)
+    return TargetQuery(label, element.role if element else "field" if is_field else None, element, steps[at].row)
 
 
-def _field_of(moves: list[Move], at: int) -> str | None:
+def _field_of(moves: list[ScriptStep], at: int) -> str | None:
     """The name by which `--set` changes a move: a typed field, the list that it chooses from, or an entry or row."""
     move = moves[at]
     if move.action == "type":
@@ -121,7 +121,7 @@ def _field_of(moves: list[Move], at: int) -> str | None:
     return move.aim.label if move.aim.role == "list item" else None
 
 
-def _move(entry: Entry, at: int) -> Move:
+def _move(entry: Entry, at: int) -> ScriptStep:
     step = entry.plan.steps[at]
     text, where = step.text or "", f"step {at + 1} of “{entry.title}”"
     if step.action is None:
@@ -141,7 +141,7 @@ def _move(entry: Entry, at: int) -> Move:
     effect: Effect | None = said[0] if said else "subtle" if step.effect else None
     held = _HELD.search(step.description)
     once = sum(other.target == step.target for other in entry.plan.steps) == 1
-    return Move(
+    return ScriptStep(
         step,
         step.action,
         step.app or entry.app,
@@ -157,7 +157,7 @@ def _move(entry: Entry, at: int) -> Move:
     )
 
 
-def write_script(entry: Entry, values: Values) -> list[Move]:
+def write_script(entry: Entry, values: Values) -> list[ScriptStep]:
     """Raises `InputError` for a field that the entry lacks, and for one that needs a value and has none."""
     moves = [_move(entry, at) for at in range(len(entry.plan.steps))]
     fields = {at: name for at in range(len(moves)) if (name := _field_of(moves, at))}
@@ -178,7 +178,7 @@ def write_script(entry: Entry, values: Values) -> list[Move]:
             if move.action == "type":
                 moves[at] = move._replace(text=value, given=True)
             elif move.aim:
-                aim = move.aim._replace(row=value) if move.aim.row else Aim(value, move.aim.role)
+                aim = move.aim._replace(row=value) if move.aim.row else TargetQuery(value, move.aim.role)
                 moves[at] = move._replace(aim=aim, given=True)
         elif move.action == "type":
             if not move.text or _PLACEHOLDER.fullmatch(move.text) or SCRUBBED.search(move.text):
@@ -187,7 +187,7 @@ def write_script(entry: Entry, values: Values) -> list[Move]:
     return moves
 
 
-def tell(move: Move) -> str:
+def tell(move: ScriptStep) -> str:
     """In a few words, without the user's values."""
     step = move.step
     if move.action == "type":

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from deskwise.runner.finding import CAPTIONED, Finder, Spot
 from deskwise.runner.live_screen import LiveScreen
-from deskwise.runner.script import Aim
+from deskwise.runner.script import TargetQuery
 from deskwise.runner.stops import Blame, StopError
 from deskwise.runner.view import View
 from deskwise.schemas.activity import Box
@@ -35,7 +35,7 @@ class Seeker:
         self.pane: boxes.Point | None = None
         """Where the demonstration's last scroll was, if that pane has a name."""
 
-    def seek(self, aim: Aim, *, in_menu: bool = False, scroll: str | None = None) -> Found:
+    def seek(self, aim: TargetQuery, *, in_menu: bool = False, scroll: str | None = None) -> Found:
         """The one control that fits, or `StopError`. `scroll` is the way that the demonstration went to reach it."""
         started = time.monotonic()
         view, searched = self._live.settle(), False
@@ -64,7 +64,7 @@ class Seeker:
             spots = self._finder.find(aim, view, in_menu=in_menu)
 
     @staticmethod
-    def _failure(aim: Aim, spots: list[Spot], view: View) -> StopError:
+    def _failure(aim: TargetQuery, spots: list[Spot], view: View) -> StopError:
         if view.front is None:
             return StopError("the application is no longer in front", "environment")
         if len(spots) > 1:
@@ -91,7 +91,7 @@ class Seeker:
 
         return self._live.until(shown, _TOOLTIP)
 
-    def _confirm(self, aim: Aim, spots: list[Spot], view: View) -> list[Spot]:
+    def _confirm(self, aim: TargetQuery, spots: list[Spot], view: View) -> list[Spot]:
         """An icon whose tooltip says something else is another icon."""
         if aim.element and aim.label.endswith(" in its row"):  # It had none.
             return [spot._replace(picture_score=1, role=aim.role) for spot in spots]
@@ -99,7 +99,7 @@ class Seeker:
         named = [spot for spot, tip in tips if tip and agreement(aim.label, tip)]
         return named or [spot for spot, tip in tips if not tip]
 
-    def _by_tooltip(self, aim: Aim, view: View) -> list[Spot]:
+    def _by_tooltip(self, aim: TargetQuery, view: View) -> list[Spot]:
         if aim.role in CAPTIONED or (aim.element and aim.is_written) or not is_wordy(aim.label):
             return []
         screen = self._finder.screen(view)
@@ -109,7 +109,7 @@ class Seeker:
                 return [Spot(icon, role="button")]
         return []
 
-    def _by_scrolling(self, aim: Aim, in_menu: bool, first: str | None) -> list[Spot]:
+    def _by_scrolling(self, aim: TargetQuery, in_menu: bool, first: str | None) -> list[Spot]:
         view = self._live.settle()
         if aim.role == "menu" or view.front is None or (aim.role == "menu item" and not view.menus):
             return []

@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 
 from deskwise.runner.finding import TICKABLE, Finder, Spot
 from deskwise.runner.live_screen import LiveScreen
-from deskwise.runner.script import Aim, Move
+from deskwise.runner.script import ScriptStep, TargetQuery
 from deskwise.runner.seeking import Found
 from deskwise.runner.stops import StopError
 from deskwise.runner.view import View
@@ -21,7 +21,7 @@ class Ticks:
     def __init__(self, live: LiveScreen, finder: Finder) -> None:
         self._live, self._finder = live, finder
 
-    def wanted(self, move: Move, aim: Aim) -> bool | None:
+    def wanted(self, move: ScriptStep, aim: TargetQuery) -> bool | None:
         """What the entry says; else the opposite of what its picture shows; else what is likely."""
         if move.tick is not None:
             return move.tick
@@ -32,7 +32,7 @@ class Ticks:
             return True if not shown.is_ticked(mark) else False if aim.role == "check box" else None
         return move.presumed_tick
 
-    def state(self, move: Move, found: Found, arrived: float) -> bool | None:
+    def state(self, move: ScriptStep, found: Found, arrived: float) -> bool | None:
         """Whether it is ticked now. None unless it is surely a check box."""
         spot, view = found
         if spot.role == "menu item" and view.front and move.aim:
@@ -55,7 +55,7 @@ class Ticks:
         screen, mark = self._mark(spot, view)
         return screen.is_ticked(mark) if mark else None
 
-    def see_to(self, move: Move, found: Found, before: View, wanted: bool) -> None:
+    def see_to(self, move: ScriptStep, found: Found, before: View, wanted: bool) -> None:
         """After the click. Pixels can't tell a ticked box from an icon until a click empties it; so undo that."""
         spot = found.spot
         was = self._looks_ticked(spot, found.view) if spot.checked is None else None

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from deskwise.producers.capture.scene import Seen
+from deskwise.producers.capture.window_tracker import TrackedWindow
 from deskwise.schemas.activity import Box
 from deskwise.schemas.frames import Pixels
 from deskwise.screen import boxes
@@ -13,7 +13,7 @@ class View(NamedTuple):
     """The screen at one moment, black but for allowed windows."""
 
     pixels: Pixels
-    front: Seen | None
+    front: TrackedWindow | None
     """The allowed window that has the keyboard."""
     menus: tuple[Box, ...]
     """Its menus and lists that are open, from the bottom."""

@@ -12,7 +12,7 @@ from filelock import FileLock
 
 from deskwise.schemas.audit import AuditEvent, Detail, Revision, decode_audit_event
 from deskwise.schemas.errors import DeskwiseError
-from deskwise.schemas.topics import Message, Topic, to_message
+from deskwise.schemas.topics import Topic, TopicMessage, to_message
 from deskwise.transport.journal import Journal
 from deskwise.transport.kafka.settings import KafkaSettings
 from deskwise.transport.log import Log
@@ -46,7 +46,7 @@ def note(
         audit.append([to_message(_event(action, actor, ((key, None) for key in entries), **details))])
 
 
-class Witness:
+class AuditWriter:
     """Notes each access without making the caller wait."""
 
     def __init__(self, settings: KafkaSettings) -> None:
@@ -104,7 +104,7 @@ def ship(settings: KafkaSettings, log: Log) -> None:
     """Sends this machine's new events to the team's topic."""
     with closing(open_audit(settings)) as audit, FileLock(settings.home / "audit.lock", mode=0o600):
         while batch := audit.read(Topic.AUDIT, audit.cursor(_SHIPPED, Topic.AUDIT)):
-            log.append([Message(Topic.AUDIT, record.key, record.value) for record in batch])
+            log.append([TopicMessage(Topic.AUDIT, record.key, record.value) for record in batch])
             audit.commit(_SHIPPED, Topic.AUDIT, batch[-1].offset)
             audit.trim(Topic.AUDIT, batch[-1].offset)
 

@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 from deskwise.schemas.dead_letter import DeadLetter
 from deskwise.schemas.errors import DeskwiseError, FormatError
 from deskwise.schemas.frames import MAX_PAYLOAD
-from deskwise.schemas.topics import Message, Topic, to_message
+from deskwise.schemas.topics import Topic, TopicMessage, to_message
 from deskwise.transport.log import Stored
 
 _log = logging.getLogger(__name__)
@@ -19,7 +19,7 @@ def blames_set_up(error: Exception) -> bool:
     return isinstance(error, OSError | MemoryError)
 
 
-def dead_letter(stage: str, topic: Topic, record: Stored, error: Exception) -> Message:
+def dead_letter(stage: str, topic: Topic, record: Stored, error: Exception) -> TopicMessage:
     """Also logs it. Only Deskwise's own messages reach the log, since another's may quote recorded text."""
     known = isinstance(error, DeskwiseError)
     reason = str(error) if known else f"{type(error).__name__}: {error}"

@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
-from deskwise.schemas.topics import Message, Topic
+from deskwise.schemas.topics import Topic, TopicMessage
 from deskwise.transport.database import Database
 from deskwise.transport.log import Bounds, Stored
 
@@ -27,10 +27,10 @@ class Journal:
 
     def __init__(self, path: Path) -> None:
         self._database = Database(path, _MIGRATIONS)
-        self.admit: Callable[[Sequence[Message]], Sequence[Message]] = lambda messages: messages
+        self.admit: Callable[[Sequence[TopicMessage]], Sequence[TopicMessage]] = lambda messages: messages
         """Chooses what of each append is written, within its transaction."""
 
-    def append(self, messages: Sequence[Message]) -> None:
+    def append(self, messages: Sequence[TopicMessage]) -> None:
         now = time.time()
         with self._database.writing() as db:
             db.executemany(
@@ -91,7 +91,7 @@ class Journal:
         stage: str,
         topic: Topic,
         offset: int,
-        output: Sequence[Message] = (),
+        output: Sequence[TopicMessage] = (),
         states: Mapping[str, bytes] | None = None,
     ) -> None:
         """Writes a stage's output, its state and its cursor together, or none of them."""

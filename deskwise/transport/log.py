@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple, Protocol
 
-from deskwise.schemas.topics import Message, Topic
+from deskwise.schemas.topics import Topic, TopicMessage
 
 
 class Stored(NamedTuple):
@@ -23,7 +23,7 @@ class Bounds(NamedTuple):
 class Log(Protocol):
     """Safe to share between threads. Every call may raise `UnavailableError`."""
 
-    def append(self, messages: Sequence[Message]) -> None:
+    def append(self, messages: Sequence[TopicMessage]) -> None:
         """Returns once all are durable. Their order is kept within a partition."""
 
     def read(self, topic: Topic, after: int = -1, limit: int = 500) -> list[Stored]:

@@ -17,7 +17,7 @@ _OUTAGE_SECONDS = 30
 """After a failure to read the register, what is known of it serves this long."""
 
 
-class Register:
+class WorkstationRegister:
     def __init__(self, log: Log, *, secured: bool = True) -> None:
         self._log, self._secured = log, secured
         self._after: int | None = None
@@ -34,7 +34,7 @@ class Register:
         """From the first enrolment on, all activity must be signed."""
         return self._first is not None
 
-    def refresh(self) -> "Register":
+    def refresh(self) -> "WorkstationRegister":
         with self._turn:
             after = -1 if self._after is None else self._after
             for record in records_after(self._log, Topic.WORKSTATIONS, after):

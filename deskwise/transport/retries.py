@@ -7,7 +7,7 @@ from deskwise.schemas.dead_letter import DeadLetter, decode_dead_letter
 from deskwise.schemas.errors import FormatError, InputError
 from deskwise.schemas.evidence import decode_evidence
 from deskwise.schemas.names import derive_id
-from deskwise.schemas.topics import Message, Topic
+from deskwise.schemas.topics import Topic, TopicMessage
 from deskwise.transport.log import Log, records_after
 
 
@@ -44,9 +44,9 @@ def retry(log: Log, standing: Standing) -> None:
     if not records or records[0].offset != standing.offset:
         raise InputError(f"dead letter {standing.id} has just expired; send its source again instead")
     letter = decode_dead_letter(records[0].value)
-    message = Message(Topic(letter.topic), letter.key, letter.payload)
+    message = TopicMessage(Topic(letter.topic), letter.key, letter.payload)
     if message.topic is Topic.EVIDENCE:
         with suppress(FormatError):  # It will be set aside again, in whichever partition.
             message = message._replace(partition_key=decode_evidence(letter.payload).app)
     log.append([message])
-    log.append([Message(Topic.DEAD_LETTERS, standing.key, None)])
+    log.append([TopicMessage(Topic.DEAD_LETTERS, standing.key, None)])

@@ -11,7 +11,7 @@ from collections.abc import Iterable, Sequence
 from cryptography.exceptions import InvalidSignature
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey, Ed25519PublicKey
 
-from deskwise.schemas.topics import Message, Topic
+from deskwise.schemas.topics import Topic, TopicMessage
 
 _SIGNED = re.compile(rb'\{"signed":"([\w-]{1,100}):([A-Za-z0-9+/]{86}==)",')
 
@@ -26,7 +26,7 @@ class Signer:
         self._signer = signer.encode()
         self._key = Ed25519PrivateKey.from_private_bytes(bytes.fromhex(signing_key))
 
-    def sign(self, messages: Sequence[Message]) -> list[Message]:
+    def sign(self, messages: Sequence[TopicMessage]) -> list[TopicMessage]:
         return [
             each._replace(value=self._signed(each.value)) if each.topic is Topic.ACTIVITY and each.value else each
             for each in messages

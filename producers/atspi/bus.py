@@ -10,7 +10,7 @@ from jeepney import DBusAddress, message_bus, new_method_call
 from jeepney.io.blocking import open_dbus_connection
 from jeepney.wrappers import DBusErrorResponse, unwrap_msg
 
-from deskwise.producers.atspi.messages import RETURN, SIGNAL, Call, Ref, parse, serialise
+from deskwise.producers.atspi.messages import RETURN, SIGNAL, BusCall, Ref, parse, serialise
 from deskwise.schemas.errors import UnavailableError
 
 _TIMEOUT = 0.4
@@ -56,7 +56,7 @@ class Bus:
         """Whether an answer is late, but not so late that its application seems to hang."""
         return any(time.monotonic() - since < _HUNG for _, since in self._overdue.values())
 
-    def ask(self, calls: Sequence[Call], timeout: float = _TIMEOUT) -> list[Any]:
+    def ask(self, calls: Sequence[BusCall], timeout: float = _TIMEOUT) -> list[Any]:
         """The first value of each answer, or None for an error. Raises `BusyError`, at once if one is overdue."""
         deadline = time.monotonic() + timeout
         self._overdue = {name: late for name, late in self._overdue.items() if deadline - late[1] < _GIVE_UP}

@@ -4,8 +4,8 @@ import time
 from dataclasses import dataclass, field
 
 from deskwise.producers.atspi import nodes
+from deskwise.producers.atspi.events import AtspiEvents, ask_daemon
 from deskwise.producers.atspi.messages import Ref
-from deskwise.producers.atspi.news import News, ask_daemon
 from deskwise.producers.capture.desktop import Surface
 from deskwise.schemas.activity import Box
 
@@ -18,7 +18,7 @@ _MOST_FRAMES = 64
 
 
 @dataclass
-class Frame:
+class AtspiWindow:
     ref: Ref
     scale: float
     """Screen pixels to one of the toolkit's."""
@@ -60,14 +60,14 @@ def _fit(box: Box, window: Surface) -> tuple[float, float]:
     return min(fits)
 
 
-class Frames:
-    def __init__(self, news: News) -> None:
+class AtspiWindows:
+    def __init__(self, news: AtspiEvents) -> None:
         self._news, self._bus = news, news.bus
         self._pids: dict[Ref, int] = {}
-        self._frames: dict[tuple[int, int], Frame] = {}
+        self._frames: dict[tuple[int, int], AtspiWindow] = {}
         self._missing: dict[tuple[int, int], float] = {}
 
-    def find(self, window: Surface) -> Frame | None:
+    def find(self, window: Surface) -> AtspiWindow | None:
         """May raise `BusyError`."""
         while self._news.departed:
             self._forget(self._news.departed.pop())
@@ -91,7 +91,7 @@ class Frames:
         self._frames = {key: frame for key, frame in self._frames.items() if frame.ref[0] != application}
         self._news.forget(application)
 
-    def _place(self, frame: Frame, window: Surface) -> None:
+    def _place(self, frame: AtspiWindow, window: Surface) -> None:
         """Asked each time, since amid a change of size the toolkit still gives the old one."""
         if box := nodes.to_box(self._bus.ask([nodes.extents(frame.ref)])[0]):
             frame.scale = _fit_by_size(box, window)[1]
@@ -104,7 +104,7 @@ class Frames:
         toolkit, version = map(nodes.to_text, answers)
         return toolkit.lower() == "gtk" and not version.startswith(("2.", "3."))
 
-    def _search(self, window: Surface) -> Frame | None:
+    def _search(self, window: Surface) -> AtspiWindow | None:
         if window.pid not in self._pids.values() or self._news.arrivals:
             self._news.arrivals = 0
             roots = self._bus.ask([nodes.call(_DESKTOP, "Accessible.GetChildren")])[0] or ()
@@ -130,4 +130,4 @@ class Frames:
         if len(near) != 1:
             return None
         (_, scale), ref = near[0]
-        return Frame(ref, scale, ref[0] in gtk4)
+        return AtspiWindow(ref, scale, ref[0] in gtk4)

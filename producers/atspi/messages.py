@@ -17,7 +17,7 @@ _PATH, _INTERFACE, _MEMBER, _REPLY_SERIAL, _DESTINATION, _SENDER, _SIGNATURE = 1
 _CALL, _NO_FLAGS, _PROTOCOL = 1, 0, 1
 
 
-class Call(NamedTuple):
+class BusCall(NamedTuple):
     ref: Ref
     interface: str
     method: str
@@ -25,7 +25,7 @@ class Call(NamedTuple):
     body: tuple[Any, ...] = ()
 
 
-class Message(NamedTuple):
+class BusMessage(NamedTuple):
     kind: int
     reply_to: int
     ref: Ref
@@ -46,7 +46,7 @@ def _field(code: int, text: str) -> bytes:
     return head + data + bytes(8 - len(data) % 8)
 
 
-def serialise(call: Call, serial: int) -> bytes:
+def serialise(call: BusCall, serial: int) -> bytes:
     texts = ((_DESTINATION, call.ref[0]), (_PATH, call.ref[1]), (_INTERFACE, call.interface), (_MEMBER, call.method))
     fields = b"".join(_field(*text) for text in texts)
     fields += struct.pack("<BBcxB", _SIGNATURE, 1, b"g", len(call.signature)) + call.signature.encode() + b"\0"
@@ -55,7 +55,7 @@ def serialise(call: Call, serial: int) -> bytes:
     return head + fields + bytes(-len(fields) % 8) + body
 
 
-def parse(data: bytes) -> tuple[list[Message], bytes]:
+def parse(data: bytes) -> tuple[list[BusMessage], bytes]:
     """The whole messages at the start of `data`, which the bus has checked, and the rest."""
     messages, start = [], 0
     while len(data) - start >= 16:
@@ -79,6 +79,6 @@ def parse(data: bytes) -> tuple[list[Message], bytes]:
         if signature := fields.get(_SIGNATURE):
             body, _ = _body_type(signature).parse_data(data[body_start : body_start + body_size], 0, endianness)
         ref = fields.get(_SENDER, ""), fields.get(_PATH, "")
-        messages.append(Message(data[start + 1], fields.get(_REPLY_SERIAL, 0), ref, fields.get(_MEMBER, ""), body))
+        messages.append(BusMessage(data[start + 1], fields.get(_REPLY_SERIAL, 0), ref, fields.get(_MEMBER, ""), body))
         start = body_start + body_size
     return messages, data[start:]

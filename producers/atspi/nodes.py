@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from deskwise.producers.atspi.bus import Bus
-from deskwise.producers.atspi.messages import Call, Ref
+from deskwise.producers.atspi.messages import BusCall, Ref
 from deskwise.schemas.activity import Box
 
 # Numbers from AtspiRole and AtspiStateType. Toolkits disagree on the names of roles: Qt calls a password field "text".
@@ -29,7 +29,7 @@ _MOST_NODES = 400
 """Bounds a walk. A sheet claims a billion children."""
 
 
-class Node(NamedTuple):
+class AtspiNode(NamedTuple):
     ref: Ref
     role: int
     states: int
@@ -39,21 +39,21 @@ class Node(NamedTuple):
     """In the toolkit's own idea of screen coordinates."""
 
 
-def call(ref: Ref, method: str, signature: str = "", *body: Any) -> Call:
+def call(ref: Ref, method: str, signature: str = "", *body: Any) -> BusCall:
     interface, _, member = method.partition(".")
-    return Call(ref, f"org.a11y.atspi.{interface}", member, signature, body)
+    return BusCall(ref, f"org.a11y.atspi.{interface}", member, signature, body)
 
 
-def get(ref: Ref, name: str) -> Call:
+def get(ref: Ref, name: str) -> BusCall:
     interface, _, member = name.partition(".")
-    return Call(ref, "org.freedesktop.DBus.Properties", "Get", "ss", (f"org.a11y.atspi.{interface}", member))
+    return BusCall(ref, "org.freedesktop.DBus.Properties", "Get", "ss", (f"org.a11y.atspi.{interface}", member))
 
 
-def extents(ref: Ref) -> Call:
+def extents(ref: Ref) -> BusCall:
     return call(ref, "Component.GetExtents", "u", 0)
 
 
-def addresses(document: Ref) -> list[Call]:
+def addresses(document: Ref) -> list[BusCall]:
     """As Chromium and as Firefox give it."""
     return [call(document, "Document.GetAttributeValue", "s", name) for name in ("URI", "DocURL")]
 
@@ -74,7 +74,7 @@ def exists(ref: Any) -> bool:
     return bool(ref) and bool(ref[0]) and ref[1] != _NULL
 
 
-def describe(bus: Bus, ref: Ref) -> Node | None:
+def describe(bus: Bus, ref: Ref) -> AtspiNode | None:
     """None if it has gone."""
     questions = [call(ref, "Accessible.GetRole"), call(ref, "Accessible.GetState"), extents(ref)]
     role, states, box, name, description = bus.ask(
@@ -82,14 +82,14 @@ def describe(bus: Bus, ref: Ref) -> Node | None:
     )
     if role is None or states is None:
         return None
-    return Node(ref, role, to_states(states), to_text(name), to_text(description), to_box(box))
+    return AtspiNode(ref, role, to_states(states), to_text(name), to_text(description), to_box(box))
 
 
-def role_name(bus: Bus, node: Node) -> str:
+def role_name(bus: Bus, node: AtspiNode) -> str:
     return ROLES.get(node.role) or str(bus.ask([call(node.ref, "Accessible.GetRoleName")])[0] or "unknown")
 
 
-def captions(bus: Bus, node: Node) -> tuple[str, dict[str, str]]:
+def captions(bus: Bus, node: AtspiNode) -> tuple[str, dict[str, str]]:
     """A field's caption, and its attributes, which hold its placeholder and a web form's names for it."""
     relations, attributes = bus.ask([call(node.ref, f"Accessible.Get{part}") for part in ("RelationSet", "Attributes")])
     labels = [ref for kind, refs in relations or () if kind == _LABELLED_BY for ref in refs[:1]]
@@ -97,7 +97,7 @@ def captions(bus: Bus, node: Node) -> tuple[str, dict[str, str]]:
     return name, attributes or {}
 
 
-def label_beside(bus: Bus, node: Node) -> str:
+def label_beside(bus: Bus, node: AtspiNode) -> str:
     """The text of the nearest label to the left of a field or above it, for a form that doesn't tie the two."""
     ref = node.ref
     # A field may be wrapped, as in a combo box.
@@ -158,7 +158,7 @@ def walk(bus: Bus, root: Ref, states: int, showing: int = SHOWING) -> list[Ref]:
     return found
 
 
-def parent_name(bus: Bus, node: Node) -> str:
+def parent_name(bus: Bus, node: AtspiNode) -> str:
     above = parent(bus, node.ref)
     return to_text(bus.ask([get(above, "Accessible.Name")])[0]) if above else ""
 

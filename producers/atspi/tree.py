@@ -8,10 +8,10 @@ from typing import Concatenate, ParamSpec, TypeVar, cast
 from deskwise.privacy.text import is_sensitive_caption
 from deskwise.producers.atspi import nodes
 from deskwise.producers.atspi.bus import BusyError
-from deskwise.producers.atspi.frames import Frame, Frames
+from deskwise.producers.atspi.events import AtspiEvents
+from deskwise.producers.atspi.frames import AtspiWindow, AtspiWindows
 from deskwise.producers.atspi.messages import Ref
-from deskwise.producers.atspi.news import News
-from deskwise.producers.atspi.nodes import Node
+from deskwise.producers.atspi.nodes import AtspiNode
 from deskwise.producers.capture.desktop import Echo, Field, Page, Surface, Tree
 from deskwise.producers.capture.elements import accessible
 from deskwise.producers.capture.regions import overlap
@@ -58,11 +58,11 @@ class AtspiTree(Tree):
 
     def __init__(self) -> None:
         try:
-            self._news = News()
+            self._news = AtspiEvents()
         except BusyError:
             raise UnavailableError("the accessibility registry doesn't answer; log out and in again") from None
         self._bus = self._news.bus
-        self._frames = Frames(self._news)
+        self._frames = AtspiWindows(self._news)
         self._fields: dict[Ref, Field] = {}
         self._focus: tuple[int, Field] | None = None
 
@@ -217,7 +217,7 @@ class AtspiTree(Tree):
     def close(self) -> None:
         self._bus.close()
 
-    def _read_page(self, window: Surface, frame: Frame, ref: Ref) -> Page | None:
+    def _read_page(self, window: Surface, frame: AtspiWindow, ref: Ref) -> Page | None:
         questions = nodes.addresses(ref)
         questions += [nodes.call(ref, "Accessible.GetState"), nodes.extents(ref), nodes.get(ref, "Accessible.Name")]
         chromium, firefox, states, place, name = self._bus.ask(questions)
@@ -228,17 +228,17 @@ class AtspiTree(Tree):
         title = " ".join(nodes.to_text(name).split()) or address.partition("://")[2].rstrip("/")
         return Page(address, box) if " ".join(window.title.split()).startswith(title[:200]) else None
 
-    def _search(self, window: Surface, frame: Frame, states: int, roles: tuple[int, ...] = ()) -> list[Ref]:
+    def _search(self, window: Surface, frame: AtspiWindow, states: int, roles: tuple[int, ...] = ()) -> list[Ref]:
         if _may_hold_sheet(window):
             return nodes.walk(self._bus, frame.ref, states) if states == nodes.FOCUSED else []
         found = nodes.matches(self._bus, frame.ref, frame.shown | (0 if roles else states), roles)
         return nodes.walk(self._bus, frame.ref, states, frame.shown) if found is None else found
 
-    def _root_pane(self, path: list[Ref]) -> Node | None:
+    def _root_pane(self, path: list[Ref]) -> AtspiNode | None:
         roles = self._bus.ask([nodes.call(ref, "Accessible.GetRole") for ref in path[:5]])
         return nodes.describe(self._bus, path[roles.index(nodes.ROOT_PANE)]) if nodes.ROOT_PANE in roles else None
 
-    def _control_around(self, part: Node) -> Node | None:
+    def _control_around(self, part: AtspiNode) -> AtspiNode | None:
         """A button's text or icon may be an object of its own."""
         inner = part.ref
         for _ in range(2):
@@ -256,7 +256,7 @@ class AtspiTree(Tree):
         node = nodes.describe(self._bus, ref) if frame and frame.ref[0] == ref[0] else None
         return self._field(frame, node) if frame and node else None
 
-    def _field(self, frame: Frame, node: Node) -> Field:
+    def _field(self, frame: AtspiWindow, node: AtspiNode) -> Field:
         if frame.gtk4 and _CLASS_NAME.fullmatch(node.name):
             node = node._replace(name="")
         role, box = nodes.role_name(self._bus, node), frame.to_screen(node.box)

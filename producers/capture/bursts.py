@@ -12,7 +12,7 @@ from os.path import commonprefix
 from deskwise.privacy.text import find_secrets
 from deskwise.producers.capture.desktop import Echo, Field, Stroke, Surface, Tree
 from deskwise.producers.capture.outbox import Outbox
-from deskwise.producers.capture.scene import Seen
+from deskwise.producers.capture.window_tracker import TrackedWindow
 from deskwise.schemas.activity import Typing
 
 _MARK_EVERY = 0.5
@@ -118,7 +118,7 @@ class Bursts:
             stroke.key == "backspace" and not stroke.modifiers and bool(burst.characters)
         )
 
-    def add(self, stroke: Stroke, seen: Seen) -> None:
+    def add(self, stroke: Stroke, seen: TrackedWindow) -> None:
         if not (burst := self._open):
             self._count += 1
             address = seen.page.address if seen.page else None

@@ -32,7 +32,7 @@ class Surface(NamedTuple):
     """Counts the times that its title was set, even to the same words, as a browser does for each page."""
 
 
-class Layout(NamedTuple):
+class WindowLayout(NamedTuple):
     width: int
     height: int
     surfaces: Sequence[Surface]
@@ -89,7 +89,7 @@ class Rearranged(NamedTuple):
 Input = Press | Wheel | Motion | Stroke | Rearranged
 
 
-class Screen(Protocol):
+class DesktopBackend(Protocol):
     """Used from one thread, but for `wake`. Raises `DeskwiseError` once the display or the input hook is lost."""
 
     def wait(self, seconds: float) -> list[Input]:
@@ -97,7 +97,7 @@ class Screen(Protocol):
 
     def wake(self) -> None: ...
 
-    def layout(self) -> Layout: ...
+    def layout(self) -> WindowLayout: ...
 
     def rearranged(self) -> bool:
         """Whether the last layout has been out of date at any moment up to now."""
@@ -123,7 +123,7 @@ class Screen(Protocol):
     def close(self) -> None: ...
 
 
-def catch_up(screen: Screen) -> list[Input]:
+def catch_up(screen: DesktopBackend) -> list[Input]:
     """All input that has been given and not yet read. The question makes the display send it."""
     screen.rearranged()
     return screen.wait(0)

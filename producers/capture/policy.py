@@ -39,7 +39,7 @@ class Subject(NamedTuple):
     address: str | None = None
 
 
-class Verdict(NamedTuple):
+class WindowVerdict(NamedTuple):
     app: str
     page_only: bool
     """Only the page is recorded, since a browser's tabs and address bar tell of other pages."""
@@ -99,7 +99,7 @@ class _Rules:
     def denies(self, subject: Subject) -> bool:
         return any(_matches(pattern, subject) for pattern in self._deny)
 
-    def judge(self, subject: Subject) -> Verdict | None:
+    def judge(self, subject: Subject) -> WindowVerdict | None:
         """None for a window that isn't recorded."""
         picky = self._denies_addresses and is_browser(subject.names)
         if self.denies(subject) or (picky and subject.address is None):
@@ -113,7 +113,7 @@ class _Rules:
         if not reasons or not names:
             return None
         fickle = self._denies_content or all(map(_is_about_content, reasons))
-        return Verdict(names[0][:200], picky or all(map(_is_address, reasons)), fickle)
+        return WindowVerdict(names[0][:200], picky or all(map(_is_address, reasons)), fickle)
 
 
 class Policy:
@@ -131,13 +131,13 @@ class Policy:
     def denies(self, subject: Subject) -> bool:
         return any(rules.denies(subject) for rules in (self._own, *self._caps))
 
-    def judge(self, subject: Subject) -> Verdict | None:
+    def judge(self, subject: Subject) -> WindowVerdict | None:
         """None for a window that isn't recorded."""
         verdict = self._own.judge(subject)
         for cap in self._caps:
             if verdict is None or (capped := cap.judge(subject)) is None:
                 return None
-            verdict = Verdict(verdict.app, verdict.page_only or capped.page_only, verdict.fickle or capped.fickle)
+            verdict = WindowVerdict(verdict.app, verdict.page_only or capped.page_only, verdict.fickle or capped.fickle)
         return verdict
 
     def check_cap(self) -> None:

@@ -8,13 +8,23 @@ from typing import Literal, NamedTuple
 
 from deskwise.privacy.text import scrub
 from deskwise.producers.capture.bursts import Bursts
-from deskwise.producers.capture.camera import Camera
-from deskwise.producers.capture.desktop import Input, Motion, Press, Rearranged, Screen, Stroke, Tree, Wheel, catch_up
-from deskwise.producers.capture.film import Film
-from deskwise.producers.capture.gate import Gate
+from deskwise.producers.capture.desktop import (
+    DesktopBackend,
+    Input,
+    Motion,
+    Press,
+    Rearranged,
+    Stroke,
+    Tree,
+    Wheel,
+    catch_up,
+)
+from deskwise.producers.capture.frame_writer import FrameWriter
+from deskwise.producers.capture.input_filter import InputFilter
 from deskwise.producers.capture.outbox import Outbox
 from deskwise.producers.capture.policy import Policy
-from deskwise.producers.capture.scene import Scene
+from deskwise.producers.capture.screen_grabber import ScreenGrabber
+from deskwise.producers.capture.window_tracker import WindowTracker
 from deskwise.producers.settings import RecorderSettings
 from deskwise.schemas.activity import Label, Pause, Resume, Start, Tick
 
@@ -44,7 +54,7 @@ _TICK, _HEARTBEAT = 0.25, 20.0
 _NEVER = float("inf")
 
 
-class Origin(NamedTuple):
+class SessionOrigin(NamedTuple):
     """Whose work is recorded, and how it will be cut."""
 
     stream: str
@@ -56,13 +66,15 @@ class Origin(NamedTuple):
 class Session:
     """Not safe to share between threads. `advance` does one thing at a time, so that input is never kept waiting."""
 
-    def __init__(self, screen: Screen, tree: Tree, outbox: Outbox, settings: RecorderSettings, origin: Origin) -> None:
+    def __init__(
+        self, screen: DesktopBackend, tree: Tree, outbox: Outbox, settings: RecorderSettings, origin: SessionOrigin
+    ) -> None:
         self._screen, self._tree, self._outbox, self._settings, self._origin = screen, tree, outbox, settings, origin
-        self.scene = Scene(screen, tree, Policy(settings))
-        self._camera = Camera(screen, tree, self.scene)
-        self._film = Film(self._camera, outbox, settings.frame_mb_per_hour)
+        self.tracker = WindowTracker(screen, tree, Policy(settings))
+        self._grabber = ScreenGrabber(screen, tree, self.tracker)
+        self._frame_writer = FrameWriter(self._grabber, outbox, settings.frame_mb_per_hour)
         self._bursts = Bursts(tree, outbox, origin.idle)
-        self._gate = Gate(screen, tree, self.scene, outbox, self._bursts, self._prepare)
+        self._input_filter = InputFilter(screen, tree, self.tracker, outbox, self._bursts, self._prepare)
         self.paused: list[Reason] = []
         self.label: str | None = None
         self._backlog: deque[Input] = deque()
@@ -114,12 +126,12 @@ class Session:
         self._wind_up()
         self.label = text and scrub(text)
         self._outbox.put(Label, time.monotonic(), text=self.label)
-        self._film.restart()
+        self._frame_writer.restart()
 
     def set_allow(self, allow: tuple[str, ...]) -> None:
         self._wind_up()
         self._settings = self._settings.model_copy(update={"allow": allow})
-        self.scene.policy = Policy(self._settings)
+        self.tracker.policy = Policy(self._settings)
         self._begin_afresh(time.monotonic())
 
     def take(self, *events: Input) -> None:
@@ -130,7 +142,7 @@ class Session:
                     self._rearranged_at = event.at
                     self._refresh_due = min(self._refresh_due, event.at + _REFRESH)
                 case Motion():
-                    self._gate.pointer, self._moved_at, self._rest_due = event, event.at, event.at + _REST
+                    self._input_filter.pointer, self._moved_at, self._rest_due = event, event.at, event.at + _REST
                 case Stroke() if "+".join([*event.modifiers, event.key]) == self._settings.pause_key:
                     self.set_paused("user", "user" not in self.paused)
                 case _ if not self.paused:
@@ -142,7 +154,7 @@ class Session:
         self.take()
         now = time.monotonic()
         self._tree.listen()
-        if not self._camera.behind:
+        if not self._grabber.behind:
             self._behind_since = _NEVER
         elif self._behind_since == _NEVER:
             self._behind_since = now
@@ -160,60 +172,60 @@ class Session:
         releases = isinstance(event, Press) and not event.down
         # A late reading would show where this input led, and not where it was given.
         prompt = time.monotonic() - event.at < _PROMPT
-        stale_page = self.scene.browsing and prompt and not releases and event.at - self._refreshed_at > _REREAD
+        stale_page = self.tracker.browsing and prompt and not releases and event.at - self._refreshed_at > _REREAD
         # Typed text needs no check, since it is tied to its page in the end.
         goes_on = releases or (isinstance(event, Stroke) and self._bursts.takes(event))
         checked = not goes_on and not isinstance(event, Wheel)
-        if self._refresh_due != _NEVER or stale_page or (checked and self.scene.left_unannounced()):
+        if self._refresh_due != _NEVER or stale_page or (checked and self.tracker.left_unannounced()):
             self._refresh(event.at)
-        if not goes_on and (sure_at := self.scene.unsure_until) > time.monotonic():
+        if not goes_on and (sure_at := self.tracker.unsure_until) > time.monotonic():
             while (left := sure_at - time.monotonic()) > 0:
                 self._tree.listen(left)
             self._refresh(event.at)
         if self.paused:
             return
         if isinstance(event, Stroke):
-            self._gate.stroke(event)
+            self._input_filter.stroke(event)
             self._rest_due = _NEVER if event.text is not None else event.at + 3 * _SETTLE
         else:
             if isinstance(event, Press):
-                self._gate.press(event)
+                self._input_filter.press(event)
             else:
-                self._gate.wheel(event)
+                self._input_filter.wheel(event)
             # What is under the pointer may change, and the next click may come with no motion.
             self._rest_due = event.at + 3 * _SETTLE
         self._input_at = event.at
-        if (front := self.scene.front) and front.may_change_tab(event):
-            self.scene.doubted.add(front.surface.id)
-            self._camera.doubt(front.box, time.monotonic())
+        if (front := self.tracker.front) and front.may_change_tab(event):
+            self.tracker.doubted.add(front.surface.id)
+            self._grabber.doubt(front.box, time.monotonic())
             self._refresh_due = min(self._refresh_due, time.monotonic() + _SETTLE)
         if self._bursts.window is not None:
             self._worked_at = event.at
 
     def _prepare(self, at: float, app: str, separator: str) -> None:
         if at - self._worked_at > min(_GAP, self._origin.idle) or app != self._app:
-            self._film.restart()
+            self._frame_writer.restart()
         if self._behind_since < at and time.monotonic() - at < _PROMPT:
-            self._camera.look(time.monotonic())
+            self._grabber.look(time.monotonic())
         self._bursts.end(cut_short=False, separator=separator)
-        if self._film.expose(at):
-            self._gate.repeat_popups(at)
+        if self._frame_writer.expose(at):
+            self._input_filter.repeat_popups(at)
         self._worked_at = self._filmed_at = at
         self._app = app
 
     def _begin_afresh(self, now: float) -> None:
-        self._gate.reset()
-        self._film.restart()
+        self._input_filter.reset()
+        self._frame_writer.restart()
         self._refresh(now)
         if not self.paused:
-            self._camera.look(now)
+            self._grabber.look(now)
 
     def _wind_up(self) -> None:
         """Writes the effect of the last input, and the text that is still held back."""
-        if not self.paused and self._film.started and time.monotonic() - self._worked_at < _WATCHFUL:
+        if not self.paused and self._frame_writer.started and time.monotonic() - self._worked_at < _WATCHFUL:
             self._refresh(time.monotonic())
-            self._camera.look(time.monotonic())
-            self._film.expose(time.monotonic())
+            self._grabber.look(time.monotonic())
+            self._frame_writer.expose(time.monotonic())
         self._bursts.end(cut_short=True)
 
     def _mind_faults(self) -> None:
@@ -230,30 +242,30 @@ class Session:
 
     def _next_refresh(self, now: float) -> float:
         attended = now - max(self._input_at, self._moved_at, self._rearranged_at) < _WATCHFUL
-        front = self.scene.front
-        if self.scene.browsing and attended and not self.paused and front and not front.page:
+        front = self.tracker.front
+        if self.tracker.browsing and attended and not self.paused and front and not front.page:
             loading = now - self._rearranged_at < _LIVELY
             return min(self._refresh_due, self._refreshed_at + (_REREAD / 4 if loading else _REREAD))
         return self._refresh_due
 
     def _refresh(self, at: float) -> None:
         self._refresh_due = _NEVER
-        self.scene.refresh()
+        self.tracker.refresh()
         self._refreshed_at = time.monotonic()
-        if self.scene.in_question and (front := self.scene.front):
+        if self.tracker.in_question and (front := self.tracker.front):
             # Input that hasn't been taken yet may have brought this page, and what came before it went to another.
             self._backlog += catch_up(self._screen)
             for event in filter(front.may_change_tab, self._backlog):
-                self.scene.distrust(front, math.nextafter(event.at, _NEVER))
-        self._camera.arrange(self._refreshed_at)
-        if self.scene.layout.locked:
+                self.tracker.distrust(front, math.nextafter(event.at, _NEVER))
+        self._grabber.arrange(self._refreshed_at)
+        if self.tracker.layout.locked:
             self._bursts.end(cut_short=True)
-            self._film.restart()
-        self.set_paused("lock", self.scene.layout.locked)
+            self._frame_writer.restart()
+        self.set_paused("lock", self.tracker.layout.locked)
         if not self.paused:
-            self._gate.follow(at)
+            self._input_filter.follow(at)
             # A field must be described while it exists: Enter may close its dialog before the text is confirmed.
-            if (front := self.scene.front) and front.app:
+            if (front := self.tracker.front) and front.app:
                 self._tree.focus(front.surface)
 
     def _rest(self, now: float) -> None:
@@ -261,13 +273,13 @@ class Session:
         if self._refresh_due != _NEVER:
             self._refresh(now)
         again, self._asked_about = self._asked_about == self._moved_at, self._moved_at
-        if not self._gate.rest(moved=self._moved_at > self._input_at and not again) and not again:
+        if not self._input_filter.rest(moved=self._moved_at > self._input_at and not again) and not again:
             # Chromium answers the first question about a place with a guess, and only then looks.
             self._rest_due = time.monotonic() + _REST
 
     def _next_look(self, now: float) -> float:
         if self._behind_since == _NEVER:
-            unfilmed = self._camera.changed and self._films(now)
+            unfilmed = self._grabber.changed and self._films(now)
             return self._looked_at + _SLOW if unfilmed else _NEVER
         if self._bursts.unread and self._looked_at < self._input_at:
             return max(self._behind_since, self._input_at) + _GLIMPSE
@@ -281,7 +293,7 @@ class Session:
     def _films(self, now: float) -> bool:
         """Whether a change on the screen is worth a frame now. If not, it goes into the one before the next input."""
         since = now - self._worked_at
-        if not self._film.started:
+        if not self._frame_writer.started:
             return False
         if self._bursts.window is not None:
             # A later frame would move time on, and the burst's last record would then seem to be later input.
@@ -294,12 +306,12 @@ class Session:
             return
         self._looked_at = now
         self._bursts.attend()
-        if not self._camera.look(now):
+        if not self._grabber.look(now):
             self._refresh_due, self._looked_at = now + _REFRESH, now - _SETTLE + _REFRESH
             return
         self._behind_since = _NEVER
         if self._films(now):
-            self._film.expose(now)
+            self._frame_writer.expose(now)
             self._filmed_at = now
 
     def _next_tick(self) -> float:

@@ -13,7 +13,17 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_valida
 
 from deskwise.producers.importers.applications import UNKNOWN_APP, is_host, is_shell
 from deskwise.producers.importers.files import Fault, json_lines, lower_keys, read_json
-from deskwise.producers.importers.input_log import Button, Front, Gap, Input, InputLog, Move, Stroke, Wheel, add_move
+from deskwise.producers.importers.input_log import (
+    Input,
+    InputLog,
+    LoggedButton,
+    LoggedFocus,
+    LoggedGap,
+    LoggedMove,
+    LoggedStroke,
+    LoggedWheel,
+    add_move,
+)
 from deskwise.producers.importers.keyboard import Keyboard
 from deskwise.producers.importers.video import find_video
 from deskwise.schemas.activity import MAX_SIDE, Accessible, Box
@@ -55,7 +65,7 @@ class _Metadata(_Fields):
     obs_record_state_timings: dict[str, list[float]] = {}
 
 
-class _Task(_Fields):
+class _TaskFile(_Fields):
     task_name: str | None = None
     description: str | None = None
 
@@ -120,7 +130,7 @@ def read_agentnet(folder: Path, app: str | None) -> InputLog:
     inputs = _inputs(folder / "events.jsonl", clock)
     titles = _add_elements(inputs, folder / "element.jsonl", clock, screen)
     fronts = [
-        Front(clock.video_time(line.time_stamp), app_name(line.top_window_name))
+        LoggedFocus(clock.video_time(line.time_stamp), app_name(line.top_window_name))
         for line in _optional(_TopWindow, folder / "top_window.jsonl")
         if line.top_window_name
     ]
@@ -161,7 +171,7 @@ def _optional(shape: type[F], path: Path) -> Iterator[F]:
 
 
 def _task(path: Path) -> str | None:
-    task = _parse(_Task, path, read_json(path)) if path.exists() else _Task()
+    task = _parse(_TaskFile, path, read_json(path)) if path.exists() else _TaskFile()
     return (task.task_name or "").strip() or (task.description or "").strip() or None
 
 
@@ -199,25 +209,25 @@ def _inputs(path: Path, clock: _Clock) -> list[Input]:
         at, x, y = clock.video_time(event.time_stamp), event.x or 0, event.y or 0
         match event.action, event.button:
             case "move", _:
-                add_move(inputs, Move(at, x, y))
+                add_move(inputs, LoggedMove(at, x, y))
             case "click", ("left" | "middle" | "right") as button:
-                inputs.append(Button(at, x, y, button, bool(event.pressed)))
+                inputs.append(LoggedButton(at, x, y, button, bool(event.pressed)))
             case "scroll", _:
-                inputs.append(Wheel(at, x, y, event.dx, event.dy))
+                inputs.append(LoggedWheel(at, x, y, event.dx, event.dy))
             case "press" | "release", _:
-                inputs.append(Stroke(at, event.name or "", event.action == "press"))
+                inputs.append(LoggedStroke(at, event.name or "", event.action == "press"))
             case "pause", _:
                 paused = event.time_stamp
-                inputs.append(Gap(at))
+                inputs.append(LoggedGap(at))
             case "resume", _ if paused is not None:
                 clock.skip(paused, event.time_stamp)
                 paused = None
     return sorted(inputs, key=lambda each: each.at)
 
 
-def _add_elements(inputs: list[Input], path: Path, clock: _Clock, screen: Box) -> list[Front]:
+def _add_elements(inputs: list[Input], path: Path, clock: _Clock, screen: Box) -> list[LoggedFocus]:
     """Gives each press the control that the tool found there. Returns the windows that it found in their place."""
-    presses = [(each, place) for place, each in enumerate(inputs) if isinstance(each, Button) and each.down]
+    presses = [(each, place) for place, each in enumerate(inputs) if isinstance(each, LoggedButton) and each.down]
     windows, in_step = [], True
     for line in _optional(_Element, path):
         at, control = clock.video_time(line.time_stamp), line.a11y_tree
@@ -233,42 +243,42 @@ def _add_elements(inputs: list[Input], path: Path, clock: _Clock, screen: Box) -
         astray = kind in _ROLES and min(box.left, box.top) < -32 and screen.contains(int(near[0].x), int(near[0].y))
         in_step &= not astray and not (kind == "pane" and name.startswith("Desktop") and box != screen)
         if kind == "window":
-            windows.append(Front(at, "", name, box if in_step else None))
+            windows.append(LoggedFocus(at, "", name, box if in_step else None))
         elif in_step and kind in _ROLES and box.contains(int(near[0].x), int(near[0].y)):
             inputs[near[1]] = near[0]._replace(element=Accessible(role=_ROLES[kind], name=name, box=box))
     return windows
 
 
-def _without_the_tool(inputs: list[Input], fronts: list[Front], platform: str) -> list[Input]:
+def _without_the_tool(inputs: list[Input], fronts: list[LoggedFocus], platform: str) -> list[Input]:
     """Starting and stopping the recording is no part of the task."""
     keyboard, kept = Keyboard(platform), []
     for each in inputs:
         # A click that brings a window to the front is that window's.
         number = bisect_right(fronts, each.at + _POLL_SECONDS, key=lambda front: front.at)
         own = number > 0 and fronts[number - 1].app in _OWN_WINDOWS
-        if isinstance(each, Stroke):
+        if isinstance(each, LoggedStroke):
             if keyboard.take(each) in _OWN_HOTKEYS and min(each.at, inputs[-1].at - each.at) < 3:
                 continue
             own &= each.down
-        if not own or isinstance(each, Move | Gap):
+        if not own or isinstance(each, LoggedMove | LoggedGap):
             kept.append(each)
     return kept
 
 
-def _name_fronts(fronts: list[Front], windows: list[Front], app: str | None) -> list[Front]:
-    named: list[Front] = []
+def _name_fronts(fronts: list[LoggedFocus], windows: list[LoggedFocus], app: str | None) -> list[LoggedFocus]:
+    named: list[LoggedFocus] = []
     for front, following in zip(fronts, [*(front.at for front in fronts[1:]), float("inf")], strict=False):
         first = bisect_left(windows, front.at, key=lambda window: window.at)
         seen = windows[first] if first < len(windows) and windows[first].at < following else front
         name = (app or seen.title[:200] or front.app) if is_host(front.app) else front.app
         if not named or named[-1].app != app_name(name):
-            named.append(Front(front.at if named else 0, app_name(name), seen.title, seen.box))
-    return named or [Front(0, app or UNKNOWN_APP)]
+            named.append(LoggedFocus(front.at if named else 0, app_name(name), seen.title, seen.box))
+    return named or [LoggedFocus(0, app or UNKNOWN_APP)]
 
 
-def _without_the_way_in(fronts: list[Front], inputs: list[Input]) -> list[Front]:
+def _without_the_way_in(fronts: list[LoggedFocus], inputs: list[Input]) -> list[LoggedFocus]:
     """A task that starts at the taskbar belongs to the application that it leads to, where most of it is done."""
-    work = [each.at for each in inputs if isinstance(each, Button | Stroke) and each.down]
+    work = [each.at for each in inputs if isinstance(each, LoggedButton | LoggedStroke) and each.down]
     shares = Counter(max(0, bisect_right(fronts, at, key=lambda front: front.at) - 1) for at in work)
     arrival = next((place for place, front in enumerate(fronts) if not is_shell(front.app)), 0)
     if 2 * sum(shares[place] for place in range(arrival)) >= len(work):

@@ -85,7 +85,7 @@ def detect(path: Path) -> Format:
     raise InputError(f"{path} is in no format that Deskwise imports; see `deskwise import --help`")
 
 
-class Finder:
+class FileFinder:
     """Goes through folders, each file once. In a folder, it passes over hidden files and unknown suffixes."""
 
     def __init__(self) -> None:

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Literal
 
 from deskwise.producers.importers.files import file_digest
-from deskwise.producers.importers.ledger import Item, Ledger, source_of
+from deskwise.producers.importers.ledger import ImportedItem, ImportLedger, source_of
 from deskwise.producers.recording import first_session
 from deskwise.schemas.evidence import Withdrawal
 from deskwise.schemas.names import derive_id
@@ -22,7 +22,7 @@ class Edition:
     from a new `cut` when `idle` changes.
     """
 
-    def __init__(self, ledger: Ledger, path: Path, *, own: bool, app: str | None, idle: float | None) -> None:
+    def __init__(self, ledger: ImportLedger, path: Path, *, own: bool, app: str | None, idle: float | None) -> None:
         self._idle = idle
         session = first_session(path) if own else None
         self._source = derive_id("recording", session) if session else source_of(path)
@@ -38,8 +38,10 @@ class Edition:
             self.replaces = earlier.idle != idle if own else True
             self.cut = earlier.cut + (own and self.replaces)
 
-    def item(self, task: str, app: str) -> Item:
-        return Item(task, self._source, app, "task", self._content, steps=self.session, idle=self._idle, cut=self.cut)
+    def item(self, task: str, app: str) -> ImportedItem:
+        return ImportedItem(
+            task, self._source, app, "task", self._content, steps=self.session, idle=self._idle, cut=self.cut
+        )
 
     def withdrawals(self, tasks: Collection[str]) -> list[Withdrawal]:
         """For the former tasks that these replace."""

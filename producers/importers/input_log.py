@@ -13,13 +13,13 @@ _MOVE_SECONDS = 0.05
 """Of the pointer's path, one point in this long is enough to find it in a picture."""
 
 
-class Move(NamedTuple):
+class LoggedMove(NamedTuple):
     at: float
     x: float
     y: float
 
 
-class Button(NamedTuple):
+class LoggedButton(NamedTuple):
     at: float
     x: float
     y: float
@@ -28,7 +28,7 @@ class Button(NamedTuple):
     element: Accessible | None = None
 
 
-class Wheel(NamedTuple):
+class LoggedWheel(NamedTuple):
     at: float
     x: float
     y: float
@@ -36,14 +36,14 @@ class Wheel(NamedTuple):
     dy: float
 
 
-class Stroke(NamedTuple):
+class LoggedStroke(NamedTuple):
     at: float
     key: str
     """One character, or a key's name as pynput has it. Empty for a character that the tool couldn't name."""
     down: bool
 
 
-class Front(NamedTuple):
+class LoggedFocus(NamedTuple):
     """The window that takes input from now on."""
 
     at: float
@@ -54,13 +54,13 @@ class Front(NamedTuple):
     dialog: bool = False
 
 
-class Gap(NamedTuple):
+class LoggedGap(NamedTuple):
     """Something was done here that the recording doesn't show."""
 
     at: float
 
 
-Input = Move | Button | Wheel | Stroke | Front | Gap
+Input = LoggedMove | LoggedButton | LoggedWheel | LoggedStroke | LoggedFocus | LoggedGap
 
 
 @dataclass(frozen=True)
@@ -78,8 +78,8 @@ class InputLog:
     """By how many seconds a picture may show the screen of a later time than its own."""
 
 
-def add_move(inputs: list[Input], move: Move) -> None:
+def add_move(inputs: list[Input], move: LoggedMove) -> None:
     """Thins the pointer's path, and keeps each place where it rests."""
-    if len(inputs) >= 2 and isinstance(inputs[-1], Move) and move.at - inputs[-2].at < _MOVE_SECONDS:
+    if len(inputs) >= 2 and isinstance(inputs[-1], LoggedMove) and move.at - inputs[-2].at < _MOVE_SECONDS:
         inputs.pop()
     inputs.append(move)

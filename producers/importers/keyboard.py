@@ -2,7 +2,7 @@
 
 import re
 
-from deskwise.producers.importers.input_log import Stroke
+from deskwise.producers.importers.input_log import LoggedStroke
 
 _MODIFIERS = {
     "ctrl": "ctrl", "control": "ctrl", "alt": "alt", "option": "alt", "shift": "shift",
@@ -35,7 +35,7 @@ class Keyboard:
         self._used_at, self._alone = at, False
         return tuple(name for name in _ORDER if name in self._held)
 
-    def take(self, stroke: Stroke) -> str | None:
+    def take(self, stroke: LoggedStroke) -> str | None:
         """A chord, `TYPING`, or None for a key that does nothing by itself."""
         key, alone = stroke.key.lower(), self._alone
         held = self.modifiers(stroke.at)

@@ -20,7 +20,7 @@ _MIGRATIONS = [
 ]
 
 
-class Item(NamedTuple):
+class ImportedItem(NamedTuple):
     """One piece of evidence."""
 
     id: str
@@ -42,26 +42,26 @@ def source_of(path: Path) -> str:
     return sha256(os.fsencode(path.resolve())).hexdigest()[:24]
 
 
-class Ledger:
+class ImportLedger:
     """Changes last only once they are saved, which must follow their delivery."""
 
     def __init__(self, home: Path) -> None:
         self._database = Database(home / "imports.db", _MIGRATIONS)
-        self._items: dict[str, Item] = {}
-        self._by_source: defaultdict[str, dict[str, Item]] = defaultdict(dict)
+        self._items: dict[str, ImportedItem] = {}
+        self._by_source: defaultdict[str, dict[str, ImportedItem]] = defaultdict(dict)
         self._changed: set[str] = set()
         with self._database.reading() as db:
             for row in db.execute("SELECT * FROM imported"):
-                self.put(Item(*row))
+                self.put(ImportedItem(*row))
         self._changed.clear()
 
-    def get(self, id: str) -> Item | None:
+    def get(self, id: str) -> ImportedItem | None:
         return self._items.get(id)
 
-    def of(self, source: str) -> list[Item]:
+    def of(self, source: str) -> list[ImportedItem]:
         return list(self._by_source.get(source, {}).values())
 
-    def put(self, item: Item) -> None:
+    def put(self, item: ImportedItem) -> None:
         if self._items.get(item.id) != item:
             self.remove(item.id)
             self._items[item.id] = self._by_source[item.source][item.id] = item

@@ -10,7 +10,16 @@ import orjson
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
 from deskwise.producers.importers.applications import UNKNOWN_APP
-from deskwise.producers.importers.input_log import Button, Front, Input, InputLog, Move, Stroke, Wheel, add_move
+from deskwise.producers.importers.input_log import (
+    Input,
+    InputLog,
+    LoggedButton,
+    LoggedFocus,
+    LoggedMove,
+    LoggedStroke,
+    LoggedWheel,
+    add_move,
+)
 from deskwise.producers.importers.video import find_video
 from deskwise.schemas.activity import MAX_SIDE, Box
 from deskwise.schemas.errors import InputError
@@ -117,13 +126,13 @@ def _read(db: sqlite3.Connection, folder: Path, app: str | None) -> InputLog:
         x, y = action.mouse_x, action.mouse_y
         match "" if action.disabled else action.name, action.mouse_button_name:
             case "move", _:
-                add_move(inputs, Move(at, x, y))
+                add_move(inputs, LoggedMove(at, x, y))
             case "click", ("left" | "middle" | "right") as button:
-                inputs.append(Button(at, x, y, button, action.mouse_pressed))
+                inputs.append(LoggedButton(at, x, y, button, action.mouse_pressed))
             case "scroll", _:
-                inputs.append(Wheel(at, x, y, action.mouse_dx, action.mouse_dy))
+                inputs.append(LoggedWheel(at, x, y, action.mouse_dx, action.mouse_dy))
             case "press" | "release", _:
-                inputs.append(Stroke(at, _key(action), action.name == "press"))
+                inputs.append(LoggedStroke(at, _key(action), action.name == "press"))
         match action.structural_observation:
             case {"process": {"process_name": str(name)}}:
                 process = process or name[:200]
@@ -156,8 +165,8 @@ def _key(action: _Action) -> str:
 
 def _without_the_stop(inputs: list[Input]) -> list[Input]:
     """A recording is stopped by typing a word, or with Ctrl+C in the tool's terminal."""
-    presses = [each for each in inputs if isinstance(each, Stroke | Button) and each.down]
-    keys = [each.key if isinstance(each, Stroke) else "" for each in presses]
+    presses = [each for each in inputs if isinstance(each, LoggedStroke | LoggedButton) and each.down]
+    keys = [each.key if isinstance(each, LoggedStroke) else "" for each in presses]
     if keys[-len(_STOP_WORD) :] == list(_STOP_WORD):
         return [each for each in inputs if each.at < presses[-len(_STOP_WORD)].at]
     if len(keys) >= 2 and keys[-2].startswith("ctrl") and keys[-1] in ("c", "\x03"):
@@ -165,17 +174,17 @@ def _without_the_stop(inputs: list[Input]) -> list[Input]:
     return inputs
 
 
-def _fronts(windows: list[_Window], inputs: list[Input], start: float, app: str | None) -> list[Front]:
+def _fronts(windows: list[_Window], inputs: list[Input], start: float, app: str | None) -> list[LoggedFocus]:
     """The tool keeps no application's name with a window, but a title mostly ends in it."""
     windows = sorted((each for each in windows if each.width > 0 and each.height > 0), key=lambda each: each.timestamp)
-    first_work = next((each.at for each in inputs if isinstance(each, Button | Stroke)), 0)
+    first_work = next((each.at for each in inputs if isinstance(each, LoggedButton | LoggedStroke)), 0)
     used = [each for each in windows if each.timestamp - start <= first_work][-1:]
     used += [each for each in windows if each.timestamp - start > first_work]
     named = (each.title.replace(" — ", " - ").rpartition(" - ") for each in used)
     app = app_name(app or next((name[:200] for _, dash, name in named if dash and name.strip()), UNKNOWN_APP))
     ids: dict[str, int] = {}
     fronts = [
-        Front(
+        LoggedFocus(
             each.timestamp - start if place else 0,
             app,
             each.title,
@@ -186,4 +195,4 @@ def _fronts(windows: list[_Window], inputs: list[Input], start: float, app: str 
         )
         for place, each in enumerate(used)
     ]
-    return fronts or [Front(0, app)]
+    return fronts or [LoggedFocus(0, app)]

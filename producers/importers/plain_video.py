@@ -13,7 +13,7 @@ import numpy as np
 from pydantic import BaseModel, Field
 
 from deskwise.privacy.text import is_sensitive_caption
-from deskwise.producers.importers.screenshots import Darkroom, as_image
+from deskwise.producers.importers.screenshots import ImportRedactor, as_image
 from deskwise.producers.importers.video import Video
 from deskwise.schemas.entry import Action, Element, Plan, Step
 from deskwise.schemas.errors import DeskwiseError, InputError
@@ -47,7 +47,7 @@ class _Change(BaseModel):
     effect: str | None = Field(None, max_length=500)
 
 
-class _Task(BaseModel):
+class _VideoTask(BaseModel):
     title: str = Field(min_length=1, max_length=200)
     workflow: str = Field("", max_length=1000)
 
@@ -83,15 +83,15 @@ def read_video(
     at = datetime.fromtimestamp(max(0, path.stat().st_mtime), UTC)
     with closing(Video(path)) as video:
         pictures = keyframes(video, progress)
-        before, part = as_image(Darkroom(_CHARACTERS).clear(next(pictures), None).pixels), 0
+        before, part = as_image(ImportRedactor(_CHARACTERS).clear(next(pictures), None).pixels), 0
         while not video.ended:
-            darkroom = Darkroom(_CHARACTERS)
+            redactor = ImportRedactor(_CHARACTERS)
             steps: list[Step] = []
             shots: list[Shot] = []
             images: dict[str, Image] = {}
             try:
                 for picture in islice(pictures, _MOST_KEYFRAMES):
-                    after = as_image(darkroom.clear(picture, None).pixels)
+                    after = as_image(redactor.clear(picture, None).pixels)
                     data = {"application": app, "steps_so_far": [step.description for step in steps[-5:]]}
                     change = model.ask("video step", _instructions("video_step.txt"), data, _Change, [before, after])
                     if change.matters and change.action and change.description:
@@ -102,7 +102,7 @@ def read_video(
                 if not steps:
                     continue
                 told = {"application": app, "steps": [step.description for step in steps]}
-                task = model.ask("video task", _instructions("video_task.txt"), told, _Task)
+                task = model.ask("video task", _instructions("video_task.txt"), told, _VideoTask)
             except DeskwiseError as error:
                 raise InputError(f"{path}: {error}") from None
             if placeholders:  # Nothing says where in a picture a typed value stands.

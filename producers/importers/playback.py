@@ -11,7 +11,16 @@ import cv2
 import numpy as np
 
 from deskwise.privacy.text import scrub
-from deskwise.producers.importers.input_log import Button, Front, Gap, Input, InputLog, Move, Stroke, Wheel
+from deskwise.producers.importers.input_log import (
+    Input,
+    InputLog,
+    LoggedButton,
+    LoggedFocus,
+    LoggedGap,
+    LoggedMove,
+    LoggedStroke,
+    LoggedWheel,
+)
 from deskwise.producers.importers.keyboard import TYPING, Keyboard
 from deskwise.producers.importers.steadying import Steadier
 from deskwise.producers.importers.video import Video
@@ -63,7 +72,7 @@ def play(
 ) -> Iterator[Activity]:
     """Streams, with a few pictures in memory. `session` also names the stream."""
     with closing(Video(log.video)) as video:
-        work = [each.at for each in log.inputs if isinstance(each, Button | Wheel | Stroke)]
+        work = [each.at for each in log.inputs if isinstance(each, LoggedButton | LoggedWheel | LoggedStroke)]
         if not work or work[-1] < 0:
             raise InputError(f"{log.video.parent} has no click or key during its video; record the task again")
         if work[-1] > video.seconds + _WATCH_SECONDS:
@@ -86,7 +95,7 @@ class _Playback:
         self._looked_at = self._full_at = self._worked_at = self._stirred_at = -math.inf
         self._glimpse: Pixels | None = None
         self._trail: deque[tuple[float, Point]] = deque()
-        self._rest: Move | None = None
+        self._rest: LoggedMove | None = None
         self._clicked: Point | None = None
         self._pressed = False
         self._switched = False
@@ -96,7 +105,7 @@ class _Playback:
     def run(self, progress: Callable[[float], None]) -> Iterator[Activity]:
         self._put(Start, 0, platform=self._log.platform.lower(), idle=self._limits.idle)
         self._name_task()
-        presses = [each.at for each in self._log.inputs if isinstance(each, Button | Stroke) and each.down]
+        presses = [each.at for each in self._log.inputs if isinstance(each, LoggedButton | LoggedStroke) and each.down]
         for each in self._log.inputs:
             coming = bisect_left(presses, each.at)
             self._watch(min([each.at, *map(self._lead, presses[coming : coming + 1])]))
@@ -133,34 +142,34 @@ class _Playback:
 
     def _take(self, each: Input) -> None:
         match each:
-            case Move():
+            case LoggedMove():
                 self._rest, self._stirred_at = each, each.at
                 point = self._point(each.x, each.y)
                 if self._clicked is None or math.dist(point, self._clicked) > 24:
                     self._trail.append((each.at, point))
-            case Front():
+            case LoggedFocus():
                 self._switched, self._typing = True, False
                 fields = {"app": each.app, "id": each.id, "title": scrub(each.title[:500]), "dialog": each.dialog}
                 self._put(Window, each.at, box=self._box(each.box), **fields)
-            case Gap():
+            case LoggedGap():
                 self._gap(each.at)
-            case Button():
+            case LoggedButton():
                 self._button(each)
-            case Wheel():
+            case LoggedWheel():
                 x, y = self._point(each.x, each.y)
                 dx, dy = (int(math.copysign(math.ceil(abs(turn)), turn)) for turn in (each.dx, each.dy))
                 if self._shows((x, y)) and (dx or dy):
                     held = self._keyboard.modifiers(each.at)
                     self._before(each.at, look=each.at - self._worked_at > _ANSWER_SECONDS)
                     self._put(Pointer, each.at, action="scroll", x=x, y=y, dx=dx, dy=dy, modifiers=held)
-            case Stroke():
+            case LoggedStroke():
                 self._stroke(each)
 
     def _gap(self, at: float) -> None:
         self._put(Pause, at, reason="user")
         self._put(Resume, at)
 
-    def _button(self, button: Button) -> None:
+    def _button(self, button: LoggedButton) -> None:
         x, y = point = self._point(button.x, button.y)
         fields = {"x": x, "y": y, "button": button.button, "modifiers": self._keyboard.modifiers(button.at)}
         if not button.down:
@@ -179,7 +188,7 @@ class _Playback:
         self._pressed, self._clicked = button.down and self._shows(point), point
         self._trail.clear()
 
-    def _stroke(self, stroke: Stroke) -> None:
+    def _stroke(self, stroke: LoggedStroke) -> None:
         chord = self._keyboard.take(stroke)
         if chord == TYPING or (chord == "backspace" and self._typing):
             going_on = self._typing and stroke.at - self._worked_at < self._limits.idle

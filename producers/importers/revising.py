@@ -8,32 +8,32 @@ from typing import Literal, NamedTuple
 
 from deskwise.producers.importers.documents import Written
 from deskwise.producers.importers.files import Fault
-from deskwise.producers.importers.ledger import Item, Ledger
+from deskwise.producers.importers.ledger import ImportedItem, ImportLedger
 from deskwise.schemas.evidence import Withdrawal
 from deskwise.schemas.names import derive_id
 
 
-class Verdict(NamedTuple):
+class ImportDecision(NamedTuple):
     change: Literal["new", "revised", "unchanged"]
     written: Written
-    item: Item
+    item: ImportedItem
     """For the ledger, once `written` is on its way."""
 
 
 class Reviser:
     """For one import, of any number of files. Each verdict must be put in the ledger before the next is asked for."""
 
-    def __init__(self, ledger: Ledger) -> None:
+    def __init__(self, ledger: ImportLedger) -> None:
         self._ledger = ledger
-        self._met: dict[str, tuple[Item, str]] = {}
+        self._met: dict[str, tuple[ImportedItem, str]] = {}
 
-    def revise(self, source: str, found: Iterable[Written | Fault]) -> Iterator[Verdict | Withdrawal | Fault]:
+    def revise(self, source: str, found: Iterable[Written | Fault]) -> Iterator[ImportDecision | Withdrawal | Fault]:
         """A document with an id is known by it. One without is known by its content, its title or its steps.
 
         Those without an id that the file no longer has are withdrawn, unless a part of the file was unreadable.
         """
         former = {item.content: item for item in self._ledger.of(source) if item.kind == "unnamed"}
-        changed: dict[str, tuple[Written, Item]] = {}
+        changed: dict[str, tuple[Written, ImportedItem]] = {}
         faulty = False
         for each in found:
             if isinstance(each, Fault):
@@ -69,26 +69,26 @@ class Reviser:
         for old in () if faulty else gone.values():
             yield Withdrawal(id=old.id, app=old.app, at=datetime.now(UTC))
 
-    def _unclaimed(self, item: Item) -> Item:
+    def _unclaimed(self, item: ImportedItem) -> ImportedItem:
         """Its content gives its id, so a copy is no second entry. But that id may have been revised since."""
         while (known := self._ledger.get(item.id)) and known.content != item.content:
             item = item._replace(id=derive_id(item.id, "again"))
         return item
 
-    def _judge(self, written: Written, item: Item) -> Verdict | Fault:
+    def _judge(self, written: Written, item: ImportedItem) -> ImportDecision | Fault:
         first, place = self._met.setdefault(item.id, (item, written.place))
         if first.content != item.content:
             return Fault(f"{written.place} has the same id as {place}, but other content; give it an id of its own")
         known = self._ledger.get(item.id)
         written = written._replace(document=written.document.model_copy(update={"id": item.id}))
-        return Verdict(
+        return ImportDecision(
             "new" if not known else "unchanged" if known.content == item.content else "revised", written, first
         )
 
 
-def _item(source: str, written: Written) -> Item:
+def _item(source: str, written: Written) -> ImportedItem:
     document = written.document
-    return Item(
+    return ImportedItem(
         id=document.id,
         source=source,
         app=document.app,

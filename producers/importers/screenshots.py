@@ -20,7 +20,7 @@ _WIDEST = 1280
 """Of a kept picture. It then fits in one Kafka record, whatever it shows."""
 
 
-class Cleared(NamedTuple):
+class RedactedPicture(NamedTuple):
     pixels: Pixels
     label: str | None
     """What is written at the point."""
@@ -33,7 +33,7 @@ def as_image(pixels: Pixels) -> Image:
     return as_jpeg(pixels, 70)
 
 
-class Darkroom:
+class ImportRedactor:
     """For the pictures of one recording, which share most of their lines."""
 
     def __init__(self, characters: int) -> None:
@@ -42,7 +42,7 @@ class Darkroom:
         self._ocr = Ocr()
         self._censor = Censor(self._ocr)
 
-    def clear(self, pixels: Pixels, point: Point | None) -> Cleared:
+    def clear(self, pixels: Pixels, point: Point | None) -> RedactedPicture:
         whole = boxes.extent(pixels)
         screen = Screen(pixels, whole, self._ocr)
         point = point if point and whole.contains(*point) else None
@@ -50,4 +50,4 @@ class Darkroom:
         cleared = self._censor.clear(pixels, screen.parts, Box(*point, 1, 1) if point else whole, [], [])
         text = screen.control_at(point).text if point else None
         shown = text and is_wordy(text.text) and self._censor.harmless(pixels, screen.parts, text.box)
-        return Cleared(cleared, scrub_reading(plain(shown))[:80] if shown else None)
+        return RedactedPicture(cleared, scrub_reading(plain(shown))[:80] if shown else None)

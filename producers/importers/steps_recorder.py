@@ -12,7 +12,7 @@ from deskwise.privacy.text import scrub
 from deskwise.producers.importers.applications import UNKNOWN_APP, is_host, is_shell
 from deskwise.producers.importers.documents import Written, write_up
 from deskwise.producers.importers.files import Fault, parse_xml
-from deskwise.producers.importers.screenshots import Darkroom, as_image
+from deskwise.producers.importers.screenshots import ImportRedactor, as_image
 from deskwise.producers.importers.zips import open_zip
 from deskwise.producers.small_files import read_bytes
 from deskwise.schemas.entry import Action, Step
@@ -162,14 +162,14 @@ def _screenshot(action: Element, parts: dict[str, bytes]) -> Pixels | None:
 
 
 def _illustrate(found: Written, actions: list[Element], told: list[str], parts: dict[str, bytes]) -> Written:
-    darkroom, steps = Darkroom(_CHARACTERS), []
+    redactor, steps = ImportRedactor(_CHARACTERS), []
     images: dict[str, Image] = {}
     for action, description in zip(actions, told, strict=True):
         step = _step(action, scrub(description))
         if (picture := _screenshot(action, parts)) is not None:
             clicks = step.action in ("click", "double_click", "right_click")
             whole = action.findtext("screencoordsxywh", "").endswith(f",{picture.shape[1]},{picture.shape[0]}")
-            cleared = darkroom.clear(picture, _point(action) if clicks and whole else None)
+            cleared = redactor.clear(picture, _point(action) if clicks and whole else None)
             image = as_image(cleared.pixels)
             images[image.hash] = image
             step = step.model_copy(update={"image": image.hash, "target": step.target or cleared.label})

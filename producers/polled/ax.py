@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from deskwise.producers.capture.desktop import Surface
-from deskwise.producers.polled.tree import Control
+from deskwise.producers.polled.tree import NativeControl
 from deskwise.schemas.activity import Box
 from deskwise.schemas.errors import UnavailableError
 
@@ -33,19 +33,19 @@ class AxControls:
         self._system = api.AXUIElementCreateSystemWide()
         api.AXUIElementSetMessagingTimeout(self._system, _TIMEOUT)
 
-    def at(self, x: int, y: int) -> Control | None:
+    def at(self, x: int, y: int) -> NativeControl | None:
         error, handle = self._api.AXUIElementCopyElementAtPosition(self._system, x, y, None)
         return None if error else self.describe(handle)
 
-    def focused(self) -> Control | None:
+    def focused(self) -> NativeControl | None:
         return self.describe(self._read(self._system, "AXFocusedUIElement"))
 
-    def describe(self, handle: Any) -> Control | None:
+    def describe(self, handle: Any) -> NativeControl | None:
         if not (role := self._read(handle, "AXRole")):
             return None
         label = self._read(self._read(handle, "AXTitleUIElement"), "AXValue")
         secure = self._read(handle, "AXSubrole") == "AXSecureTextField"
-        return Control(
+        return NativeControl(
             key=handle,
             handle=handle,
             pid=self._api.AXUIElementGetPid(handle, None)[1],
@@ -62,12 +62,12 @@ class AxControls:
         value = self._read(handle, "AXValue")
         return None if value is None else str(value)
 
-    def fields(self, window: Surface) -> list[Control] | None:
+    def fields(self, window: Surface) -> list[NativeControl] | None:
         if not (root := self._window(window)):
             return None
         return [control for control in map(self.describe, self._find(root, "AXTextField")) if control]
 
-    def page(self, window: Surface) -> tuple[Control, str] | None:
+    def page(self, window: Surface) -> tuple[NativeControl, str] | None:
         handle = next(self._find(self._window(window), "AXWebArea"), None)
         document, address = self.describe(handle), self._read(handle, "AXURL")
         return (document, str(address.absoluteString())) if document and address else None

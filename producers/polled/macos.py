@@ -9,7 +9,7 @@ import numpy as np
 
 from deskwise.producers.capture.desktop import Surface
 from deskwise.producers.capture.regions import bounds
-from deskwise.producers.polled.screen import Snapshot
+from deskwise.producers.polled.screen import SystemState
 from deskwise.schemas.activity import Box
 from deskwise.schemas.errors import DeskwiseError
 from deskwise.schemas.frames import Pixels
@@ -44,7 +44,7 @@ class MacSystem:
             if not granted:
                 raise DeskwiseError(f"{name} isn't permitted; allow it in System Settings, under Privacy & Security")
 
-    def snapshot(self) -> Snapshot:
+    def snapshot(self) -> SystemState:
         screens = monitors(self._quartz)
         surfaces: list[Surface] = []
         for info in reversed(self._windows()):
@@ -67,7 +67,7 @@ class MacSystem:
             )
         session = self._quartz.CGSessionCopyCurrentDictionary() or {}
         locked = session.get("CGSSessionScreenIsLocked") or not session.get("kCGSSessionOnConsoleKey") or not screens
-        return Snapshot(desktop_bounds(screens), surfaces, bool(locked))
+        return SystemState(desktop_bounds(screens), surfaces, bool(locked))
 
     def foreground(self) -> int | None:
         front = (info for info in self._windows() if info["kCGWindowLayer"] in (0, _MODAL_LEVEL))

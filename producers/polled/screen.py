@@ -8,7 +8,7 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from deskwise.producers.capture.desktop import Input, Layout, Motion, Press, Rearranged, Stroke, Surface, Wheel
+from deskwise.producers.capture.desktop import Input, Motion, Press, Rearranged, Stroke, Surface, Wheel, WindowLayout
 from deskwise.producers.capture.regions import overlap
 from deskwise.schemas.activity import MAX_SIDE, Box
 from deskwise.schemas.errors import DeskwiseError
@@ -22,7 +22,7 @@ _MOST_WAITING = 10_000
 _BLOCK = 128
 
 
-class Snapshot(NamedTuple):
+class SystemState(NamedTuple):
     """In the system's coordinates, which are negative on a monitor left of the main one or above it."""
 
     bounds: Box
@@ -32,7 +32,7 @@ class Snapshot(NamedTuple):
 
 
 class System(Protocol):
-    def snapshot(self) -> Snapshot: ...
+    def snapshot(self) -> SystemState: ...
 
     def foreground(self) -> int | None:
         """The window that has the keyboard. Called from the input hook, so it must not wait on an application."""
@@ -86,12 +86,12 @@ class PolledScreen:
     def wake(self) -> None:
         self._inputs.put(None)
 
-    def layout(self) -> Layout:
+    def layout(self) -> WindowLayout:
         self.rearranged()
         self._changed = False
         (left, top, width, height), surfaces, locked = self._snapshot
         moved = [s._replace(box=shift(s.box, -left, -top), inner=shift(s.inner, -left, -top)) for s in surfaces]
-        return Layout(min(width, MAX_SIDE), min(height, MAX_SIDE), moved, self._active, locked)
+        return WindowLayout(min(width, MAX_SIDE), min(height, MAX_SIDE), moved, self._active, locked)
 
     def rearranged(self) -> bool:
         before, active = self._snapshot, self._active

@@ -12,7 +12,7 @@ from deskwise.schemas.activity import Accessible, Box
 _MOST_SECRETS = 256
 
 
-class Control(NamedTuple):
+class NativeControl(NamedTuple):
     """In the system's coordinates."""
 
     key: Hashable
@@ -28,27 +28,27 @@ class Control(NamedTuple):
     checked: bool
 
 
-class Controls(Protocol):
+class NativeControls(Protocol):
     """Each answers None when the element has gone or its application is busy."""
 
-    def at(self, x: int, y: int) -> Control | None: ...
+    def at(self, x: int, y: int) -> NativeControl | None: ...
 
-    def focused(self) -> Control | None: ...
+    def focused(self) -> NativeControl | None: ...
 
-    def describe(self, handle: Any) -> Control | None: ...
+    def describe(self, handle: Any) -> NativeControl | None: ...
 
     def value(self, handle: Any) -> str | None: ...
 
-    def fields(self, window: Surface) -> list[Control] | None: ...
+    def fields(self, window: Surface) -> list[NativeControl] | None: ...
 
-    def page(self, window: Surface) -> tuple[Control, str] | None:
+    def page(self, window: Surface) -> tuple[NativeControl, str] | None:
         """A browser's document, and its address."""
 
     def title(self, window: Surface) -> str | None: ...
 
 
 class PolledTree(Tree):
-    def __init__(self, controls: Controls, origin: Callable[[], tuple[int, int]]) -> None:
+    def __init__(self, controls: NativeControls, origin: Callable[[], tuple[int, int]]) -> None:
         self._controls, self._origin = controls, origin
         self._secrets: dict[Hashable, tuple[int, Any]] = {}
         """Fields that have been secret, which they stay when revealed: their window, and their handle."""
@@ -100,11 +100,11 @@ class PolledTree(Tree):
     def title(self, window: Surface) -> str | None:
         return self._controls.title(window)
 
-    def _place(self, control: Control) -> Box | None:
+    def _place(self, control: NativeControl) -> Box | None:
         left, top = self._origin()
         return control.box and shift(control.box, -left, -top)
 
-    def _field(self, window: Surface, control: Control) -> Field:
+    def _field(self, window: Surface, control: NativeControl) -> Field:
         personal = control.editable and any(map(is_sensitive_caption, (control.name, control.description)))
         secret = control.role == "password text" or personal or control.key in self._secrets
         if secret:

@@ -4,7 +4,7 @@ from ctypes import wintypes
 from typing import Any
 
 from deskwise.producers.capture.desktop import Surface
-from deskwise.producers.polled.tree import Control
+from deskwise.producers.polled.tree import NativeControl
 from deskwise.schemas.activity import Box
 
 _ROLES = {
@@ -29,19 +29,19 @@ class UiaControls:
         self._failures = (failure, ValueError)
         automation.ConnectionTimeout = automation.TransactionTimeout = _TIMEOUT_MS
 
-    def at(self, x: int, y: int) -> Control | None:
+    def at(self, x: int, y: int) -> NativeControl | None:
         try:
             return self.describe(self._automation.ElementFromPoint(wintypes.POINT(x, y)))
         except self._failures:
             return None
 
-    def focused(self) -> Control | None:
+    def focused(self) -> NativeControl | None:
         try:
             return self.describe(self._automation.GetFocusedElement())
         except self._failures:
             return None
 
-    def describe(self, handle: Any) -> Control | None:
+    def describe(self, handle: Any) -> NativeControl | None:
         try:
             kind, edges, read = (
                 handle.CurrentControlType,
@@ -49,7 +49,7 @@ class UiaControls:
                 handle.GetCurrentPropertyValue,
             )
             box = Box(edges.left, edges.top, edges.right - edges.left, edges.bottom - edges.top)
-            return Control(
+            return NativeControl(
                 key=tuple(handle.GetRuntimeId()),
                 handle=handle,
                 pid=handle.CurrentProcessId,
@@ -70,7 +70,7 @@ class UiaControls:
         except self._failures:
             return None
 
-    def fields(self, window: Surface) -> list[Control] | None:
+    def fields(self, window: Surface) -> list[NativeControl] | None:
         try:
             found = self._automation.ElementFromHandle(window.id).FindAll(_DESCENDANTS, self._showing(_EDIT))
             handles = [found.GetElement(at) for at in range(min(found.Length, _MOST_FIELDS))] if found else []
@@ -78,7 +78,7 @@ class UiaControls:
             return None
         return [control for control in map(self.describe, handles) if control]
 
-    def page(self, window: Surface) -> tuple[Control, str] | None:
+    def page(self, window: Surface) -> tuple[NativeControl, str] | None:
         try:
             handle = self._automation.ElementFromHandle(window.id).FindFirst(_DESCENDANTS, self._showing(_DOCUMENT))
         except self._failures:

@@ -9,7 +9,7 @@ from typing import Any, Literal
 import numpy as np
 
 from deskwise.producers.capture.desktop import Surface
-from deskwise.producers.polled.screen import Snapshot
+from deskwise.producers.polled.screen import SystemState
 from deskwise.schemas.activity import Box
 from deskwise.schemas.frames import Pixels
 from deskwise.schemas.names import app_name
@@ -28,17 +28,17 @@ _MOST_WINDOWS = 10_000
 class WindowsSystem:
     """`dll` is `ctypes.windll` or one like it, and `camera` makes an `mss.MSS`."""
 
-    def __init__(self, dll: Any, camera: Any) -> None:
+    def __init__(self, dll: Any, grabber: Any) -> None:
         self._user, self._kernel, self._dwm, self._version = dll.user32, dll.kernel32, dll.dwmapi, dll.version
         # Without this, boxes and clicks are scaled on a monitor at 150% while pixels are not.
         self._user.SetProcessDpiAwarenessContext(wintypes.HANDLE(_PER_MONITOR_AWARE_V2))
         for name in ("FindWindowExW", "GetForegroundWindow", "GetWindow", "OpenInputDesktop"):
             getattr(self._user, name).restype = wintypes.HANDLE
         self._kernel.OpenProcess.restype = wintypes.HANDLE
-        self._camera = camera()
+        self._grabber = grabber()
         self._file_version = functools.lru_cache(64)(self._read_file_version)
 
-    def snapshot(self) -> Snapshot:
+    def snapshot(self) -> SystemState:
         handles: list[int] = []
         # EnumWindows would leave out the shell's own layers, where notifications are.
         while len(handles) < _MOST_WINDOWS and (
@@ -52,7 +52,7 @@ class WindowsSystem:
                 surfaces[at] = surface._replace(owner=kin[-1] if kin and surface.kind != "window" else None)
         front = next((surface.names for surface in surfaces if surface.id == self.foreground()), ())
         locked = front == ("lockapp",) or self._on_secure_desktop()
-        return Snapshot(Box(*map(self._user.GetSystemMetrics, _VIRTUAL_SCREEN)), surfaces, locked)
+        return SystemState(Box(*map(self._user.GetSystemMetrics, _VIRTUAL_SCREEN)), surfaces, locked)
 
     def foreground(self) -> int | None:
         return self._user.GetForegroundWindow() or None
@@ -61,7 +61,7 @@ class WindowsSystem:
         from mss import ScreenShotError
 
         try:
-            return np.frombuffer(self._camera.grab(box._asdict()).raw, np.uint8).reshape(box.height, box.width, 4)
+            return np.frombuffer(self._grabber.grab(box._asdict()).raw, np.uint8).reshape(box.height, box.width, 4)
         except ScreenShotError:  # The secure desktop has just come up.
             return None
 

@@ -22,7 +22,7 @@ ICON_SIZE = 32
 _FORGET_MINUTES = 15
 
 
-class Item(NamedTuple):
+class MenuItem(NamedTuple):
     text: str
     action: Callable[[Path], object] | None
     """Takes the data folder. None greys the item out."""
@@ -45,20 +45,20 @@ def summary(status: Status) -> str:
     return f"Deskwise: {status.summary}"
 
 
-def items(status: Status) -> list[Item]:
+def items(status: Status) -> list[MenuItem]:
     """Always the same items in the same places, so that a click on a menu that is out of date does what it says."""
     held = {"user", "agent"} & set(status.paused)
     return [
-        Item(summary(status), None),
-        Item("Pause", None if "user" in held else lambda home: send(home, "pause")),
-        Item("Resume", (lambda home: send(home, "resume")) if held else None),
-        Item("Label a task…", _label),
-        Item("End the task", (lambda home: send(home, "label")) if status.label else None),
-        Item(f"Forget the last {_FORGET_MINUTES} minutes", _forget),
+        MenuItem(summary(status), None),
+        MenuItem("Pause", None if "user" in held else lambda home: send(home, "pause")),
+        MenuItem("Resume", (lambda home: send(home, "resume")) if held else None),
+        MenuItem("Label a task…", _label),
+        MenuItem("End the task", (lambda home: send(home, "label")) if status.label else None),
+        MenuItem(f"Forget the last {_FORGET_MINUTES} minutes", _forget),
     ]
 
 
-def choose(item: Item, home: Path) -> None:
+def choose(item: MenuItem, home: Path) -> None:
     """Returns at once, since an action may wait for a dialog."""
 
     def act() -> None:

@@ -15,7 +15,7 @@ from deskwise.schemas.errors import DeskwiseError
 _POLL = 0.5
 
 
-def _entry(item: menu.Item, home: Path) -> Any:
+def _entry(item: menu.MenuItem, home: Path) -> Any:
     return pystray.MenuItem(item.text, lambda: menu.choose(item, home), enabled=bool(item.action))
 
 

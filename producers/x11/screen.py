@@ -16,7 +16,7 @@ from Xlib import X
 from Xlib.ext import damage
 from Xlib.protocol import rq
 
-from deskwise.producers.capture.desktop import Input, Layout, Motion, Rearranged, Surface
+from deskwise.producers.capture.desktop import Input, Motion, Rearranged, Surface, WindowLayout
 from deskwise.producers.x11.display import connect, connected
 from deskwise.producers.x11.keymap import Keymap
 from deskwise.producers.x11.lock import LockWatch
@@ -63,7 +63,7 @@ class X11Screen:
         self._waker.setblocking(False)
         self._damages: dict[int, int] = {}
         self._drawn: set[int] = set()
-        self._camera: tuple[tuple[int, ...], Any] | None = None
+        self._grabber: tuple[tuple[int, ...], Any] | None = None
         self._versions: dict[Path, str | None] = {}
         self._news = self._moving = False
 
@@ -93,7 +93,7 @@ class X11Screen:
         with suppress(OSError):  # It is awake already, or closed.
             self._waker.send(b"!")
 
-    def layout(self) -> Layout:
+    def layout(self) -> WindowLayout:
         with connected():
             self._composited = bool(self._display.get_selection_owner(self._compositor))
             focus = self._focus()
@@ -107,7 +107,7 @@ class X11Screen:
             s.kind == "menu" and s.owner is None and s.box.width >= width and s.box.height >= height
             for s in surfaces[-1:]
         )
-        return Layout(min(width, MAX_SIDE), min(height, MAX_SIDE), surfaces, active, self._lock.locked or covered)
+        return WindowLayout(min(width, MAX_SIDE), min(height, MAX_SIDE), surfaces, active, self._lock.locked or covered)
 
     def rearranged(self) -> bool:
         with connected():
@@ -165,7 +165,7 @@ class X11Screen:
 
     def close(self) -> None:
         parts: list[Any] = [self._tap, self._lock, self._waker, self._woken, self._display]
-        for part in parts + ([self._camera[1]] if self._camera else []):
+        for part in parts + ([self._grabber[1]] if self._grabber else []):
             with suppress(Xlib.error.ConnectionClosedError, OSError, mss.ScreenShotError):
                 part.close()
 
@@ -177,11 +177,11 @@ class X11Screen:
         return bytes(window.get_image(x - border, y - border, box.width, box.height, X.ZPixmap, 0xFFFFFFFF).data)
 
     def _screen_pixels(self, box: Box) -> bytearray:
-        if not self._camera or self._camera[0] != self._windows.size:
-            if self._camera:
-                self._camera[1].close()
-            self._camera = self._windows.size, mss.MSS()
-        pixels: bytearray = self._camera[1].grab(box._asdict()).raw
+        if not self._grabber or self._grabber[0] != self._windows.size:
+            if self._grabber:
+                self._grabber[1].close()
+            self._grabber = self._windows.size, mss.MSS()
+        pixels: bytearray = self._grabber[1].grab(box._asdict()).raw
         return pixels
 
     def _drain(self) -> None:

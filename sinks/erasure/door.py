@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from deskwise.schemas.activity import Activity, Event, Key, Label, Notice, Pause, Pointer, Start, Typing, Window
 from deskwise.schemas.dead_letter import DeadLetter
 from deskwise.schemas.errors import FormatError
-from deskwise.schemas.topics import DECODERS, Message, Topic, to_message
+from deskwise.schemas.topics import DECODERS, Topic, TopicMessage, to_message
 from deskwise.schemas.wire import Record
 from deskwise.sinks.erasure.erased import Erased, Origin, images_of
 
@@ -33,11 +33,11 @@ class Door:
         self._sessions: dict[str, _Session] = {}
         self._quiet = quiet
 
-    def admit(self, messages: Sequence[Message]) -> Sequence[Message]:
+    def admit(self, messages: Sequence[TopicMessage]) -> Sequence[TopicMessage]:
         """Those that may be written. New activity loses an erased text and goes on, so its task is still learned."""
         if not any(message.topic in _GUARDED for message in messages) or not (erased := self._erased()):
             return messages
-        admitted: list[Message] = []
+        admitted: list[TopicMessage] = []
         unwanted: set[str] = set()
         wanted: set[str] = set()
         for message in messages:

@@ -2,7 +2,7 @@
 
 from deskwise.schemas.evidence import RunResult
 from deskwise.schemas.feedback import RunStep
-from deskwise.schemas.topics import Message, Topic, to_message
+from deskwise.schemas.topics import Topic, TopicMessage, to_message
 from deskwise.sinks.batching import batches
 from deskwise.sinks.erasure.survey import own_images
 from deskwise.sinks.stores.contract import Store
@@ -45,6 +45,6 @@ def expire(store: Store, log: Log, settings: KafkaSettings, strays: dict[str, fl
     unwanted = {image.hash for image in store.scan_images()} - wanted
     if doomed := {key for key in unwanted if key in expired or now - strays.get(key, now) > _IMAGE_GRACE}:
         if settings.kafka:
-            log.append([Message(Topic.IMAGES, key, None) for key in doomed])
+            log.append([TopicMessage(Topic.IMAGES, key, None) for key in doomed])
         store.erase(images=doomed)
     return {key: strays.get(key, now) for key in unwanted - doomed}

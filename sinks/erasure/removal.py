@@ -6,7 +6,7 @@ from contextlib import suppress
 from deskwise.schemas.erasure import Erasure
 from deskwise.schemas.errors import FormatError
 from deskwise.schemas.evidence import Withdrawal
-from deskwise.schemas.topics import DECODERS, Message, Topic, to_message
+from deskwise.schemas.topics import DECODERS, Topic, TopicMessage, to_message
 from deskwise.sinks.erasure.erased import Erased, images_of
 from deskwise.sinks.erasure.survey import Survey, survey
 from deskwise.sinks.sink import Sink
@@ -48,12 +48,12 @@ def _announce(store: Store, log: Log, erasure: Erasure) -> Survey:
     return found
 
 
-def _tombstones(found: Survey) -> list[Message]:
+def _tombstones(found: Survey) -> list[TopicMessage]:
     """For the copies in Kafka that no withdrawal replaces: images, and revisions that came from an archive."""
     archived = {(key, number, app) for (key, revision), app in found.revisions.items() for number in (0, revision)}
     return [
-        *(Message(Topic.IMAGES, key, None) for key in found.images),
-        *(Message(Topic.EVIDENCE, f"history:{key}:{number}", None, app) for key, number, app in sorted(archived)),
+        *(TopicMessage(Topic.IMAGES, key, None) for key in found.images),
+        *(TopicMessage(Topic.EVIDENCE, f"history:{key}:{number}", None, app) for key, number, app in sorted(archived)),
     ]
 
 

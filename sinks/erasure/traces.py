@@ -11,7 +11,7 @@ from typing import NamedTuple
 from deskwise.schemas.activity import decode_activity
 from deskwise.schemas.dead_letter import decode_dead_letter
 from deskwise.schemas.errors import FormatError
-from deskwise.schemas.topics import DECODERS, Message, Topic
+from deskwise.schemas.topics import DECODERS, Topic, TopicMessage
 from deskwise.sinks.erasure.door import Door
 from deskwise.sinks.erasure.erased import Erased
 from deskwise.transport.journal import Journal
@@ -34,7 +34,7 @@ def _door(erased: Erased) -> Door:
 
 
 def _passes(door: Door, topic: Topic, record: Stored) -> bool:
-    messages = [Message(topic, record.key, record.value)]
+    messages = [TopicMessage(topic, record.key, record.value)]
     return list(door.admit(messages)) == messages
 
 

@@ -91,7 +91,7 @@ class Indexed(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Changes:
+class StoreChanges:
     """Each item replaces the one with its id. A store without transactions writes the fields in this order."""
 
     images: Sequence[Image] = ()
@@ -136,7 +136,7 @@ class Store(Protocol):
     def exclusive(self) -> AbstractContextManager[object]:
         """Held by a sink from its first read to its write. May do nothing where partitions keep sinks apart."""
 
-    def write(self, changes: Changes) -> None:
+    def write(self, changes: StoreChanges) -> None:
         """Returns once all is durable."""
 
     def erase(

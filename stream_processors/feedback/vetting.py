@@ -12,7 +12,7 @@ from deskwise.schemas.errors import FormatError
 from deskwise.schemas.wire import Record
 from deskwise.schemas.workstation import Condition, Declaration, RecorderState, Sighting
 from deskwise.transport.log import Stored
-from deskwise.transport.register import IMPORTS, Register
+from deskwise.transport.register import IMPORTS, WorkstationRegister
 
 _SIGHTING_SECONDS = 60
 """Between two sightings of a stream, which keeps the register small."""
@@ -53,7 +53,7 @@ def well_formed(records: list[Stored], remarks: Remarks) -> Iterator[tuple[Store
 class Vetter:
     """For a team. It also keeps the register of workstations current."""
 
-    def __init__(self, register: Register) -> None:
+    def __init__(self, register: WorkstationRegister) -> None:
         self._register = register
         self._sighted: dict[str, float] = {}
 

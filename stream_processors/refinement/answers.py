@@ -9,7 +9,7 @@ from pydantic import BaseModel, Field
 _Sentence = Annotated[str, Field(max_length=300)]
 
 
-class Intent(BaseModel):
+class IntentAnswer(BaseModel):
     title: str = Field(max_length=100)
 
 

@@ -9,7 +9,7 @@ from deskwise.llm.omniparser import Detected
 from deskwise.schemas.entry import Element, Plan, Step
 from deskwise.schemas.evidence import Demonstration, Image, Shot
 from deskwise.screen.pictures import pixels_of
-from deskwise.stream_processors.refinement.answers import Distilled, Intent, Narration, instructions
+from deskwise.stream_processors.refinement.answers import Distilled, IntentAnswer, Narration, instructions
 from deskwise.stream_processors.refinement.checks import Facts
 from deskwise.stream_processors.refinement.pairs import side_by_side
 
@@ -65,7 +65,7 @@ class Refiner:
     def _title(self, task: Demonstration, facts: Facts) -> str:
         data = {"application": task.app, "language": task.ui_language, "steps": [*map(_brief, task.plan.steps)]}
         data["draft"] = task.title
-        intent = self._ask("intent", data, Intent, max_tokens=60)
+        intent = self._ask("intent", data, IntentAnswer, max_tokens=60)
         return _tidy(intent.title).rstrip(".。") if intent and facts.allow_summary(intent.title) else task.title
 
     def _narrate(self, title: str, step: Step, shot: Shot, facts: Facts) -> Step:

@@ -45,7 +45,7 @@ class _Task:
 
 
 @dataclass(slots=True)
-class _Session:
+class _SessionState:
     id: str
     contributor: str | None = None
     idle: float | None = None
@@ -69,7 +69,7 @@ class StreamState:
     """The host's own clock at that record, for `silence`. The host sets it."""
     seen: dict[str, int] = field(default_factory=dict)
     """The last sequence number of each recent session."""
-    session: _Session | None = None
+    session: _SessionState | None = None
 
 
 decode_state: Decoder[StreamState] = Decoder("segmenter state", StreamState)
@@ -92,7 +92,7 @@ def advance(state: StreamState, event: Activity, offset: int, settings: SegmentS
     if session is None or session.id != name:
         if session is not None:
             closed += _close(state.stream, session, "silence")
-        session = state.session = _Session(name)
+        session = state.session = _SessionState(name)
         if len(state.seen) >= _SESSIONS_REMEMBERED:
             del state.seen[next(iter(state.seen))]
     state.seen[name] = seq
@@ -151,7 +151,7 @@ def cut(activity: Iterable[Activity], settings: SegmentSettings) -> Iterator[tup
         yield segment, list(activity_of(segment, events[segment.base.offset : segment.last.offset + 1]))
 
 
-def _is_input(session: _Session, event: Activity) -> bool:
+def _is_input(session: _SessionState, event: Activity) -> bool:
     """Whether `event` is something that a person did, and so can start a task or end one in another application."""
     if event.kind == "pointer":
         return event.action in ("down", "scroll")
@@ -161,7 +161,7 @@ def _is_input(session: _Session, event: Activity) -> bool:
     return event.kind == "key"
 
 
-def _ending(session: _Session, task: _Task, event: Activity, settings: SegmentSettings) -> Ending | None:
+def _ending(session: _SessionState, task: _Task, event: Activity, settings: SegmentSettings) -> Ending | None:
     """Why the task ends just before `event`, if it does."""
     at = event.at
     if session.label is None:
@@ -181,13 +181,13 @@ def _ending(session: _Session, task: _Task, event: Activity, settings: SegmentSe
     return None
 
 
-def _stays_in(menus: tuple[Box, ...], session: _Session, event: Activity) -> bool:
+def _stays_in(menus: tuple[Box, ...], session: _SessionState, event: Activity) -> bool:
     if not _is_input(session, event):
         return True
     return event.kind == "pointer" and any(menu.contains(event.x, event.y) for menu in menus)
 
 
-def _follow(session: _Session, event: Activity, offset: int, settings: SegmentSettings) -> None:
+def _follow(session: _SessionState, event: Activity, offset: int, settings: SegmentSettings) -> None:
     task = session.task
     if event.kind == "frame":
         if event.full:
@@ -216,7 +216,7 @@ def _follow(session: _Session, event: Activity, offset: int, settings: SegmentSe
         task.ended_at = max(task.ended_at, event.at)
 
 
-def _open(session: _Session, event: Activity, position: Position, settings: SegmentSettings) -> _Task | None:
+def _open(session: _SessionState, event: Activity, position: Position, settings: SegmentSettings) -> _Task | None:
     window = session.window
     if window is None or window.app is None:
         return None
@@ -226,7 +226,7 @@ def _open(session: _Session, event: Activity, position: Position, settings: Segm
     return session.task
 
 
-def _count(session: _Session, task: _Task, event: Activity) -> None:
+def _count(session: _SessionState, task: _Task, event: Activity) -> None:
     task.ended_at = max(task.ended_at, event.at)
     task.menus = (task.menus or ()) if event.kind == "pointer" else None
     if event.kind == "pointer":
@@ -243,7 +243,7 @@ def _together(app: str, other: str, settings: SegmentSettings) -> bool:
     return app == other or any(app in group and other in group for group in settings.app_groups)
 
 
-def _close(stream: str, session: _Session, ending: Ending) -> list[Segment]:
+def _close(stream: str, session: _SessionState, ending: Ending) -> list[Segment]:
     task = session.task
     if task is None:
         return []
@@ -253,7 +253,7 @@ def _close(stream: str, session: _Session, ending: Ending) -> list[Segment]:
     return closed
 
 
-def _segment(stream: str, session: _Session, task: _Task, ending: Ending, *, provisional: bool) -> Segment:
+def _segment(stream: str, session: _SessionState, task: _Task, ending: Ending, *, provisional: bool) -> Segment:
     return Segment(
         # Not the stream: a recording that is imported again, cut short or whole, gives the same ids.
         id=derive_id("segment", session.id, task.first.seq),

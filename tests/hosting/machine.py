@@ -8,7 +8,7 @@ from deskwise.hosting.importing import import_paths
 from deskwise.hosting.knowledge import open_store
 from deskwise.hosting.local import LocalPipeline
 from deskwise.hosting.logs import open_journal
-from deskwise.schemas.topics import DECODERS, Message, to_message
+from deskwise.schemas.topics import DECODERS, TopicMessage, to_message
 from deskwise.serving.access.oversight import ForgetRequest
 from deskwise.settings import load_settings
 from deskwise.sinks.stores.contract import Selection, each_entry
@@ -17,7 +17,7 @@ from deskwise.sinks.stores.contract import Selection, each_entry
 def put(*records, drain=True, **flags):
     settings = load_settings(**flags)
     with closing(open_journal(settings)) as journal:
-        journal.append([each if isinstance(each, Message) else to_message(each) for each in records])
+        journal.append([each if isinstance(each, TopicMessage) else to_message(each) for each in records])
         if drain:
             LocalPipeline(settings, journal).drain()
 

@@ -9,14 +9,14 @@ from deploy.local_stack.ports import free_port
 from deskwise.hosting import forgetting
 from deskwise.hosting.exporting import export
 from deskwise.hosting.logs import open_journal, open_spool
-from deskwise.llm.ledger import Ledger
+from deskwise.llm.ledger import UsageLedger
 from deskwise.producers.control import send
 from deskwise.producers.recording import RecordingWriter
 from deskwise.producers.tray.menu import items
 from deskwise.schemas.activity import Label, Pause, Start, Window
 from deskwise.schemas.entry import Plan
 from deskwise.schemas.evidence import Image, Shot
-from deskwise.schemas.topics import Message, Topic, to_message
+from deskwise.schemas.topics import Topic, TopicMessage, to_message
 from deskwise.serving.access.oversight import ForgetRequest
 from deskwise.settings import load_settings
 from deskwise.sinks.erasure.pictures import images_showing
@@ -64,8 +64,8 @@ def test_an_erased_text_is_in_no_byte_also_after_the_same_file_is_imported_again
     take(help_file(path, ("pay", "Pay a supplier", "Press F2"), ("old", "Void", f"Ask {SECRET}"), ("a", "Post", "F9")))
     help_file(path, ("pay", "Pay a supplier", f"Call {SECRET} first"), ("old", "Void", "Ask"), ("a", "Post", "F9"))
     take(path)
-    put(Message(Topic.EVIDENCE, "broken", f'{{"title": "{SECRET}'.encode()))
-    with closing(Ledger(home)) as ledger:
+    put(TopicMessage(Topic.EVIDENCE, "broken", f'{{"title": "{SECRET}'.encode()))
+    with closing(UsageLedger(home)) as ledger:
         ledger.record("request", f"I call {SECRET}", "steps", 1, 1)
     with closing(open_spool(load_settings())) as spool:
         spool.append([to_message(Label(stream="desk", session="s", seq=0, at=1, text=SECRET))])

@@ -9,7 +9,7 @@ from deskwise.schemas.activity import Key, Window
 from deskwise.schemas.dead_letter import decode_dead_letter
 from deskwise.schemas.errors import UnavailableError
 from deskwise.schemas.segment import decode_segment
-from deskwise.schemas.topics import Message, Topic, to_message
+from deskwise.schemas.topics import Topic, TopicMessage, to_message
 from deskwise.settings import load_settings
 from tests.waiting import wait_for
 
@@ -26,7 +26,7 @@ class Echo(Stage):
     def process(self, records):
         if self.out_of_reach:
             raise UnavailableError("the store is down")
-        return Output([Message(Topic.EVIDENCE, record.key, record.value.upper()) for record in records])
+        return Output([TopicMessage(Topic.EVIDENCE, record.key, record.value.upper()) for record in records])
 
 
 def host(kind, **flags):
@@ -41,7 +41,7 @@ def values(journal, topic):
 
 def test_a_poison_record_is_set_aside_and_its_batch_goes_on():
     journal, pipeline = host(Echo)
-    journal.append([Message(Topic.FEEDBACK, "k", value) for value in (b"a", None, b"b")])
+    journal.append([TopicMessage(Topic.FEEDBACK, "k", value) for value in (b"a", None, b"b")])
     pipeline.drain()
     assert values(journal, Topic.EVIDENCE) == [b"A", b"B"]
     assert [decode_dead_letter(value).stage for value in values(journal, Topic.DEAD_LETTERS)] == ["echo"]
@@ -49,7 +49,7 @@ def test_a_poison_record_is_set_aside_and_its_batch_goes_on():
 
 def test_an_outage_sets_nothing_aside_and_loses_nothing():
     journal, pipeline = host(Echo)
-    journal.append([Message(Topic.FEEDBACK, "k", b"a")])
+    journal.append([TopicMessage(Topic.FEEDBACK, "k", b"a")])
     pipeline.stages[0].out_of_reach = True
     with pytest.raises(UnavailableError):
         pipeline.drain()
@@ -62,7 +62,7 @@ def test_two_hosts_on_one_folder_process_each_record_once():
     (journal, first), (_, second) = host(Echo), host(Echo)
     with first.running(), second.running():
         for number in range(100):
-            journal.append([Message(Topic.FEEDBACK, "k", b"%d" % number)])
+            journal.append([TopicMessage(Topic.FEEDBACK, "k", b"%d" % number)])
     assert values(journal, Topic.EVIDENCE) == [b"%d" % number for number in range(100)]
 
 

@@ -4,7 +4,7 @@ import pytest
 from pydantic import BaseModel
 
 from deskwise.hosting.models import open_model
-from deskwise.llm.ledger import Ledger
+from deskwise.llm.ledger import UsageLedger
 from deskwise.llm.model import BadAnswerError
 from deskwise.schemas.errors import InputError, UnavailableError
 from deskwise.settings import load_settings
@@ -23,7 +23,7 @@ def ask(server, data="x", timeout=None, **flags):
 def test_a_question_is_paid_for_once_and_its_tokens_are_reported(home):
     with fake_model(lambda request: '```json\n{"name": "a"}\n```') as server:
         assert [ask(server), ask(server)] == ["a", "a"]
-    assert [usage[1:] for usage in Ledger(home).usage()] == [("name", 1, 100, 10)]
+    assert [usage[1:] for usage in UsageLedger(home).usage()] == [("name", 1, 100, 10)]
 
 
 def test_recorded_text_stays_data_and_the_users_other_key_stays_home(monkeypatch):

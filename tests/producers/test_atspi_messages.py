@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from jeepney import DBusAddress, HeaderFields, Parser, new_signal
 from jeepney.low_level import Endianness
 
-from deskwise.producers.atspi.messages import SIGNAL, Call, Message, parse, serialise
+from deskwise.producers.atspi.messages import SIGNAL, BusCall, BusMessage, parse, serialise
 
 names = st.text("abc", min_size=1, max_size=20)
 texts = st.text(st.characters(min_codepoint=1, exclude_categories=["Cs"]))
@@ -13,7 +13,7 @@ texts = st.text(st.characters(min_codepoint=1, exclude_categories=["Cs"]))
 
 @given(names, names, texts)
 def test_jeepney_reads_our_calls(path, method, text):
-    data = serialise(Call((":1.7", f"/{path}"), "a.b", method, "su", (text, 5)), 9)
+    data = serialise(BusCall((":1.7", f"/{path}"), "a.b", method, "su", (text, 5)), 9)
     (message,) = Parser().feed(data)
     fields = message.header.fields
     assert (fields[HeaderFields.path], fields[HeaderFields.member], message.body) == (f"/{path}", method, (text, 5))
@@ -26,4 +26,4 @@ def test_we_read_jeepneys_signals_however_they_are_cut(name, text, endianness, c
     data = signal.serialise(1) * 2
     first, rest = parse(data[:cut])
     second, rest = parse(rest + data[cut:])
-    assert (first + second, rest) == ([Message(SIGNAL, 0, ("", f"/{name}"), name, (3, ("s", text)))] * 2, b"")
+    assert (first + second, rest) == ([BusMessage(SIGNAL, 0, ("", f"/{name}"), name, (3, ("s", text)))] * 2, b"")

@@ -11,7 +11,7 @@ from deskwise.schemas.entry import decode_entry
 from deskwise.schemas.errors import InputError, UnavailableError
 from deskwise.schemas.evidence import Withdrawal
 from deskwise.sinks.filing import entry_id_of
-from deskwise.sinks.stores.contract import Changes, Selection, each_entry
+from deskwise.sinks.stores.contract import Selection, StoreChanges, each_entry
 from deskwise.sinks.stores.sqlite.store import SqliteStore
 from tests.sinks.evidence import edited, minute, ran, shown, written
 from tests.sinks.models import HashedWords, retriever_on, sink_on, titles
@@ -160,7 +160,7 @@ class Crashing(SqliteStore):
                 if self.writes == 0:
                     raise UnavailableError("crashed")
                 self.writes = self.writes and self.writes - 1
-                super().write(Changes(**{field.name: [item]}))
+                super().write(StoreChanges(**{field.name: [item]}))
         if self.writes is not None:
             raise UnavailableError("crashed before publishing")
 

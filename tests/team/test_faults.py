@@ -13,7 +13,7 @@ from deskwise.hosting.logs import open_kafka, open_spool
 from deskwise.hosting.worker import topics_of
 from deskwise.producers.spool import Spool
 from deskwise.schemas.activity import Frame
-from deskwise.schemas.topics import Message, Topic, to_message
+from deskwise.schemas.topics import Topic, TopicMessage, to_message
 from deskwise.settings import load_settings
 from deskwise.transport.kafka.groups import lags
 from deskwise.transport.retries import standing_letters
@@ -79,7 +79,7 @@ def test_faults_in_mid_stream_lose_nothing_and_double_nothing(servers, tmp_path)
         workers = start(*STAGES)
         flow()
         for topic in (Topic.ACTIVITY, Topic.SEGMENTS, Topic.EVIDENCE, Topic.IMAGES):
-            log.append([Message(topic, "desk-0", b'{"kind": "frame"')])
+            log.append([TopicMessage(topic, "desk-0", b'{"kind": "frame"')])
         where = {"stream": "desk-1", "session": "desk-1-1", "seq": 10**6, "at": began}
         spool.write([Frame(**where, width=64, height=64, full=False, payload=os.urandom(1_100_000))])
 

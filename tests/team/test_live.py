@@ -4,7 +4,7 @@ from contextlib import closing
 
 from deploy.local_stack.ports import free_port
 from deskwise.hosting.logs import open_spool
-from deskwise.schemas.topics import Message, Topic
+from deskwise.schemas.topics import Topic, TopicMessage
 from deskwise.settings import load_settings
 from tests.commands import deskwise, deskwise_json, running
 from tests.desktop import TASKS, Desktop, Scene, play
@@ -33,7 +33,7 @@ def test_tasks_done_offline_and_online_give_the_entries_that_one_machine_gives(o
     entries = deskwise_json("list")
     for entry, steps in zip(entries, truths, strict=True):
         assert [step["action"] for step in entry["plan"]["steps"]] == [step["action"] for step in steps]
-    activity = [Message(Topic.ACTIVITY, record.key, record.value) for record in raw(kafka_log, Topic.ACTIVITY)]
+    activity = [TopicMessage(Topic.ACTIVITY, record.key, record.value) for record in raw(kafka_log, Topic.ACTIVITY)]
     assert (
         {entry["id"]: entry for entry in entries} == on_one_machine(activity, tmp_path / "alone") == subscriber_view()
     )

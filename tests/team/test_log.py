@@ -12,7 +12,7 @@ from aiokafka.admin.config_resource import ConfigResource, ConfigResourceType
 from deploy.local_stack.ports import free_port
 from deskwise.hosting.logs import open_kafka, open_log
 from deskwise.schemas.errors import FormatError
-from deskwise.schemas.topics import Message, Topic
+from deskwise.schemas.topics import Topic, TopicMessage
 from deskwise.settings import load_settings
 from deskwise.transport.kafka.activity import ActivityCache
 from tests.commands import deskwise
@@ -32,7 +32,7 @@ def log(request):
 def test_a_log_gives_back_what_it_took_from_any_cursor(log):
     assert (log.bounds(Topic.KNOWLEDGE), log.read(Topic.KNOWLEDGE)) == ((-1, -1), [])
     sent = [("a", b"1"), ("键", None), *((f"k{number}", random.randbytes(400_000)) for number in range(5))]
-    log.append([Message(Topic.KNOWLEDGE, *pair) for pair in sent])
+    log.append([TopicMessage(Topic.KNOWLEDGE, *pair) for pair in sent])
     read = []
     while batch := log.read(Topic.KNOWLEDGE, read[-1].offset if read else -1, 3):
         assert len(batch) <= 3
@@ -76,8 +76,8 @@ def test_all_evidence_of_an_application_shares_a_partition_in_order(kafka_log):
 
 def test_a_record_over_the_limit_is_refused_before_anything_is_sent(kafka_log):
     with pytest.raises(FormatError, match="over the 1,000,000"):
-        kafka_log.append([Message(Topic.ACTIVITY, "w", b"x"), Message(Topic.ACTIVITY, "w", bytes(1_000_000))])
-    kafka_log.append([Message(Topic.ACTIVITY, "w", largest := random.randbytes(999_999))])
+        kafka_log.append([TopicMessage(Topic.ACTIVITY, "w", b"x"), TopicMessage(Topic.ACTIVITY, "w", bytes(1_000_000))])
+    kafka_log.append([TopicMessage(Topic.ACTIVITY, "w", largest := random.randbytes(999_999))])
     assert [record.value for record in raw(kafka_log, Topic.ACTIVITY)] == [largest]
 
 
@@ -85,7 +85,7 @@ def test_a_sender_with_a_wrong_clock_is_stamped_by_the_broker(kafka_log, monkeyp
     now = time.time()
     with monkeypatch.context() as patch:
         patch.setattr(time, "time", lambda: now + 400 * 86_400)
-        kafka_log.append([Message(Topic.FEEDBACK, "k", b"x")])
+        kafka_log.append([TopicMessage(Topic.FEEDBACK, "k", b"x")])
     assert kafka_log.fetch(Topic.FEEDBACK, 0, 0)[0].timestamp / 1000 == pytest.approx(now, abs=120)
 
 
@@ -115,7 +115,7 @@ def crowded(monkeypatch, on_kafka):
     own = {stream: [at for at, each in enumerate(streams) if each == stream] for stream in set(streams)}
     tasks = [(stream, found[at : at + 20]) for stream, found in own.items() for at in range(0, len(found), 20)]
     with closing(open_kafka(load_settings())) as log:
-        log.append([Message(Topic.ACTIVITY, stream, chance.randbytes(20_000)) for stream in streams])
+        log.append([TopicMessage(Topic.ACTIVITY, stream, chance.randbytes(20_000)) for stream in streams])
         yield log, sorted(tasks, key=lambda task: task[1][-1])
 
 

@@ -7,7 +7,7 @@ import httpx
 from deploy.local_stack.ports import free_port
 from deskwise.hosting.knowledge import open_store
 from deskwise.schemas.evidence import Image
-from deskwise.schemas.topics import Message, Topic
+from deskwise.schemas.topics import Topic, TopicMessage
 from deskwise.settings import load_settings
 from tests.commands import deskwise
 from tests.sinks.evidence import THREE_TASKS, edited, ran, shown
@@ -41,7 +41,7 @@ def test_a_lost_store_is_rebuilt_and_subscribers_miss_nothing_afterwards(on_stac
     before = stored_entries(load_settings())
     assert sorted(entry["revision"] for entry in before.values()) == [1, 3]
     send(kafka_log, [erased])
-    kafka_log.append([Message(Topic.EVIDENCE, erased.id, None, erased.app)])
+    kafka_log.append([TopicMessage(Topic.EVIDENCE, erased.id, None, erased.app)])
 
     monkeypatch.setenv("DESKWISE_WEAVIATE_PREFIX", on_stack["DESKWISE_WEAVIATE_PREFIX"] + "New")
     with hosted("sink", metrics_port=(port := free_port())):

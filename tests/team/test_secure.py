@@ -7,7 +7,7 @@ import pytest
 
 from deskwise.hosting.logs import open_kafka
 from deskwise.schemas.errors import UnavailableError
-from deskwise.schemas.topics import Message, Topic
+from deskwise.schemas.topics import Topic, TopicMessage
 from deskwise.settings import Settings, load_settings
 from tests.team.fixtures import apply, isolated
 from tests.team.replay import hosted, records, send, short_task
@@ -31,7 +31,7 @@ def test_a_workstation_writes_activity_and_can_do_nothing_else(secure_kafka, adm
             with pytest.raises(UnavailableError, match="may not"):
                 [desk.fetch(topic, partition, 0) for partition in (0, 1)]
         with pytest.raises(UnavailableError, match="may not"):
-            desk.append([Message(Topic.KNOWLEDGE, "id", b"{}")])
+            desk.append([TopicMessage(Topic.KNOWLEDGE, "id", b"{}")])
 
 
 @pytest.mark.parametrize(

@@ -20,14 +20,14 @@ from deskwise.hosting.stages import Output, Stage
 from deskwise.hosting.worker import Worker, working
 from deskwise.schemas.activity import Key, Pause
 from deskwise.schemas.errors import FormatError, UnavailableError
-from deskwise.schemas.topics import Message, Topic, to_message
+from deskwise.schemas.topics import Topic, TopicMessage, to_message
 from deskwise.settings import load_settings
 from deskwise.stream_processors.segmentation.segmenter import cut
 from deskwise.transport.dead_letters import dead_letter
 from deskwise.transport.kafka.activity import Arrival
 from deskwise.transport.kafka.groups import Member
 from deskwise.transport.kafka.log import KafkaLog
-from deskwise.transport.kafka.metrics import Metrics
+from deskwise.transport.kafka.metrics import WorkerMetrics
 from deskwise.transport.kafka.topics import STATES
 from deskwise.transport.log import Stored
 from tests.commands import deskwise, deskwise_json
@@ -121,7 +121,9 @@ def test_bad_records_and_wrong_clocks_harm_no_one_and_show_in_the_metrics(kafka_
     now, port = time.time(), free_port()
     impostor = to_message(short_task("right", now)[2].model_copy(update={"seq": 99}))._replace(key="other")
     (poison, _), *_ = cut(short_task("right", now), load_settings())
-    kafka_log.append([impostor, Message(Topic.ACTIVITY, "right", b"\xff"), Message(Topic.SEGMENTS, "right", b"{}")])
+    kafka_log.append(
+        [impostor, TopicMessage(Topic.ACTIVITY, "right", b"\xff"), TopicMessage(Topic.SEGMENTS, "right", b"{}")]
+    )
     send(kafka_log, [poison.model_copy(update={"last": poison.last._replace(offset=10**9)})])
     for name, at in {"right": now, "ahead": now + 4000 * DAY, "behind": 1000.0}.items():
         send(kafka_log, short_task(name, at))
@@ -170,13 +172,13 @@ class Echo(Stage):
 
     def process(self, records):
         self.before(records[0])
-        return Output([Message(Topic.FEEDBACK, records[0].key, records[0].value)])
+        return Output([TopicMessage(Topic.FEEDBACK, records[0].key, records[0].value)])
 
 
 @contextmanager
 def hosting(stage, log):
     log.prepare()
-    with closing(Worker({"echo": GroupHost(stage, log, Metrics())})) as worker:
+    with closing(Worker({"echo": GroupHost(stage, log, WorkerMetrics())})) as worker:
         worker.wait_until_ready(threading.Event())
         yield worker
 
@@ -190,7 +192,7 @@ def test_a_slow_record_stalls_neither_the_group_nor_the_other_partitions(kafka_l
     values = {b"%d" % number for number in range(12)}
     with hosting(Echo(lambda record: (begun.set(), release.wait())), kafka_log):
         try:
-            kafka_log.append([Message(Topic.SEGMENTS, value.decode(), value) for value in values])
+            kafka_log.append([TopicMessage(Topic.SEGMENTS, value.decode(), value) for value in values])
             assert begun.wait(60)
             with hosting(Echo(), kafka_log):
                 wait_for(lambda: echoed(kafka_log), "the second worker to get on while the first is stuck")
@@ -207,14 +209,14 @@ def test_an_outage_sets_nothing_aside_and_keeps_the_order(kafka_log):
         if record.value == b"b" and faults:
             raise faults.pop()
 
-    kafka_log.append([Message(Topic.SEGMENTS, "w", value) for value in (b"a", b"b", b"c")])
+    kafka_log.append([TopicMessage(Topic.SEGMENTS, "w", value) for value in (b"a", b"b", b"c")])
     with hosting(Echo(fail_once), kafka_log):
         wait_for(lambda: b"c" in echoed(kafka_log))
     assert (echoed(kafka_log), faults, raw(kafka_log, Topic.DEAD_LETTERS)) == ([b"a", b"b", b"c"], [], [])
 
 
 def test_a_record_that_keeps_killing_workers_is_set_aside(kafka_log):
-    kafka_log.append([Message(Topic.SEGMENTS, "w", value) for value in (b"fatal", b"next")])
+    kafka_log.append([TopicMessage(Topic.SEGMENTS, "w", value) for value in (b"fatal", b"next")])
     for _ in range(4):
         with closing(Member(kafka_log.cluster, "echo", Topic.SEGMENTS, 0)) as doomed:
             doomed.count_start(wait_for(lambda doomed=doomed: doomed.poll(1))[0][0])

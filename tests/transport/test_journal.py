@@ -4,13 +4,13 @@ import time
 import pytest
 
 from deskwise.schemas.errors import DeskwiseError
-from deskwise.schemas.topics import Message, Topic
+from deskwise.schemas.topics import Topic, TopicMessage
 from deskwise.transport.database import Database
 from deskwise.transport.journal import Journal
 
 
 def messages(*values, topic=Topic.ACTIVITY):
-    return [Message(topic, "k", value) for value in values]
+    return [TopicMessage(topic, "k", value) for value in values]
 
 
 @pytest.fixture

@@ -10,7 +10,7 @@ from deskwise.serving.retrieval.requests import Hit, SearchRequest
 
 
 class Knowledge(Protocol):
-    """A `Desk` in this process, or a `Client` of a server."""
+    """A `KnowledgeService` in this process, or a `Client` of a server."""
 
     def search(self, request: SearchRequest, /) -> list[Hit]: ...
 

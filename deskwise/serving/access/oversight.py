@@ -86,7 +86,7 @@ class AuditPage(Value):
 
 
 class Oversight(Protocol):
-    """It trusts its caller, so go through a `Desk`."""
+    """It trusts its caller, so go through a `KnowledgeService`."""
 
     def erased(self) -> "Erased": ...
 

@@ -55,7 +55,7 @@ def feedback_of(report: RunReport, caller: Caller, service: Service) -> tuple[Fe
     )
     feedback, withheld = scrub_run(stamped, placeholders=service.privacy.keeps_placeholders)
     kept = {step.image: screenshots[step.image] for step in feedback.steps if step.image in screenshots}
-    images = service.darkroom().develop(kept, withheld, service.is_erased) if kept else {}
+    images = service.redactor().develop(kept, withheld, service.is_erased) if kept else {}
     hashes: dict[str | None, str] = {name: image.hash for name, image in images.items()}
     steps = tuple(step.model_copy(update={"image": hashes.get(step.image)}) for step in feedback.steps)
     return feedback.model_copy(update={"steps": steps}), list({each.hash: each for each in images.values()}.values())

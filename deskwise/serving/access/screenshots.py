@@ -31,7 +31,7 @@ def read_screenshot(text: str, name: str = "screenshot") -> Pixels:
     return decode_screenshot(data, name)
 
 
-class Darkroom:
+class ScreenshotRedactor:
     """Works on one run at a time, which bounds the memory that reports can take."""
 
     def __init__(self, characters: int) -> None:

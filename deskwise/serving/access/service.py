@@ -18,7 +18,7 @@ from deskwise.stream_processors.annotation.settings import AnnotationSettings
 from deskwise.transport.log import Log
 
 if TYPE_CHECKING:
-    from deskwise.serving.access.screenshots import Darkroom
+    from deskwise.serving.access.screenshots import ScreenshotRedactor
 
 T = TypeVar("T")
 
@@ -39,7 +39,7 @@ class Access(NamedTuple):
     """Each entry's id and revision."""
 
 
-class _Once(Generic[T]):
+class _Lazy(Generic[T]):
     """Makes a part when it is first needed, so that a short command opens only what it uses."""
 
     def __init__(self, make: Callable[[], T]) -> None:
@@ -55,7 +55,7 @@ class _Once(Generic[T]):
 
 
 class Service:
-    """Safe to share between threads. Callers go through a `Desk`, which holds them to their token."""
+    """Safe to share between threads. Callers go through a `KnowledgeService`, which holds them to their token."""
 
     def __init__(
         self,
@@ -81,20 +81,20 @@ class Service:
         self.log = self._part(open_log, lambda log: log.close())
         self.gaps = self._part(lambda: GapList(settings), GapList.close)
         self.tokens = self._part(lambda: Tokens(settings), Tokens.close)
-        self.darkroom = _Once(self._open_darkroom)
+        self.redactor = _Lazy(self._open_redactor)
 
-    def _part(self, make: Callable[[], T], close: Callable[[T], None]) -> _Once[T]:
+    def _part(self, make: Callable[[], T], close: Callable[[T], None]) -> _Lazy[T]:
         def opened() -> T:
             part = make()
             self._exits.callback(close, part)
             return part
 
-        return _Once(opened)
+        return _Lazy(opened)
 
-    def _open_darkroom(self) -> "Darkroom":
-        from deskwise.serving.access.screenshots import Darkroom
+    def _open_redactor(self) -> "ScreenshotRedactor":
+        from deskwise.serving.access.screenshots import ScreenshotRedactor
 
-        return Darkroom(self.privacy.image_characters)
+        return ScreenshotRedactor(self.privacy.image_characters)
 
     def publish(self, records: Sequence[Record], what: str) -> None:
         """Returns once all are durable."""
@@ -107,9 +107,9 @@ class Service:
         self.log().append(messages)
         self._settle()
 
-    def witness(self, access: Access) -> None:
-        for witness in self.witnesses:
-            witness(access)
+    def audit_writer(self, access: Access) -> None:
+        for audit_writer in self.witnesses:
+            audit_writer(access)
 
     def on_close(self, callback: Callable[[], None]) -> None:
         self._exits.callback(callback)

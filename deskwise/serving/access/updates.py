@@ -19,7 +19,7 @@ _NEVER = -2
 """Below every floor, so it leads to a reset."""
 
 
-class News(NamedTuple):
+class UpdateFeed(NamedTuple):
     update: Update
     app: str | None = None
     """None for a reset, and for an entry that was erased without trace."""
@@ -35,7 +35,7 @@ class News(NamedTuple):
 class Batch(NamedTuple):
     after: int
     through: int
-    news: list[News]
+    feed: list[UpdateFeed]
 
 
 def offset_of(cursor: str | None, log: Log) -> int:
@@ -45,7 +45,7 @@ def offset_of(cursor: str | None, log: Log) -> int:
     return int(cursor) if _CURSOR.fullmatch(cursor) else _NEVER
 
 
-def read_news(log: Log, store: Store, after: int, limit: int) -> Batch:
+def read_feed(log: Log, store: Store, after: int, limit: int) -> Batch:
     bounds = log.bounds(Topic.KNOWLEDGE)
     if after == bounds.last:
         return Batch(after, after, [])
@@ -53,21 +53,21 @@ def read_news(log: Log, store: Store, after: int, limit: int) -> Batch:
         records = log.read(Topic.KNOWLEDGE, after, limit)
         bounds = log.bounds(Topic.KNOWLEDGE)  # Records may have expired just before they were read.
         if bounds.floor <= after:
-            news = [_news(record, store) for record in records if record.key != NO_KEY]
-            return Batch(after, records[-1].offset if records else after, news)
-    return Batch(after, bounds.last, [News(Update(op="reset", cursor=str(bounds.last)))])
+            feed = [_feed(record, store) for record in records if record.key != NO_KEY]
+            return Batch(after, records[-1].offset if records else after, feed)
+    return Batch(after, bounds.last, [UpdateFeed(Update(op="reset", cursor=str(bounds.last)))])
 
 
-def _news(record: Stored, store: Store) -> News:
+def _feed(record: Stored, store: Store) -> UpdateFeed:
     cursor = str(record.offset)
     if record.value is None:
         update = Update(op="delete", id=record.key, cursor=cursor)
         row = store.rows([record.key]).get(record.key)
         last = row.entry if row and row.entry else next(reversed(store.revisions(record.key)), None)
-        return News(update, last.app, apps_of(last)) if last else News(update)
+        return UpdateFeed(update, last.app, apps_of(last)) if last else UpdateFeed(update)
     try:
         entry = decode_entry(record.value)
     except FormatError as error:
         _log.warning("subscribers are told to reset at knowledge offset %s: %s", cursor, error)
-        return News(Update(op="reset", cursor=cursor))
-    return News(Update(op="upsert", id=entry.id, entry=entry, cursor=cursor), entry.app, apps_of(entry))
+        return UpdateFeed(Update(op="reset", cursor=cursor))
+    return UpdateFeed(Update(op="upsert", id=entry.id, entry=entry, cursor=cursor), entry.app, apps_of(entry))

@@ -10,7 +10,7 @@ from deskwise.schemas.wire import Moment, Value
 from deskwise.schemas.workstation import RecorderState
 
 if TYPE_CHECKING:
-    from deskwise.transport.register import Register
+    from deskwise.transport.register import WorkstationRegister
 
 _SILENT = timedelta(minutes=2)
 """A sighting's minute, and several of a recorder's heartbeats."""
@@ -35,13 +35,13 @@ class Workstations(Value):
     workstations: tuple[Workstation, ...]
 
 
-def workstations(register: "Register") -> list[Workstation]:
+def workstations(register: "WorkstationRegister") -> list[Workstation]:
     """Those enrolled, oldest first, and then any other recorder that has said who it is."""
     enrolled = sorted((each for each in register.enrolments.values() if each.kind == "workstation"), key=lambda e: e.at)
     return [listed(register, key) for key in dict.fromkeys([*(each.id for each in enrolled), *register.declarations])]
 
 
-def listed(register: "Register", key: str) -> Workstation:
+def listed(register: "WorkstationRegister", key: str) -> Workstation:
     facts: dict[str, object] = {"id": key}
     if enrolment := register.enrolments.get(key):
         facts |= enrolment.model_dump(include={"name", "person", "contributor", "revoked_at"})

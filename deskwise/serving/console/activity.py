@@ -9,9 +9,9 @@ from deskwise.producers.status import Status
 from deskwise.schemas.entry import Entry
 from deskwise.schemas.errors import DeskwiseError, InputError, UnavailableError
 from deskwise.serving.access.callers import RefusedError, apps_of
-from deskwise.serving.access.desk import Desk
+from deskwise.serving.access.knowledge_service import KnowledgeService
 from deskwise.serving.console.pages import go_to, new_router, page, sentence
-from deskwise.serving.console.visits import Posted, SignedIn
+from deskwise.serving.console.sessions import Posted, SignedIn
 from deskwise.sinks.stores.contract import Selection
 
 _log = logging.getLogger(__name__)
@@ -23,61 +23,63 @@ _GAPS = 5
 """Each costs a search, to see whether it has been demonstrated since."""
 
 
-def _runs_the_place(desk: Desk) -> bool:
+def _runs_the_place(knowledge: KnowledgeService) -> bool:
     """Recorders and dead letters belong to no one application."""
-    return desk.caller.may("admin") and not desk.caller.apps
+    return knowledge.caller.may("admin") and not knowledge.caller.apps
 
 
-def _require_the_place(desk: Desk) -> None:
-    if not _runs_the_place(desk):
+def _require_the_place(knowledge: KnowledgeService) -> None:
+    if not _runs_the_place(knowledge):
         raise RefusedError("this needs an admin token for all applications; sign in with one")
 
 
-def _own_recorder(desk: Desk) -> Status | None:
+def _own_recorder(knowledge: KnowledgeService) -> Status | None:
     try:
-        return send(desk.service.settings.home, "status") if _runs_the_place(desk) else None
+        return send(knowledge.service.settings.home, "status") if _runs_the_place(knowledge) else None
     except NotRunningError:
         return None
 
 
-def _tasks(request: Request, desk: Desk) -> list[Entry]:
-    changed = request.app.state.arrivals.latest(desk.service.log())
-    found = desk.service.store.rows(changed)
-    newest, _ = desk.rows(Selection(), None, _TASKS, newest_first=True)
+def _tasks(request: Request, knowledge: KnowledgeService) -> list[Entry]:
+    changed = request.app.state.arrivals.latest(knowledge.service.log())
+    found = knowledge.service.store.rows(changed)
+    newest, _ = knowledge.rows(Selection(), None, _TASKS, newest_first=True)
     rows = [*(found[key] for key in changed if key in found), *newest]
-    entries = list({row.id: row.entry for row in rows if row.entry and desk.caller.sees(apps_of(row.entry))}.values())
-    visit, entries = request.state.visit, entries[:_TASKS]
-    desk.served("list", (entry for entry in entries if (entry.id, entry.revision) not in visit.shown))
-    visit.shown = {(entry.id, entry.revision) for entry in entries}
+    entries = list(
+        {row.id: row.entry for row in rows if row.entry and knowledge.caller.sees(apps_of(row.entry))}.values()
+    )
+    session, entries = request.state.session, entries[:_TASKS]
+    knowledge.served("list", (entry for entry in entries if (entry.id, entry.revision) not in session.shown))
+    session.shown = {(entry.id, entry.revision) for entry in entries}
     return entries
 
 
 @router.get("/activity")
-def activity(request: Request, desk: SignedIn) -> Response:
+def activity(request: Request, knowledge: SignedIn) -> Response:
     return page(
         request,
         "activity",
-        admin=_runs_the_place(desk),
+        admin=_runs_the_place(knowledge),
         one_machine=request.app.state.operations.one_machine,
-        recorder=_own_recorder(desk),
+        recorder=_own_recorder(knowledge),
         hosted=request.app.state.recorder is not None,
-        tasks=_tasks(request, desk),
+        tasks=_tasks(request, knowledge),
     )
 
 
 @router.get("/activity/tasks")
-def live_tasks(request: Request, desk: SignedIn) -> Response:
-    return page(request, "_tasks", tasks=_tasks(request, desk))
+def live_tasks(request: Request, knowledge: SignedIn) -> Response:
+    return page(request, "_tasks", tasks=_tasks(request, knowledge))
 
 
 @router.get("/activity/recorder")
-def live_recorder(request: Request, desk: SignedIn) -> Response:
-    return page(request, "_recorder", recorder=_own_recorder(desk))
+def live_recorder(request: Request, knowledge: SignedIn) -> Response:
+    return page(request, "_recorder", recorder=_own_recorder(knowledge))
 
 
 @router.get("/activity/pipeline")
-def live_pipeline(request: Request, desk: SignedIn) -> Response:
-    _require_the_place(desk)
+def live_pipeline(request: Request, knowledge: SignedIn) -> Response:
+    _require_the_place(knowledge)
     try:
         pipeline, fault = request.app.state.pipeline.latest(), ""
     except UnavailableError as error:
@@ -86,23 +88,23 @@ def live_pipeline(request: Request, desk: SignedIn) -> Response:
 
 
 @router.get("/activity/wanted")
-def live_wanted(request: Request, desk: SignedIn, afterwards: BackgroundTasks) -> Response:
+def live_wanted(request: Request, knowledge: SignedIn, afterwards: BackgroundTasks) -> Response:
     """One that has been demonstrated since is struck off after the answer, in time for the next."""
-    afterwards.add_task(_strike_off_filled, desk)
-    return page(request, "_wanted", gaps=desk.gaps(limit=_GAPS, checked=False))
+    afterwards.add_task(_strike_off_filled, knowledge)
+    return page(request, "_wanted", gaps=knowledge.gaps(limit=_GAPS, checked=False))
 
 
-def _strike_off_filled(desk: Desk) -> None:
+def _strike_off_filled(knowledge: KnowledgeService) -> None:
     try:
-        desk.gaps(limit=_GAPS)
+        knowledge.gaps(limit=_GAPS)
     except DeskwiseError as error:
         _log.info("what to demonstrate next was not checked: %s", error)
 
 
 @router.post("/activity/recorder")
-def steer(request: Request, desk: SignedIn, form: Posted) -> Response:
-    _require_the_place(desk)
-    home, text = desk.service.settings.home, str(form.get("text", ""))
+def steer(request: Request, knowledge: SignedIn, form: Posted) -> Response:
+    _require_the_place(knowledge)
+    home, text = knowledge.service.settings.home, str(form.get("text", ""))
     match form.get("command"):
         case "pause":
             send(home, "pause")

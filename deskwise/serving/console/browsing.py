@@ -11,11 +11,11 @@ from deskwise.schemas.entry import Action, Entry
 from deskwise.schemas.evidence import HowTo
 from deskwise.schemas.names import app_name
 from deskwise.serving.access.callers import apps_of
-from deskwise.serving.access.desk import Desk
+from deskwise.serving.access.knowledge_service import KnowledgeService
 from deskwise.serving.access.shapes import Listed, PromptQuery
 from deskwise.serving.console.differences import history
 from deskwise.serving.console.pages import link, new_router, page
-from deskwise.serving.console.visits import SignedIn
+from deskwise.serving.console.sessions import SignedIn
 from deskwise.serving.prompts.builder import count_tokens, prompt_from
 from deskwise.serving.prompts.requests import Role
 from deskwise.serving.retrieval.requests import SearchRequest
@@ -31,51 +31,53 @@ _CLOSE_UP = (560, 200)
 """Shown at its own size in a guide, so that labels can be read."""
 
 
-def _listed(desk: Desk, selection: Selection, after: str) -> tuple[list[Row], str | None]:
-    rows, more = desk.rows(selection, after or None, _PAGE, newest_first=True)
-    desk.served("list", (row.entry for row in rows if row.entry))
+def _listed(knowledge: KnowledgeService, selection: Selection, after: str) -> tuple[list[Row], str | None]:
+    rows, more = knowledge.rows(selection, after or None, _PAGE, newest_first=True)
+    knowledge.served("list", (row.entry for row in rows if row.entry))
     return rows, more
 
 
 @router.get("/")
 def browse(
-    request: Request, desk: SignedIn, q: str = "", app: str = "", status: Listed = "active", after: str = ""
+    request: Request, knowledge: SignedIn, q: str = "", app: str = "", status: Listed = "active", after: str = ""
 ) -> Response:
     apps: Counter[str] = Counter()
     for (name, state), count in (request.app.state.counts.latest() or {}).items():
-        if desk.caller.sees([name]):
+        if knowledge.caller.sees([name]):
             apps[name] += count if status in (state, "all") else 0
     if app:
         apps[app_name(app)] += 0  # The counts may be behind, and the choice must stay.
     shown = {"q": q.strip(), "app": app_name(app), "status": status, "apps": sorted(apps.items())}
     if q.strip():
-        hits = desk.search(SearchRequest(query=q, app=app, k=10), note_gap=False)
-        near = [] if hits else desk.search(SearchRequest(query=q, app=app, k=_NEAREST, min_score=0), note_gap=False)
+        hits = knowledge.search(SearchRequest(query=q, app=app, k=10), note_gap=False)
+        near = (
+            [] if hits else knowledge.search(SearchRequest(query=q, app=app, k=_NEAREST, min_score=0), note_gap=False)
+        )
         return page(request, "browse", **shown, entries=hits, near=near, more=None)
-    rows, more = _listed(desk, Selection(None if status == "all" else status, app_name(app) or None), after)
-    learned = rows or desk.rows(Selection(), None, 1)[0]
+    rows, more = _listed(knowledge, Selection(None if status == "all" else status, app_name(app) or None), after)
+    learned = rows or knowledge.rows(Selection(), None, 1)[0]
     return page(request, "browse", **shown, entries=[row.entry for row in rows], near=[], more=more, learned=learned)
 
 
 @router.get("/review")
-def review(request: Request, desk: SignedIn, after: str = "", cautions_after: str = "") -> Response:
-    pending, more = _listed(desk, Selection("pending"), after)
-    doubted, more_doubted = _listed(desk, Selection(with_pending_cautions=True), cautions_after)
+def review(request: Request, knowledge: SignedIn, after: str = "", cautions_after: str = "") -> Response:
+    pending, more = _listed(knowledge, Selection("pending"), after)
+    doubted, more_doubted = _listed(knowledge, Selection(with_pending_cautions=True), cautions_after)
     return page(request, "review", pending=pending, more=more, doubted=doubted, more_doubted=more_doubted)
 
 
 @router.get("/entries/{entry_id}")
-def guide(request: Request, desk: SignedIn, entry_id: str) -> Response:
-    entry = desk.entry(entry_id)
-    rows = desk.service.store.rows(entry.alternatives).values()
-    others = [row.entry for row in rows if row.entry and desk.caller.sees(apps_of(row.entry))]
-    desk.served("list", others)
-    return page(request, "entry", entry=entry, pictures=_pictures(desk, entry), others=others)
+def guide(request: Request, knowledge: SignedIn, entry_id: str) -> Response:
+    entry = knowledge.entry(entry_id)
+    rows = knowledge.service.store.rows(entry.alternatives).values()
+    others = [row.entry for row in rows if row.entry and knowledge.caller.sees(apps_of(row.entry))]
+    knowledge.served("list", others)
+    return page(request, "entry", entry=entry, pictures=_pictures(knowledge, entry), others=others)
 
 
-def _pictures(desk: Desk, entry: Entry) -> list[str | None]:
+def _pictures(knowledge: KnowledgeService, entry: Entry) -> list[str | None]:
     """Each step's keyframe. Where its target lies is only in the evidence, mostly in the latest of many."""
-    store, wanted = desk.service.store, {(step.image, step.action) for step in entry.plan.steps if step.image}
+    store, wanted = knowledge.service.store, {(step.image, step.action) for step in entry.plan.steps if step.image}
     latest = [source.ref for source in entry.sources if source.kind == "recording"][-_LATEST_SOURCES:]
     targets = _targets(store.evidence(latest).values())
     if wanted - targets.keys():
@@ -101,7 +103,7 @@ _Length = Annotated[int, Query(ge=-MAX_SIDE, le=MAX_SIDE)]
 
 @router.get("/entries/{entry_id}/images/{image_hash}")
 def picture(
-    desk: SignedIn,
+    knowledge: SignedIn,
     entry_id: str,
     image_hash: str,
     left: _Length = 0,
@@ -113,7 +115,7 @@ def picture(
     from deskwise.screen.pictures import as_jpeg, marked
 
     target = Box(left, top, width, height) if width and height else None
-    pixels = marked(desk.image(entry_id, image_hash), target)
+    pixels = marked(knowledge.image(entry_id, image_hash), target)
     if close and target:
         pixels = pixels[
             _around(top, height, _CLOSE_UP[1], len(pixels)), _around(left, width, _CLOSE_UP[0], len(pixels[0]))
@@ -129,13 +131,13 @@ def _around(start: int, length: int, wanted: int, whole: int) -> slice:
 
 
 @router.get("/entries/{entry_id}/history")
-def show_history(request: Request, desk: SignedIn, entry_id: str, before: int | None = None) -> Response:
-    entry = desk.entry(entry_id)
+def show_history(request: Request, knowledge: SignedIn, entry_id: str, before: int | None = None) -> Response:
+    entry = knowledge.entry(entry_id)
     end = min(before or entry.revision + 1, entry.revision + 1)
     numbers = range(max(1, end - _REVISIONS - 1), end)
-    revisions = desk.revisions(entry_id, numbers)
+    revisions = knowledge.revisions(entry_id, numbers)
     if len(revisions) < len(numbers):  # Some were erased, so the page reaches further back.
-        revisions = [each for each in desk.revisions(entry_id) if each.revision < end]
+        revisions = [each for each in knowledge.revisions(entry_id) if each.revision < end]
     changes = history(revisions[-_REVISIONS - 1 :])[:_REVISIONS]
     more = changes[-1].revision if len(revisions) > _REVISIONS else None
     return page(request, "history", entry=entry, changes=changes, more=more)
@@ -143,16 +145,16 @@ def show_history(request: Request, desk: SignedIn, entry_id: str, before: int | 
 
 @router.get("/try")
 def try_task(
-    request: Request, desk: SignedIn, task: str = "", app: str = "", version: str = "", role: Role = "single"
+    request: Request, knowledge: SignedIn, task: str = "", app: str = "", version: str = "", role: Role = "single"
 ) -> Response:
     shown = {"task": task, "app": app, "version": version, "role": role}
     if not task.strip():
         return page(request, "try", **shown, prompt=None)
     query = PromptQuery(task=task, app=app, app_version=version or None, role=role)
     search = query.search().model_copy(update={"explain": True})
-    found = desk.search(search, note_gap=False)
-    prompt = prompt_from(found, query, desk.service.retriever.settings.prompt_tokens)
+    found = knowledge.search(search, note_gap=False)
+    prompt = prompt_from(found, query, knowledge.service.retriever.settings.prompt_tokens)
     passed = {hit.id for hit in found}
-    nearest = desk.search(search.model_copy(update={"min_score": 0, "k": _NEAREST}), note_gap=False)
+    nearest = knowledge.search(search.model_copy(update={"min_score": 0, "k": _NEAREST}), note_gap=False)
     hits = [*found, *(hit for hit in nearest if hit.id not in passed)]
     return page(request, "try", **shown, prompt=prompt, tokens=count_tokens(prompt.text), hits=hits, passed=passed)

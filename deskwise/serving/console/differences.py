@@ -8,7 +8,7 @@ from deskwise.schemas.entry import Entry
 from deskwise.serving.prompts.actions import action_of
 
 
-class Change(NamedTuple):
+class FieldChange(NamedTuple):
     revision: int
     lines: list[tuple[bool, str]]
     """Each line, after whether it was added and not removed."""
@@ -36,7 +36,7 @@ def _lines(entry: Entry) -> list[str]:
     return [f"{name}: {text}" for name, texts in parts.items() for text in texts if text]
 
 
-def history(revisions: Sequence[Entry]) -> list[Change]:
+def history(revisions: Sequence[Entry]) -> list[FieldChange]:
     """Takes them oldest first, and gives the newest first."""
     changes = []
     old: list[str] = []
@@ -45,6 +45,6 @@ def history(revisions: Sequence[Entry]) -> list[Change]:
         for kind, start, end, new_start, new_end in SequenceMatcher(None, old, new).get_opcodes():
             if kind != "equal":
                 lines += [(False, line) for line in old[start:end]] + [(True, line) for line in new[new_start:new_end]]
-        changes.append(Change(entry.revision, lines))
+        changes.append(FieldChange(entry.revision, lines))
         old = new
     return changes[::-1]

@@ -8,11 +8,11 @@ from pydantic import ValidationError
 
 from deskwise.schemas.entry import Action, Entry
 from deskwise.schemas.errors import DeskwiseError, InputError
-from deskwise.serving.access.desk import Desk
+from deskwise.serving.access.knowledge_service import KnowledgeService
 from deskwise.serving.access.shapes import EntryChange, PlanChange
 from deskwise.serving.console.entry_form import change_of, fields_of
 from deskwise.serving.console.pages import go_to, new_router, page, sentence
-from deskwise.serving.console.visits import Posted, SignedIn
+from deskwise.serving.console.sessions import Posted, SignedIn
 
 router = new_router()
 
@@ -27,26 +27,26 @@ def _form_page(
 
 
 @router.get("/entries/{entry_id}/edit")
-def open_form(request: Request, desk: SignedIn, entry_id: str) -> Response:
-    desk.caller.require("admin")
-    entry = desk.entry(entry_id)
+def open_form(request: Request, knowledge: SignedIn, entry_id: str) -> Response:
+    knowledge.caller.require("admin")
+    entry = knowledge.entry(entry_id)
     return _form_page(request, entry, fields_of(entry), entry.revision)
 
 
-def _revision(desk: Desk, current: Entry, number: object) -> Entry:
+def _revision(knowledge: KnowledgeService, current: Entry, number: object) -> Entry:
     if number == str(current.revision):
         return current
-    if re.fullmatch("[0-9]{1,18}", str(number)) and (found := desk.revisions(current.id, [int(str(number))])):
+    if re.fullmatch("[0-9]{1,18}", str(number)) and (found := knowledge.revisions(current.id, [int(str(number))])):
         return found[0]
     raise InputError("the revision that this page showed has been erased; open the entry again")
 
 
 @router.post("/entries/{entry_id}/edit")
-def save(request: Request, desk: SignedIn, form: Posted, entry_id: str) -> Response:
+def save(request: Request, knowledge: SignedIn, form: Posted, entry_id: str) -> Response:
     """A fault shows the form again as it was filled in."""
-    desk.caller.require("admin")
-    current = desk.entry(entry_id)
-    base, seen = _revision(desk, current, form.get("base")), _revision(desk, current, form.get("seen"))
+    knowledge.caller.require("admin")
+    current = knowledge.entry(entry_id)
+    base, seen = _revision(knowledge, current, form.get("base")), _revision(knowledge, current, form.get("seen"))
     fields = fields_of(base) | {name: str(text) for name, text in form.items()}
     try:
         change = change_of(base, fields)
@@ -55,37 +55,37 @@ def save(request: Request, desk: SignedIn, form: Posted, entry_id: str) -> Respo
         if any(getattr(change, part) and getattr(seen, part) != getattr(current, part) for part in ("title", "plan")):
             fault = "This entry changed while you were editing it. Look at its history, or save again to overwrite."
             return _form_page(request, base, fields, current.revision, fault, 409)
-        saved = desk.edit(entry_id, change)
+        saved = knowledge.edit(entry_id, change)
     except (DeskwiseError, ValidationError) as error:
         return _form_page(request, base, fields, seen.revision, sentence(error), 422)
     return go_to(request, f"/entries/{entry_id}", "Saved." if saved else _ON_ITS_WAY)
 
 
 @router.post("/entries/{entry_id}/status")
-def set_status(request: Request, desk: SignedIn, form: Posted, entry_id: str) -> Response:
-    change, current = EntryChange.model_validate({"status": form.get("status")}), desk.entry(entry_id)
-    if change.status == "active" and _revision(desk, current, form.get("seen")).plan != current.plan:
+def set_status(request: Request, knowledge: SignedIn, form: Posted, entry_id: str) -> Response:
+    change, current = EntryChange.model_validate({"status": form.get("status")}), knowledge.entry(entry_id)
+    if change.status == "active" and _revision(knowledge, current, form.get("seen")).plan != current.plan:
         return go_to(request, f"/entries/{entry_id}", "This entry has changed since you saw it. Read it again first.")
-    saved = desk.edit(entry_id, change)
+    saved = knowledge.edit(entry_id, change)
     back = "/review" if form.get("back") == "/review" else f"/entries/{entry_id}"
     return go_to(request, back, _STATUS_NOTICES.get(str(change.status), "Saved.") if saved else _ON_ITS_WAY)
 
 
 @router.post("/entries/{entry_id}/cautions")
-def judge_cautions(request: Request, desk: SignedIn, form: Posted, entry_id: str) -> Response:
+def judge_cautions(request: Request, knowledge: SignedIn, form: Posted, entry_id: str) -> Response:
     """Any edit clears the cautions that agents have proposed, so those that were ticked go into the plan."""
-    entry, kept = desk.entry(entry_id), tuple(map(str, form.getlist("caution")))
+    entry, kept = knowledge.entry(entry_id), tuple(map(str, form.getlist("caution")))
     change = EntryChange(plan=PlanChange(cautions=entry.plan.cautions + kept)) if kept else None
-    saved = desk.edit(entry_id, change or EntryChange(status=entry.status))
+    saved = knowledge.edit(entry_id, change or EntryChange(status=entry.status))
     return go_to(request, "/review", "Saved." if saved else _ON_ITS_WAY)
 
 
 @router.get("/entries/{entry_id}/delete")
-def ask_to_delete(request: Request, desk: SignedIn, entry_id: str) -> Response:
-    desk.caller.require("admin")
-    return page(request, "delete", entry=desk.entry(entry_id))
+def ask_to_delete(request: Request, knowledge: SignedIn, entry_id: str) -> Response:
+    knowledge.caller.require("admin")
+    return page(request, "delete", entry=knowledge.entry(entry_id))
 
 
 @router.post("/entries/{entry_id}/delete")
-def delete(request: Request, desk: SignedIn, _: Posted, entry_id: str) -> Response:
-    return go_to(request, "/", "The entry is deleted." if desk.delete(entry_id) else _ON_ITS_WAY)
+def delete(request: Request, knowledge: SignedIn, _: Posted, entry_id: str) -> Response:
+    return go_to(request, "/", "The entry is deleted." if knowledge.delete(entry_id) else _ON_ITS_WAY)

@@ -9,10 +9,10 @@ from deskwise.producers.enrolment import identity
 from deskwise.schemas.entry import Entry
 from deskwise.schemas.errors import DeskwiseError, InputError
 from deskwise.serving.access.callers import NotFoundError, apps_of
-from deskwise.serving.access.desk import Desk
+from deskwise.serving.access.knowledge_service import KnowledgeService
 from deskwise.serving.access.oversight import ForgetRequest
 from deskwise.serving.console.pages import go_to, new_router, page, sentence
-from deskwise.serving.console.visits import Posted, SignedIn
+from deskwise.serving.console.sessions import Posted, SignedIn
 from deskwise.sinks.erasure.preview import preview
 from deskwise.sinks.stores.contract import NO_ENTRY, Filed
 
@@ -29,70 +29,72 @@ class _Contribution(NamedTuple):
     """None if it has been deleted, and for a failed run that used none."""
 
 
-def _contributions(desk: Desk, given: list[Filed]) -> list[_Contribution]:
+def _contributions(knowledge: KnowledgeService, given: list[Filed]) -> list[_Contribution]:
     """Those that the caller may see."""
-    entries = {key: row.entry for key, row in desk.service.store.rows({each.entry_id for each in given}).items()}
+    entries = {key: row.entry for key, row in knowledge.service.store.rows({each.entry_id for each in given}).items()}
     found = (_Contribution(each, entries.get(each.entry_id)) for each in given)
     seen = [
-        each for each in found if desk.caller.sees(apps_of(each.entry) if each.entry else [each.filed.evidence.app])
+        each
+        for each in found
+        if knowledge.caller.sees(apps_of(each.entry) if each.entry else [each.filed.evidence.app])
     ]
-    desk.served("list", {each.entry.id: each.entry for each in seen if each.entry}.values())
+    knowledge.served("list", {each.entry.id: each.entry for each in seen if each.entry}.values())
     return seen
 
 
 @router.get("/mine")
 def mine(
-    request: Request, desk: SignedIn, second: Annotated[int, Query(gt=-(2**53), lt=2**53)] = 0, key: str = ""
+    request: Request, knowledge: SignedIn, second: Annotated[int, Query(gt=-(2**53), lt=2**53)] = 0, key: str = ""
 ) -> Response:
-    if (contributor := desk.caller.contributor) is None:
+    if (contributor := knowledge.caller.contributor) is None:
         return page(request, "mine")
-    store = desk.service.store
+    store = knowledge.service.store
     given = store.given_by(contributor, (second, key) if key else None, _PAGE + 1)
     return page(
         request,
         "mine",
-        contributions=_contributions(desk, given[:_PAGE]),
+        contributions=_contributions(knowledge, given[:_PAGE]),
         count=store.count_given_by(contributor),
         more=given[_PAGE - 1].place if len(given) > _PAGE else None,
-        erasing=(erasure := request.state.visit.erasure) and not erasure.done(),
+        erasing=(erasure := request.state.session.erasure) and not erasure.done(),
         no_entry=NO_ENTRY,
     )
 
 
-def _request(desk: Desk, choice: Mapping[str, object]) -> ForgetRequest:
+def _request(knowledge: KnowledgeService, choice: Mapping[str, object]) -> ForgetRequest:
     if choice.get("what") == "last":
         wish = ForgetRequest(last=_MINUTES)
-    elif desk.caller.contributor is None:
+    elif knowledge.caller.contributor is None:
         raise InputError("this token names no contributor; ask an admin for one made with --contributor")
     else:
-        wish = ForgetRequest(contributor=desk.caller.contributor, entry=str(choice.get("entry") or "") or None)
-    desk.require_to_forget(wish)
+        wish = ForgetRequest(contributor=knowledge.caller.contributor, entry=str(choice.get("entry") or "") or None)
+    knowledge.require_to_forget(wish)
     return wish
 
 
 @router.get("/forget")
-def ask(request: Request, desk: SignedIn, what: str = "mine", entry: str = "") -> Response:
-    erasure = _request(desk, request.query_params).erasure()
+def ask(request: Request, knowledge: SignedIn, what: str = "mine", entry: str = "") -> Response:
+    erasure = _request(knowledge, request.query_params).erasure()
     if erasure.period and not request.app.state.operations.one_machine:
-        own = erasure.period.model_copy(update={"stream": identity(desk.service.settings.home)[0]})
+        own = erasure.period.model_copy(update={"stream": identity(knowledge.service.settings.home)[0]})
         erasure = erasure.model_copy(update={"period": own})
-    found = preview(desk.service.store, erasure, _PREVIEWED)
+    found = preview(knowledge.service.store, erasure, _PREVIEWED)
     removed, rebuilt = (
-        [each for each in fate if desk.caller.sees(apps_of(each))] for fate in (found.removed, found.rebuilt)
+        [each for each in fate if knowledge.caller.sees(apps_of(each))] for fate in (found.removed, found.rebuilt)
     )
-    desk.served("list", [*removed, *rebuilt])
+    knowledge.served("list", [*removed, *rebuilt])
     return page(request, "forget", what=what, entry=entry, found=found._replace(removed=removed, rebuilt=rebuilt))
 
 
 @router.post("/forget")
-def forget(request: Request, desk: SignedIn, form: Posted) -> Response:
+def forget(request: Request, knowledge: SignedIn, form: Posted) -> Response:
     """An erasure reads the whole store, which may take minutes, so the receipt follows by itself."""
-    request.state.visit.erasure = request.app.state.eraser.submit(desk.forget, _request(desk, form))
+    request.state.session.erasure = request.app.state.eraser.submit(knowledge.forget, _request(knowledge, form))
     return go_to(request, "/receipt")
 
 
 def _outcome(request: Request) -> dict[str, object]:
-    if (erasure := request.state.visit.erasure) is None:
+    if (erasure := request.state.session.erasure) is None:
         raise NotFoundError("nothing was erased during this visit; `deskwise audit` lists earlier erasures")
     try:
         return {"receipt": erasure.result() if erasure.done() else None, "fault": ""}

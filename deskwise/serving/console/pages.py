@@ -14,7 +14,7 @@ from pydantic import ValidationError
 
 from deskwise.schemas.errors import DeskwiseError
 from deskwise.schemas.wire import explain
-from deskwise.serving.console.visits import SignedOutError
+from deskwise.serving.console.sessions import SignedOutError
 from deskwise.serving.http.statuses import status_of
 from deskwise.serving.prompts.actions import action_of
 
@@ -57,17 +57,22 @@ _templates.globals["link"] = link
 
 
 def page(request: Request, template: str, status: int = 200, /, **values: object) -> Response:
-    visit, caller = getattr(request.state, "visit", None), getattr(request.state, "caller", None)
+    session, caller = getattr(request.state, "session", None), getattr(request.state, "caller", None)
     notice = ""
-    if visit and not template.startswith("_"):
-        notice, visit.notice = visit.notice, ""
-    frame = {"caller": caller, "proof": visit.proof if visit else "", "notice": notice, "path": request.url.path}
+    if session and not template.startswith("_"):
+        notice, session.notice = session.notice, ""
+    frame = {
+        "caller": caller,
+        "csrf_token": session.csrf_token if session else "",
+        "notice": notice,
+        "path": request.url.path,
+    }
     return HTMLResponse(_templates.get_template(f"{template}.html").render(frame | values), status, _HEADERS)
 
 
 def go_to(request: Request, path: str, notice: str = "") -> Response:
     if notice:
-        request.state.visit.notice = notice
+        request.state.session.notice = notice
     return RedirectResponse(path, 303)
 
 

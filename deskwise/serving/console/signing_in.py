@@ -6,7 +6,7 @@ from typing import Annotated
 from fastapi import Form, Request, Response
 
 from deskwise.serving.console.pages import go_to, new_router, page
-from deskwise.serving.console.visits import LIFETIME_SECONDS, Posted, cookie_name
+from deskwise.serving.console.sessions import LIFETIME_SECONDS, Posted, cookie_name
 
 router = new_router()
 
@@ -20,7 +20,7 @@ def sign_in(request: Request, token: Annotated[str, Form()] = "", wanted: Annota
     response = go_to(request, wanted if _OWN_PAGE.fullmatch(wanted) else "/")
     response.set_cookie(
         cookie_name(request),
-        request.app.state.visits.begin(token.strip()),
+        request.app.state.sessions.begin(token.strip()),
         max_age=LIFETIME_SECONDS,
         httponly=True,
         samesite="strict",
@@ -31,7 +31,7 @@ def sign_in(request: Request, token: Annotated[str, Form()] = "", wanted: Annota
 
 @router.post("/sign-out")
 def sign_out(request: Request, _: Posted) -> Response:
-    request.app.state.visits.end(request)
+    request.app.state.sessions.end(request)
     response = go_to(request, "/")
     response.delete_cookie(cookie_name(request))
     return response

@@ -13,9 +13,9 @@ from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4
 from deskwise.schemas.errors import DeskwiseError
 from deskwise.schemas.topics import Topic
 from deskwise.serving.access.service import Service
-from deskwise.serving.http.guard import Guard
+from deskwise.serving.http.auth import AuthMiddleware
 from deskwise.serving.http.mcp_endpoint import McpEndpoint
-from deskwise.serving.http.metrics import Metrics, Timing
+from deskwise.serving.http.metrics import HttpMetrics, Timing
 from deskwise.serving.http.routes import router
 from deskwise.serving.http.statuses import status_of
 from deskwise.serving.http.subscriptions import Subscriptions
@@ -45,7 +45,7 @@ async def _answer_invalid(request: Request, error: Exception) -> Response:
 def create_app(service: Service, recorder: "Recorder | None" = None) -> FastAPI:
     """`app.state` has `service`, `subscriptions` and `recorder`, which is this machine's while `up` runs."""
     subscriptions, mcp = Subscriptions(service), McpEndpoint(service)
-    metrics = Metrics(lambda: subscriptions.count)
+    metrics = HttpMetrics(lambda: subscriptions.count)
 
     @asynccontextmanager
     async def lifespan(app: FastAPI) -> AsyncIterator[None]:
@@ -63,7 +63,7 @@ def create_app(service: Service, recorder: "Recorder | None" = None) -> FastAPI:
         exception_handlers={DeskwiseError: _answer_error, RequestValidationError: _answer_invalid},
     )
     app.state.service, app.state.subscriptions, app.state.recorder = service, subscriptions, recorder
-    app.add_middleware(Guard, service=service)
+    app.add_middleware(AuthMiddleware, service=service)
     app.add_middleware(Timing, metrics=metrics)
     app.include_router(router)
     app.router.add_route("/mcp", mcp, methods=["POST"], name="mcp", include_in_schema=False)  # type: ignore[arg-type]

@@ -6,7 +6,7 @@ from importlib import import_module
 from starlette.requests import Request
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from deskwise.serving.access.desk import Desk
+from deskwise.serving.access.knowledge_service import KnowledgeService
 from deskwise.serving.access.service import Service
 
 
@@ -30,16 +30,16 @@ class McpEndpoint:
             self._running.cancel()
             await asyncio.wait([self._running])
 
-    def _desk(self, request: Request | None) -> Desk:
+    def _knowledge(self, request: Request | None) -> KnowledgeService:
         assert request is not None
-        return Desk(self._service, request.state.caller)
+        return KnowledgeService(self._service, request.state.caller)
 
     async def _run(self, handler: asyncio.Future[ASGIApp]) -> None:
         try:
             await asyncio.to_thread(import_module, "deskwise.serving.mcp.server")
             from deskwise.serving.mcp.server import create_server, http_sessions
 
-            sessions = http_sessions(create_server(self._desk), self._service.settings.max_request_mb * 1_000_000)
+            sessions = http_sessions(create_server(self._knowledge), self._service.settings.max_request_mb * 1_000_000)
         except Exception as error:  # noqa: BLE001 - Raised in each request, which would otherwise wait for ever.
             handler.set_exception(error)
             return

@@ -7,7 +7,7 @@ from prometheus_client import REGISTRY, CollectorRegistry, Gauge, Histogram, gen
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 
-class Metrics:
+class HttpMetrics:
     def __init__(self, subscribers: Callable[[], int]) -> None:
         self._registry = CollectorRegistry()
         Gauge("deskwise_subscribers", "Open update streams.", registry=self._registry).set_function(subscribers)
@@ -20,7 +20,7 @@ class Metrics:
 
 
 class Timing:
-    def __init__(self, app: ASGIApp, metrics: Metrics) -> None:
+    def __init__(self, app: ASGIApp, metrics: HttpMetrics) -> None:
         self._app = app
         self._requests = metrics.requests
 

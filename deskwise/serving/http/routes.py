@@ -17,10 +17,10 @@ from deskwise.schemas.names import app_name
 from deskwise.schemas.wire import Value
 from deskwise.serving.access import shapes
 from deskwise.serving.access.callers import Role
-from deskwise.serving.access.desk import Desk
+from deskwise.serving.access.knowledge_service import KnowledgeService
 from deskwise.serving.access.oversight import AuditPage, ErasureReceipt, ForgetRequest
 from deskwise.serving.access.workstations import Workstations
-from deskwise.serving.http.guard import bearer_of
+from deskwise.serving.http.auth import bearer_of
 from deskwise.serving.http.subscriptions import Subscriptions
 from deskwise.serving.prompts.requests import Prompt
 from deskwise.serving.retrieval.requests import SearchRequest
@@ -66,17 +66,17 @@ class _StrictRoute(APIRoute):
         return handle_strictly
 
 
-def _desk_with(role: Role) -> Callable[[Request], Awaitable[Desk]]:
-    async def desk(request: Request) -> Desk:
+def _knowledge_with(role: Role) -> Callable[[Request], Awaitable[KnowledgeService]]:
+    async def knowledge(request: Request) -> KnowledgeService:
         request.state.caller.require(role)
-        return Desk(request.app.state.service, request.state.caller)
+        return KnowledgeService(request.app.state.service, request.state.caller)
 
-    return desk
+    return knowledge
 
 
-_Reader = Annotated[Desk, Depends(_desk_with("read"))]
-_Reporter = Annotated[Desk, Depends(_desk_with("report"))]
-_Admin = Annotated[Desk, Depends(_desk_with("admin"))]
+_Reader = Annotated[KnowledgeService, Depends(_knowledge_with("read"))]
+_Reporter = Annotated[KnowledgeService, Depends(_knowledge_with("report"))]
+_Admin = Annotated[KnowledgeService, Depends(_knowledge_with("admin"))]
 _Id = Annotated[str, Path(alias="id", max_length=200)]
 _App = Annotated[str | None, Query(max_length=200, description="Only this application.")]
 _Cursor = Annotated[str | None, Query(max_length=200, description="Where an earlier answer left off.")]
@@ -105,124 +105,126 @@ router = APIRouter(
 
 
 @router.post("/search")
-def search(desk: _Reader, request: SearchBody) -> shapes.Results:
+def search(knowledge: _Reader, request: SearchBody) -> shapes.Results:
     """The entries for a task, best first; none if nothing fits."""
-    return shapes.Results(results=tuple(desk.search(request)))
+    return shapes.Results(results=tuple(knowledge.search(request)))
 
 
 @router.post("/prompt")
-def prompt(desk: _Reader, query: PromptBody) -> Prompt:
+def prompt(knowledge: _Reader, query: PromptBody) -> Prompt:
     """The text to give an agent. With a screenshot, also the key elements that are not on it."""
-    return desk.prompt(query)
+    return knowledge.prompt(query)
 
 
 @router.post("/feedback", status_code=202)
-def report_run(desk: _Reporter, report: FeedbackBody) -> shapes.Receipt:
+def report_run(knowledge: _Reporter, report: FeedbackBody) -> shapes.Receipt:
     """Reports how a run ended. Needs the report role."""
-    return desk.report(report)
+    return knowledge.report(report)
 
 
 @router.post("/documents", status_code=202)
-def add_document(desk: _Admin, document: HelpDocument) -> shapes.Accepted:
+def add_document(knowledge: _Admin, document: HelpDocument) -> shapes.Accepted:
     """Adds a written how-to, or revises the one with its id. Needs the admin role."""
-    return desk.add_document(document)
+    return knowledge.add_document(document)
 
 
 @router.get("/entries")
 def list_entries(
-    desk: _Reader,
+    knowledge: _Reader,
     app: _App = None,
     status: shapes.Listed = "active",
     after: _Cursor = None,
     limit: Annotated[int, Query(ge=1, le=1000)] = 100,
 ) -> shapes.EntryPage:
     """A page of entries, oldest first."""
-    return desk.page(app, status, after, limit)
+    return knowledge.page(app, status, after, limit)
 
 
 @router.get("/entries/{id}")
-def get_entry(desk: _Reader, entry_id: _Id) -> Entry:
-    return desk.entry(entry_id)
+def get_entry(knowledge: _Reader, entry_id: _Id) -> Entry:
+    return knowledge.entry(entry_id)
 
 
 @router.patch("/entries/{id}", response_model=Entry, responses=_NOT_YET)
-def edit_entry(desk: _Admin, entry_id: _Id, change: ChangeBody) -> Entry | Response:
+def edit_entry(knowledge: _Admin, entry_id: _Id, change: ChangeBody) -> Entry | Response:
     """Edits, approves, retires or restores an entry. Needs the admin role."""
-    return desk.edit(entry_id, change) or JSONResponse({"id": entry_id}, 202)
+    return knowledge.edit(entry_id, change) or JSONResponse({"id": entry_id}, 202)
 
 
 @router.delete("/entries/{id}", status_code=204, responses=_NOT_YET)
-def delete_entry(desk: _Admin, entry_id: _Id) -> Response:
+def delete_entry(knowledge: _Admin, entry_id: _Id) -> Response:
     """Discards an entry until someone shows the task again. Needs the admin role."""
-    return Response(status_code=204) if desk.delete(entry_id) else JSONResponse({"id": entry_id}, 202)
+    return Response(status_code=204) if knowledge.delete(entry_id) else JSONResponse({"id": entry_id}, 202)
 
 
 @router.get("/entries/{id}/revisions")
-def list_revisions(desk: _Reader, entry_id: _Id) -> shapes.Revisions:
+def list_revisions(knowledge: _Reader, entry_id: _Id) -> shapes.Revisions:
     """Oldest first."""
-    return shapes.Revisions(revisions=tuple(desk.revisions(entry_id)))
+    return shapes.Revisions(revisions=tuple(knowledge.revisions(entry_id)))
 
 
 @router.get("/entries/{id}/images/{hash}", response_class=Response, responses={200: {"content": {"image/*": {}}}})
-def get_image(desk: _Reader, entry_id: _Id, image_hash: Annotated[str, Path(alias="hash", max_length=64)]) -> Response:
+def get_image(
+    knowledge: _Reader, entry_id: _Id, image_hash: Annotated[str, Path(alias="hash", max_length=64)]
+) -> Response:
     """A step's `image` or an element's `crop`."""
-    image = desk.stored_image(entry_id, image_hash)
+    image = knowledge.stored_image(entry_id, image_hash)
     return Response(image.payload, media_type=image.media_type)
 
 
 @router.post("/erasures")
-def forget(desk: _Reader, request: ForgetRequest) -> ErasureReceipt:
+def forget(knowledge: _Reader, request: ForgetRequest) -> ErasureReceipt:
     """Erases for good. Needs the admin role, or a token that stands for the `contributor` named."""
-    return desk.forget(request)
+    return knowledge.forget(request)
 
 
 @router.get("/audit")
 def read_audit(
-    desk: _Admin,
+    knowledge: _Admin,
     since: AwareDatetime | None = None,
     after: Annotated[int, Query(ge=-1, lt=2**53, description="Where an earlier page left off.")] = -1,
     limit: Annotated[int, Query(ge=1, le=1000)] = 500,
 ) -> AuditPage:
     """A page of the audit log, oldest first. Needs the admin role."""
-    found = list(islice(desk.oversight().audit(since, after), limit + 1))
+    found = list(islice(knowledge.oversight().audit(since, after), limit + 1))
     events = tuple(event for _, event in found[:limit])
     return AuditPage(events=events, next=str(found[limit - 1][0]) if len(found) > limit else None)
 
 
 @router.get("/workstations")
-def list_workstations(desk: _Admin) -> Workstations:
+def list_workstations(knowledge: _Admin) -> Workstations:
     """The team's recorders, each with its state, last sighting, release and consent. Needs the admin role."""
-    return Workstations(workstations=tuple(desk.oversight().workstations()))
+    return Workstations(workstations=tuple(knowledge.oversight().workstations()))
 
 
 @router.get("/gaps")
-def list_gaps(desk: _Reader, app: _App = None, limit: Annotated[int, Query(ge=1, le=100)] = 20) -> shapes.Gaps:
+def list_gaps(knowledge: _Reader, app: _App = None, limit: Annotated[int, Query(ge=1, le=100)] = 20) -> shapes.Gaps:
     """What to demonstrate next, most wanted first."""
-    return shapes.Gaps(gaps=tuple(desk.gaps(app=app, limit=limit)))
+    return shapes.Gaps(gaps=tuple(knowledge.gaps(app=app, limit=limit)))
 
 
 @router.get("/changes")
 def read_changes(
-    desk: _Reader, cursor: _Cursor = None, app: _App = None, limit: Annotated[int, Query(ge=1, le=500)] = 100
+    knowledge: _Reader, cursor: _Cursor = None, app: _App = None, limit: Annotated[int, Query(ge=1, le=500)] = 100
 ) -> shapes.Changes:
     """The updates since a cursor, for those who poll. With no cursor, only the cursor of the present."""
-    return desk.changes(cursor, app=app, limit=limit)
+    return knowledge.changes(cursor, app=app, limit=limit)
 
 
 @router.get("/updates", response_class=Response, responses={200: {"content": {"text/event-stream": {}}}})
 async def follow_updates(
-    desk: _Reader,
+    knowledge: _Reader,
     request: Request,
     app: _App = None,
     last_event_id: Annotated[str | None, Header(description="The cursor to resume after.")] = None,
 ) -> Response:
     """Server-sent events, each an `Update`, from now or from `Last-Event-ID`."""
-    desk.caller.require("read", app and app_name(app))
+    knowledge.caller.require("read", app and app_name(app))
     subscriptions: Subscriptions = request.app.state.subscriptions
     after = await subscriptions.start_of(last_event_id)
-    if subscriptions.count >= desk.service.settings.max_subscribers:
+    if subscriptions.count >= knowledge.service.settings.max_subscribers:
         detail = "the server has all the subscribers that it takes; poll /v1/changes, or raise `max_subscribers`"
         raise HTTPException(429, detail, {"Retry-After": "10"})
-    tokens, secret = desk.service.tokens(), bearer_of(request.headers)
-    stream = subscriptions.stream(desk, app, after, lambda: tokens.authenticate(secret) is not None)
+    tokens, secret = knowledge.service.tokens(), bearer_of(request.headers)
+    stream = subscriptions.stream(knowledge, app, after, lambda: tokens.authenticate(secret) is not None)
     return StreamingResponse(stream, media_type="text/event-stream", headers={"X-Accel-Buffering": "no"})

@@ -9,10 +9,10 @@ from collections.abc import AsyncIterator, Callable
 from contextlib import suppress
 
 from deskwise.schemas.errors import DeskwiseError
-from deskwise.serving.access.desk import Desk
+from deskwise.serving.access.knowledge_service import KnowledgeService
 from deskwise.serving.access.service import Service
 from deskwise.serving.access.shapes import Update
-from deskwise.serving.access.updates import Batch, offset_of, read_news
+from deskwise.serving.access.updates import Batch, offset_of, read_feed
 
 _log = logging.getLogger(__name__)
 
@@ -50,7 +50,9 @@ class Subscriptions:
     async def start_of(self, cursor: str | None) -> int:
         return await asyncio.to_thread(offset_of, cursor, self._service.log())
 
-    async def stream(self, desk: Desk, app: str | None, after: int, admitted: Callable[[], bool]) -> AsyncIterator[str]:
+    async def stream(
+        self, knowledge: KnowledgeService, app: str | None, after: int, admitted: Callable[[], bool]
+    ) -> AsyncIterator[str]:
         """`admitted` is asked before anything is sent, since a token may be revoked while its stream is open."""
         self.count += 1
         if self._following is None or self._following.done():
@@ -65,7 +67,7 @@ class Subscriptions:
                 after = batch.through
                 shown = [
                     (update.op != "reset" and events.get(update.cursor)) or _event(update)
-                    for update in desk.updates_in(batch.news, app)
+                    for update in knowledge.updates_in(batch.feed, app)
                 ]
                 yield "".join(shown) or f":\nid: {after}\n\n"
         except DeskwiseError as error:
@@ -78,14 +80,14 @@ class Subscriptions:
         stirred = self._stirred
         if after in self._shared:
             return self._shared[after]
-        if after != self._head and (batch := await self._read(after)).news:
+        if after != self._head and (batch := await self._read(after)).feed:
             return batch, {}
         with suppress(TimeoutError):
             await asyncio.wait_for(stirred.wait(), _HEARTBEAT_SECONDS)
         return self._shared.get(after) or (Batch(after, after, []), {})
 
     async def _read(self, after: int) -> Batch:
-        return await asyncio.to_thread(read_news, self._service.log(), self._service.store, after, _BATCH)
+        return await asyncio.to_thread(read_feed, self._service.log(), self._service.store, after, _BATCH)
 
     async def _follow(self) -> None:
         """Runs only while someone listens, so that an idle server doesn't poll."""
@@ -100,10 +102,10 @@ class Subscriptions:
                 _log.warning("%s; subscribers wait", error)
                 await asyncio.sleep(_RETRY_SECONDS)
                 continue
-            if not batch.news:
+            if not batch.feed:
                 await asyncio.sleep(_POLL_SECONDS)
                 continue
-            self._shared[batch.after] = batch, {each.update.cursor: _event(each.update) for each in batch.news}
+            self._shared[batch.after] = batch, {each.update.cursor: _event(each.update) for each in batch.feed}
             asyncio.get_running_loop().call_later(_SHARED_SECONDS, self._shared.pop, batch.after, None)
             self._head = batch.through
             self._stir()

@@ -71,7 +71,7 @@ def telling(statistics: Statistics, *, alone: bool) -> list[str]:
     return chosen
 
 
-class Match(NamedTuple):
+class KeywordScores(NamedTuple):
     """Of one query. Each array has a place for each candidate, from 0 to under 1."""
 
     bm25: Numbers
@@ -111,7 +111,7 @@ class KeywordTable:
     def _rarity(self, frequency: int) -> float:
         return math.log(1 + (self._statistics.entries - frequency + 0.5) / (frequency + 0.5))
 
-    def match(self, weights: Mapping[str, float]) -> Match:
+    def match(self, weights: Mapping[str, float]) -> KeywordScores:
         frequencies = self._statistics.frequencies
         bm25, opening = np.zeros((2, self._strengths.shape[1]))
         possible, asked, known = _DOUBT * self._rarity(0), 0.0, 0.0
@@ -129,7 +129,7 @@ class KeywordTable:
                 asked += weight
                 known += weight * bool(frequencies[term] or others)
         pairs = self._shared_pairs([self._rows[term] for term in weights], rarities)
-        return Match(bm25 / possible, opening / possible, pairs / possible, known / asked if asked else 1)
+        return KeywordScores(bm25 / possible, opening / possible, pairs / possible, known / asked if asked else 1)
 
     def _shared_pairs(self, asked: Sequence[int], rarities: Numbers) -> Numbers:
         """Each pair of neighbours counts once in an entry, and as much as its commoner term."""

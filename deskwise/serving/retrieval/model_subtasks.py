@@ -26,7 +26,7 @@ _REST_SECONDS = 30
 _log = logging.getLogger(__name__)
 
 
-class _Answer(Value):
+class _SubtasksAnswer(Value):
     subtasks: list[str]
 
 
@@ -45,7 +45,9 @@ class ModelSplitter:
             return by_rules
         instructions = files("deskwise.serving.retrieval").joinpath("templates/subtasks.txt").read_text("utf-8")
         try:
-            answer = model.ask("subtasks", instructions, {"task": task}, _Answer, max_tokens=300, timeout=self._timeout)
+            answer = model.ask(
+                "subtasks", instructions, {"task": task}, _SubtasksAnswer, max_tokens=300, timeout=self._timeout
+            )
         except DeskwiseError as error:
             if isinstance(error, UnavailableError):
                 self._resting_until = time.monotonic() + _REST_SECONDS

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from deskwise.serving.retrieval.keywords import KeywordTable, Match, Numbers
+from deskwise.serving.retrieval.keywords import KeywordScores, KeywordTable, Numbers
 from deskwise.serving.retrieval.requests import Mode
 from deskwise.serving.retrieval.subtasks import has_quotes
 from deskwise.serving.retrieval.vocabulary import implied, leanings, opposed
@@ -75,7 +75,7 @@ class Fit:
 
 
 @dataclass(frozen=True)
-class Judge:
+class RelevanceScorer:
     """Holds what all queries about one set of candidates share."""
 
     table: KeywordTable
@@ -118,7 +118,7 @@ class Judge:
         certain = accepted & (confidence >= _CERTAIN * self.min_confidence)
         return Fit(semantic, keywords, literal, confidence, accepted, certain)
 
-    def _keywords(self, match: Match, weights: Mapping[str, float], unread: float) -> Numbers:
+    def _keywords(self, match: KeywordScores, weights: Mapping[str, float], unread: float) -> Numbers:
         # Where most of a query's words are foreign to the store, the few that match do so by chance.
         read: Numbers = _BM25 * match.known * match.bm25 + _OPENING * match.opening**2 + _PAIRS * match.pairs
         if not unread:

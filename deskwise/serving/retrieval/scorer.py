@@ -11,7 +11,7 @@ from deskwise.serving.retrieval.calibration import Calibration
 from deskwise.serving.retrieval.circumstances import circumstances
 from deskwise.serving.retrieval.duplicates import repeated
 from deskwise.serving.retrieval.keywords import KeywordTable
-from deskwise.serving.retrieval.relevance import Fit, Judge
+from deskwise.serving.retrieval.relevance import Fit, RelevanceScorer
 from deskwise.serving.retrieval.requests import Explanation, SearchRequest
 from deskwise.serving.retrieval.settings import RetrievalSettings
 from deskwise.serving.retrieval.subtasks import has_quotes
@@ -48,7 +48,7 @@ def _fits(
     titles = [set(card.title_terms.split()) for card in cards]
     table = KeywordTable(cards, queries.statistics)
     multilingual = queries.calibration.multilingual
-    judge = Judge(table, titles, list(map(leanings, titles)), rivals, request.mode, multilingual, floor)
+    judge = RelevanceScorer(table, titles, list(map(leanings, titles)), rivals, request.mode, multilingual, floor)
     if queries.vectors is None:
         similarity = np.zeros((len(queries.texts), len(cards)))
     else:

@@ -10,7 +10,7 @@ from aiokafka import ConsumerRecord, errors
 from aiokafka.partitioner import murmur2
 
 from deskwise.schemas.errors import DeskwiseError, FormatError, UnavailableError
-from deskwise.schemas.topics import NO_KEY, Message, Topic
+from deskwise.schemas.topics import NO_KEY, Topic, TopicMessage
 from deskwise.transport.kafka.cluster import Cluster
 from deskwise.transport.kafka.reader import Reader, stored
 from deskwise.transport.kafka.settings import KafkaSettings
@@ -22,7 +22,7 @@ CLOCK_HEADER = "clock"
 """On activity: the sender's clock as it sent the record, in whole seconds since 1970."""
 
 
-def check_size(message: Message) -> None:
+def check_size(message: TopicMessage) -> None:
     size, limit = len(message.key.encode()) + len(message.value or b""), most_bytes(message.topic)
     if size > limit:
         raise FormatError(f"a record of {size:,} bytes is over the {limit:,} that {message.topic} takes; split it")
@@ -39,10 +39,10 @@ class KafkaLog:
         self._writer = Writer(self.cluster)
         self._readers: dict[tuple[Topic, int], Reader] = {}
         self._hidden: set[Topic] = set()
-        self.admit: Callable[[Sequence[Message]], Sequence[Message]] = lambda messages: messages
+        self.admit: Callable[[Sequence[TopicMessage]], Sequence[TopicMessage]] = lambda messages: messages
         """Chooses what of each append is written."""
 
-    def append(self, messages: Sequence[Message]) -> None:
+    def append(self, messages: Sequence[TopicMessage]) -> None:
         """Raises `FormatError`, and sends nothing, if a record is too large."""
         if messages := self.admit(messages):
             self.cluster.run(self.send(messages))
@@ -101,7 +101,7 @@ class KafkaLog:
             self.cluster.run(asyncio.wait_for(close(), 5))
         self.cluster.close()
 
-    async def send(self, messages: Sequence[Message], source: int | None = None) -> None:
+    async def send(self, messages: Sequence[TopicMessage], source: int | None = None) -> None:
         """`append` on the cluster's loop. Segments go to the partition `source`, where their activity lies."""
         groups: dict[tuple[Topic, int], list[tuple[str, bytes | None]]] = defaultdict(list)
         chosen: dict[tuple[Topic, str], int] = {}

@@ -23,7 +23,7 @@ _ITERATIONS = 4096
 _TEXT, _TAGS = CompactString("utf-8"), ("tags", TaggedFields)
 
 
-class _Answer(Response):  # type: ignore[misc]
+class _ScramResponse(Response):  # type: ignore[misc]
     API_KEY, API_VERSION = 51, 0
     SCHEMA = Schema(
         ("throttle_time_ms", Int32),
@@ -33,7 +33,7 @@ class _Answer(Response):  # type: ignore[misc]
 
 
 class _Wire(RequestStruct):  # type: ignore[misc]
-    FLEXIBLE_VERSION, API_KEY, API_VERSION, RESPONSE_TYPE = True, 51, 0, _Answer
+    FLEXIBLE_VERSION, API_KEY, API_VERSION, RESPONSE_TYPE = True, 51, 0, _ScramResponse
     SCHEMA = Schema(
         ("deletions", CompactArray(("name", _TEXT), ("mechanism", Int8), _TAGS)),
         (

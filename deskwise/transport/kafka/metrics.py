@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, ProcessCollector
 
-from deskwise.schemas.topics import Message, Topic
+from deskwise.schemas.topics import Topic, TopicMessage
 from deskwise.transport.log import Stored
 
 _log = logging.getLogger(__name__)
@@ -13,7 +13,7 @@ _log = logging.getLogger(__name__)
 _SECONDS = (0.005, 0.025, 0.1, 0.25, 0.5, 1, 2, 4, 8, 30, 120)
 
 
-class Metrics:
+class WorkerMetrics:
     def __init__(self) -> None:
         self.registry = own = CollectorRegistry()
         ProcessCollector(registry=own)
@@ -36,7 +36,7 @@ class Metrics:
             series.labels(stage)
         self._up.labels(stage).set_function(lambda: stage not in self.faults and "broker" not in self.faults)
 
-    def wrote(self, stage: str, messages: Sequence[Message]) -> None:
+    def wrote(self, stage: str, messages: Sequence[TopicMessage]) -> None:
         self._dead.labels(stage).inc(sum(message.topic is Topic.DEAD_LETTERS for message in messages))
 
     def finished(self, stage: str, records: Sequence[Stored], seconds: float) -> None:

@@ -15,7 +15,7 @@ from deskwise.schemas.errors import DeskwiseError, UnavailableError
 from deskwise.schemas.topics import Topic
 from deskwise.transport.kafka.groups import lags
 from deskwise.transport.kafka.log import KafkaLog
-from deskwise.transport.kafka.metrics import Metrics
+from deskwise.transport.kafka.metrics import WorkerMetrics
 
 _WATCH_SECONDS = 5
 
@@ -25,7 +25,7 @@ class BrokerWatch:
 
     ready = True
 
-    def __init__(self, log: KafkaLog, metrics: Metrics) -> None:
+    def __init__(self, log: KafkaLog, metrics: WorkerMetrics) -> None:
         self._log, self._metrics = log, metrics
 
     def run(self, stop: threading.Event) -> None:
@@ -45,7 +45,7 @@ class BrokerWatch:
 class _Lag(Collector):
     """Of each whole group, so it also shows partitions that no worker has."""
 
-    def __init__(self, log: KafkaLog, metrics: Metrics, stages: dict[str, Topic]) -> None:
+    def __init__(self, log: KafkaLog, metrics: WorkerMetrics, stages: dict[str, Topic]) -> None:
         self._log, self._metrics, self._stages = log, metrics, stages
 
     def collect(self) -> Iterator[GaugeMetricFamily]:
@@ -62,7 +62,7 @@ class _Lag(Collector):
 
 @contextmanager
 def serving_metrics(
-    address: tuple[str, int], log: KafkaLog, metrics: Metrics, stages: dict[str, Topic], ready: Callable[[], bool]
+    address: tuple[str, int], log: KafkaLog, metrics: WorkerMetrics, stages: dict[str, Topic], ready: Callable[[], bool]
 ) -> Iterator[None]:
     metrics.registry.register(_Lag(log, metrics, stages))
 

@@ -20,7 +20,7 @@ _FOR_EVER = 100 * 365 * 24 * _HOUR
 _SET_ON_THE_TOPIC = 1
 
 
-class Layout(NamedTuple):
+class TopicLayout(NamedTuple):
     partitions: int
     config: dict[str, str]
 
@@ -35,7 +35,7 @@ def _deleted_after(hours: float) -> dict[str, object]:
     return {"cleanup.policy": "delete", "retention.ms": int(hours * _HOUR), "segment.ms": int(hours * _HOUR / 24) + 1}
 
 
-def layouts(settings: KafkaSettings, activity_hours: float) -> dict[Topic | str, Layout]:
+def layouts(settings: KafkaSettings, activity_hours: float) -> dict[Topic | str, TopicLayout]:
     lag = int(settings.kafka_compaction_hours * _HOUR) + 1
     compacted: dict[str, object] = {"cleanup.policy": "compact", "max.compaction.lag.ms": lag}
     small_files: dict[str, object] = {"segment.bytes": 4 * 2**20, "max.message.bytes": 4 * 2**20}
@@ -62,11 +62,11 @@ def layouts(settings: KafkaSettings, activity_hours: float) -> dict[Topic | str,
     for topic, (partitions, config) in table.items():
         # The broker stamps each record, so a sender's clock can neither get it refused nor make it expire.
         shared = {"message.timestamp.type": "LogAppendTime", "max.message.bytes": most_bytes(topic) + 48_588}
-        found[topic] = Layout(partitions, {name: str(value) for name, value in (shared | config).items()})
+        found[topic] = TopicLayout(partitions, {name: str(value) for name, value in (shared | config).items()})
     return found
 
 
-async def create_topics(cluster: Cluster, wanted: dict[Topic | str, Layout]) -> dict[Topic | str, int]:
+async def create_topics(cluster: Cluster, wanted: dict[Topic | str, TopicLayout]) -> dict[Topic | str, int]:
     """Creates those that are missing, if this user may. Returns the partitions of each one that the user can see."""
     async with cluster.admin() as admin:
         # Asks for all topics, since asking by name makes some brokers create that topic with their own defaults.
@@ -97,7 +97,7 @@ async def create_topics(cluster: Cluster, wanted: dict[Topic | str, Layout]) -> 
         return found
 
 
-async def configure_topics(cluster: Cluster, wanted: dict[Topic | str, Layout]) -> list[str]:
+async def configure_topics(cluster: Cluster, wanted: dict[Topic | str, TopicLayout]) -> list[str]:
     """Brings existing topics level with the settings, and keeps all else that is set on them.
 
     Returns the names of those that differ and that this user may not change.

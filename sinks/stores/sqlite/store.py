@@ -12,13 +12,13 @@ from deskwise.schemas.entry import Entry, Status, decode_entry
 from deskwise.schemas.evidence import Image, decode_image
 from deskwise.schemas.wire import Decoder, encode
 from deskwise.sinks.stores.contract import (
-    Changes,
     Filed,
     Indexed,
     Row,
     Scope,
     Selection,
     Statistics,
+    StoreChanges,
     Vectors,
     decode_filed,
     decode_row,
@@ -50,7 +50,7 @@ class SqliteStore:
     def exclusive(self) -> AbstractContextManager[object]:
         return self._turn
 
-    def write(self, changes: Changes) -> None:
+    def write(self, changes: StoreChanges) -> None:
         with self._database.writing() as db:
             db.executemany(
                 "INSERT OR IGNORE INTO images VALUES (?, ?)", ((image.hash, encode(image)) for image in changes.images)

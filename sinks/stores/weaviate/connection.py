@@ -17,7 +17,7 @@ from deskwise.sinks.stores.weaviate.collections import FORMAT, SHAPES, Name, cre
 from deskwise.sinks.stores.weaviate.settings import WeaviateSettings
 
 
-class _Once:
+class _NoRetries:
     """Stands in for the client's retries, which no option turns off.
 
     They hide an outage for a minute: a search hangs, and a sink writes late, when its partition may be another's.
@@ -30,7 +30,7 @@ class _Once:
         return f(*args, **more)
 
 
-v4._Retry = _Once  # type: ignore[attr-defined, assignment]
+v4._Retry = _NoRetries  # type: ignore[attr-defined, assignment]
 
 
 class Connection:

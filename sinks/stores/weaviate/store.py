@@ -16,23 +16,23 @@ from deskwise.schemas.entry import Entry, Status, decode_entry
 from deskwise.schemas.evidence import Image, decode_image
 from deskwise.schemas.wire import encode
 from deskwise.sinks.stores.contract import (
-    Changes,
     Filed,
     Indexed,
     Row,
     Scope,
     Selection,
     Statistics,
+    StoreChanges,
     Vectors,
     decode_card,
     decode_filed,
     decode_row,
 )
 from deskwise.sinks.stores.weaviate import collections
+from deskwise.sinks.stores.weaviate.collection import WeaviateCollection, WeaviateObject, as_blob, record_of
 from deskwise.sinks.stores.weaviate.connection import Connection
 from deskwise.sinks.stores.weaviate.frequencies import Frequencies
 from deskwise.sinks.stores.weaviate.settings import WeaviateSettings
-from deskwise.sinks.stores.weaviate.shelf import Item, Shelf, as_blob, record_of
 
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _MAX_APPLICATIONS = 10_000
@@ -41,23 +41,24 @@ _MAX_APPLICATIONS = 10_000
 class WeaviateStore:
     def __init__(self, url: AnyHttpUrl, settings: WeaviateSettings) -> None:
         self._connection = connection = Connection(url, settings)
-        self._state = Shelf(connection, "State")
-        self._images = Shelf(connection, "Images", scan_batch=20)
-        self._evidence = Shelf(connection, "Evidence")
-        self._revisions = Shelf(connection, "Revisions")
-        self._entries = Shelf(connection, "Entries")
-        self._index = Shelf(connection, "Index")
+        self._state = WeaviateCollection(connection, "State")
+        self._images = WeaviateCollection(connection, "Images", scan_batch=20)
+        self._evidence = WeaviateCollection(connection, "Evidence")
+        self._revisions = WeaviateCollection(connection, "Revisions")
+        self._entries = WeaviateCollection(connection, "Entries")
+        self._index = WeaviateCollection(connection, "Index")
         self._frequencies = Frequencies()
 
     def exclusive(self) -> AbstractContextManager[object]:
         """Evidence is partitioned by application, so no two sinks touch one entry."""
         return nullcontext()
 
-    def write(self, changes: Changes) -> None:
-        self._images.put(Item(image.hash, encode(image)) for image in changes.images)
+    def write(self, changes: StoreChanges) -> None:
+        self._images.put(WeaviateObject(image.hash, encode(image)) for image in changes.images)
         self._evidence.put(map(_evidence_item, changes.evidence))
         self._revisions.put(
-            Item(f"{entry.id}/{entry.revision}", encode(entry), {"entry": entry.id}) for entry in changes.revisions
+            WeaviateObject(f"{entry.id}/{entry.revision}", encode(entry), {"entry": entry.id})
+            for entry in changes.revisions
         )
         self._entries.put(map(_row_item, changes.rows))
         self._index.put(map(_index_item, changes.indexed))
@@ -150,7 +151,7 @@ class WeaviateStore:
         return next((record_of(found).decode() for found in self._state.get(["model"])), None)
 
     def set_model(self, name: str) -> None:
-        self._state.put([Item("model", name.encode())])
+        self._state.put([WeaviateObject("model", name.encode())])
 
     def clear_index(self) -> None:
         with self._connection.client() as client:
@@ -216,29 +217,29 @@ def _moment(order: str) -> int:
         return 0
 
 
-def _evidence_item(filed: Filed) -> Item:
+def _evidence_item(filed: Filed) -> WeaviateObject:
     fields: dict[str, object] = {"entry": filed.entry_id}
     if filed.giver is not None:
         fields |= {"giver": _tag(filed.giver), "second": filed.place[0]}
     if filed.recorded_until is not None:
         fields["recorded_until"] = filed.recorded_until
-    return Item(filed.evidence.id, encode(filed), fields)
+    return WeaviateObject(filed.evidence.id, encode(filed), fields)
 
 
-def _row_item(row: Row) -> Item:
+def _row_item(row: Row) -> WeaviateObject:
     fields: dict[str, object] = {"goals": [*map(_tag, row.goals)]} if row.goals else {}
     if row.entry:
         fields |= {"app": _tag(row.entry.app), "status": row.entry.status}
         fields |= {"position": row.order, "moment": _moment(row.order), "pending_cautions": bool(row.pending_cautions)}
-    return Item(row.id, encode(row), fields)
+    return WeaviateObject(row.id, encode(row), fields)
 
 
-def _index_item(indexed: Indexed) -> Item:
+def _index_item(indexed: Indexed) -> WeaviateObject:
     card, vectors = indexed
     # Weaviate normalises the vector that it searches, so all are also kept as they came, after their count.
     packed = len(vectors).to_bytes(4, "little") + vectors.astype("<f4").tobytes()
     fields = {"app": _tag(card.app), "kinds": list(card.kinds), "terms": card.terms, "length": len(card.terms.split())}
-    return Item(card.id, encode(card), {**fields, "vectors": as_blob(packed)}, vectors[0].tolist())
+    return WeaviateObject(card.id, encode(card), {**fields, "vectors": as_blob(packed)}, vectors[0].tolist())
 
 
 def _unpack(packed: bytes) -> Vectors:

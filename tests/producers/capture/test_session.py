@@ -5,9 +5,9 @@ import errno
 import numpy as np
 import pytest
 
-from deskwise.producers.capture.desktop import Echo, Field, Layout, Page, Press, Rearranged, Stroke, Surface, Tree
+from deskwise.producers.capture.desktop import Echo, Field, Page, Press, Rearranged, Stroke, Surface, Tree, WindowLayout
 from deskwise.producers.capture.outbox import Outbox
-from deskwise.producers.capture.session import Origin, Session
+from deskwise.producers.capture.session import Session, SessionOrigin
 from deskwise.producers.settings import RecorderSettings
 from deskwise.schemas.activity import Accessible, Box
 from tests.producers.rig import FORBIDDEN, WANTED, Tape, count
@@ -43,7 +43,7 @@ class Desk(Tree):
 
     def layout(self):
         self.moved = False
-        return Layout(640, 384, list(self.surfaces), self.active)
+        return WindowLayout(640, 384, list(self.surfaces), self.active)
 
     def rearranged(self):
         return self.moved
@@ -93,7 +93,9 @@ class Desk(Tree):
 
     def begin(self, allow=("ledger",), **settings):
         self.outbox = Outbox("desk", self.write)
-        self.session = Session(self, self, self.outbox, RecorderSettings(allow=allow, **settings), Origin("desk", 10))
+        self.session = Session(
+            self, self, self.outbox, RecorderSettings(allow=allow, **settings), SessionOrigin("desk", 10)
+        )
         self.session.start()
 
     def elapse(self, seconds):
@@ -119,7 +121,7 @@ class Desk(Tree):
 @pytest.fixture
 def desk(monkeypatch):
     desk = Desk()
-    for module in ("session", "outbox", "bursts", "gate", "scene"):
+    for module in ("session", "outbox", "bursts", "input_filter", "window_tracker"):
         monkeypatch.setattr(f"deskwise.producers.capture.{module}.time", desk)
     return desk
 

@@ -5,7 +5,7 @@ import cv2
 import numpy as np
 import pytest
 
-from deskwise.producers.importers.detection import Finder, Format, detect
+from deskwise.producers.importers.detection import FileFinder, Format, detect
 from deskwise.producers.importers.files import Fault
 from deskwise.producers.importers.markdown import read_markdown
 from deskwise.producers.importers.steps_recorder import read_steps
@@ -174,7 +174,7 @@ def test_folders_are_searched_once_without_hidden_or_foreign_files(tmp_path):
         (tmp_path / name).parent.mkdir(exist_ok=True)
         (tmp_path / name).touch()
     (tmp_path / "a b" / "loop").symlink_to(tmp_path)
-    finder = Finder()
+    finder = FileFinder()
     fault, *found = finder.find([tmp_path / "empty", tmp_path, tmp_path / "a b" / "x.xml.meta"])
     assert "holds nothing" in fault.message
     assert [path.name for path in found] == ["x.JSON", "x.xml"]

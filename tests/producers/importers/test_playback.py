@@ -3,7 +3,7 @@ import numpy as np
 import pytest
 
 from deskwise.producers.importers.agentnet import read_agentnet
-from deskwise.producers.importers.input_log import Stroke
+from deskwise.producers.importers.input_log import LoggedStroke
 from deskwise.producers.importers.keyboard import Keyboard
 from deskwise.producers.importers.playback import Limits, play
 from deskwise.producers.importers.steadying import Steadier
@@ -69,7 +69,7 @@ def test_typed_text_is_never_kept_but_shortcuts_are(tmp_path):
 )
 def test_what_may_be_text_is_no_shortcut(platform, names, last):
     keyboard = Keyboard(platform)
-    assert [keyboard.take(Stroke(1, name, True)) for name in names][-1] == last
+    assert [keyboard.take(LoggedStroke(1, name, True)) for name in names][-1] == last
 
 
 def test_a_named_task_is_one_and_belongs_to_the_application_that_it_leads_to(tmp_path):

@@ -7,22 +7,22 @@ from hypothesis import strategies as st
 
 from deskwise.producers.importers.documents import write_up
 from deskwise.producers.importers.files import Fault
-from deskwise.producers.importers.ledger import Ledger
-from deskwise.producers.importers.revising import Reviser, Verdict
+from deskwise.producers.importers.ledger import ImportLedger
+from deskwise.producers.importers.revising import ImportDecision, Reviser
 
 
 class Desk:
     """Imports files that are lists of `title/step` or `title/step/id`, and keeps what a store would."""
 
     def __init__(self, home):
-        self.ledger, self.entries = Ledger(home), {}
+        self.ledger, self.entries = ImportLedger(home), {}
 
     def take(self, **files):
         reviser, outcomes = Reviser(self.ledger), []
         for name, texts in files.items():
             fields = [dict(zip(("request", "guidance", "id"), text.split("/"), strict=False)) for text in texts]
             for each in reviser.revise(name, [write_up(Path(name), name, one, "erp") for one in fields]):
-                if isinstance(each, Verdict):
+                if isinstance(each, ImportDecision):
                     self.ledger.put(each.item)
                     document = each.written.document
                     self.entries[document.id] = f"{document.title}/{document.plan.steps[0].description}"

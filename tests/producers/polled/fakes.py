@@ -100,7 +100,7 @@ def windows(world):
     )
     version = Mock(GetFileVersionInfoSizeW=lambda *_: 0)
     dll = Bag(user32=user32, kernel32=kernel32, dwmapi=Bag(DwmGetWindowAttribute=attribute), version=version)
-    camera = Bag(grab=lambda box: Bag(raw=world.pixels(Box(**box), world.panes).tobytes()))
+    grabber = Bag(grab=lambda box: Bag(raw=world.pixels(Box(**box), world.panes).tobytes()))
 
     def element(widget):
         if world.hung:
@@ -139,7 +139,7 @@ def windows(world):
         CreatePropertyCondition=lambda _, value: value,
         CreateAndCondition=lambda kind, _: kind,
     )
-    return WindowsSystem(dll, lambda: camera), UiaControls(automation, ComError)
+    return WindowsSystem(dll, lambda: grabber), UiaControls(automation, ComError)
 
 
 def macos(world):

@@ -5,7 +5,7 @@ from types import SimpleNamespace as Bag
 
 import pytest
 
-from deskwise.producers.capture.session import Origin
+from deskwise.producers.capture.session import SessionOrigin
 from deskwise.producers.polled.hooks import Translator
 from deskwise.producers.polled.screen import PolledScreen
 from deskwise.producers.polled.tree import PolledTree
@@ -48,7 +48,9 @@ def taping(system, world, allow="ledger"):
     def backend(_):
         return PolledScreen(windows, hook), PolledTree(controls, lambda: (-400, 0))
 
-    with Recorder(RecorderSettings(allow=[allow]), Origin("desk", 10), tape.records.extend, backend) as tape.recorder:
+    with Recorder(
+        RecorderSettings(allow=[allow]), SessionOrigin("desk", 10), tape.records.extend, backend
+    ) as tape.recorder:
         yield tape
 
 

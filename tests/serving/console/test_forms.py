@@ -18,10 +18,12 @@ from tests.waiting import wait_for
 class Visitor(httpx.Client):
     def __init__(self, site, token=ADMIN):
         super().__init__(base_url=site.url, follow_redirects=True, timeout=60)
-        self.proof = re.search('name="proof" value="(.+?)"', self.post("/sign-in", data={"token": token}).text)[1]
+        self.csrf_token = re.search(
+            'name="csrf_token" value="(.+?)"', self.post("/sign-in", data={"token": token}).text
+        )[1]
 
     def submit(self, path, **fields):
-        return self.post(path, data={"proof": self.proof, **fields})
+        return self.post(path, data={"csrf_token": self.csrf_token, **fields})
 
 
 @pytest.fixture
@@ -57,7 +59,7 @@ def test_another_sites_request_and_a_foreign_host_are_refused(site, entry):
     visitor = Visitor(site)
     assert visitor.post(f"{entry}/delete").status_code == 403
     foreign = {"Origin": "https://elsewhere.example"}
-    assert visitor.post(f"{entry}/delete", data={"proof": visitor.proof}, headers=foreign).status_code == 403
+    assert visitor.post(f"{entry}/delete", data={"csrf_token": visitor.csrf_token}, headers=foreign).status_code == 403
     assert visitor.get(entry, headers={"Host": "elsewhere.example"}).status_code == 400
     assert title(site, entry) == "Find text"
 

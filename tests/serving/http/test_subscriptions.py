@@ -3,7 +3,7 @@ import socket
 from contextlib import contextmanager
 
 from deskwise import Client
-from deskwise.schemas.topics import Message, Topic, to_message
+from deskwise.schemas.topics import Topic, TopicMessage, to_message
 from tests.serving.site import ADMIN, Site, bearer
 from tests.sinks.evidence import shown
 
@@ -52,7 +52,7 @@ def test_a_cursor_that_cannot_be_resumed_gets_a_reset_and_then_what_follows(site
 
 def test_a_limited_token_is_not_told_the_id_of_an_entry_that_left_no_trace(site, app):
     with subscribed(site, site.token("read", app)) as limited, subscribed(site, app=app) as unlimited:
-        site.journal.append([Message(Topic.KNOWLEDGE, "erased", None)])
+        site.journal.append([TopicMessage(Topic.KNOWLEDGE, "erased", None)])
         heard = [next(events)[1] for events in (limited, unlimited)]
     assert [(each["op"], each["id"]) for each in heard] == [("reset", None), ("delete", "erased")]
 

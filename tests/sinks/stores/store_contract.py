@@ -12,7 +12,7 @@ from deskwise.schemas.evidence import Image, Span, Withdrawal
 from deskwise.schemas.wire import encode
 from deskwise.serving.retrieval.requests import SearchRequest
 from deskwise.sinks.filing import entry_id_of, file
-from deskwise.sinks.stores.contract import NO_ENTRY, Card, Changes, Indexed, Scope, Selection, each_entry
+from deskwise.sinks.stores.contract import NO_ENTRY, Card, Indexed, Scope, Selection, StoreChanges, each_entry
 from deskwise.sinks.stores.sqlite.store import SqliteStore
 from tests.sinks.evidence import THREE_TASKS, edited, minute, ran, shown, written
 from tests.sinks.models import HashedWords, retriever_on, sink_on, titles
@@ -81,7 +81,7 @@ class StoreContract:
     def test_records_come_back_unchanged_on_another_connection(self, store, open_store):
         filed, item = file(None, shown('a/b "c" 查找')), indexed("x", (1, 2, 3), "sort 排序")
         store.set_model("some/model")
-        store.write(Changes(images=[PICTURE, PICTURE], evidence=[filed], indexed=[item]))
+        store.write(StoreChanges(images=[PICTURE, PICTURE], evidence=[filed], indexed=[item]))
         other = open_store()
         assert (other.model(), other.image(PICTURE.hash)) == ("some/model", PICTURE)
         assert other.evidence([filed.evidence.id, "absent"]) == {filed.evidence.id: filed}
@@ -92,15 +92,15 @@ class StoreContract:
     def test_replaced_evidence_leaves_its_old_entry(self, store):
         first = file(None, shown("a"))
         second = file(first, Withdrawal(id="a", app="mousepad", at=minute(1), rank=(9, 0)))
-        store.write(Changes(evidence=[first]))
-        store.write(Changes(evidence=[second]))
+        store.write(StoreChanges(evidence=[first]))
+        store.write(StoreChanges(evidence=[second]))
         assert store.evidence_of([first.entry_id]) == []
         assert store.evidence_of([NO_ENTRY]) == [second]
 
     def test_nearest_keeps_to_the_scope(self, store):
         both = ("agent_run", "recording")
         items = [indexed("a"), indexed("b", (1, 1, 0), app="erp two"), indexed("c", (0, 1, 0), kinds=both)]
-        store.write(Changes(indexed=items))
+        store.write(StoreChanges(indexed=items))
         assert nearest(store, (1, 0, 0), 2) == ["a", "b"]
         assert nearest(store, (1, 0, 0), 2, app="erp") == ["a", "c"]
         assert nearest(store, (1, 0, 0), kind="recording") == ["c"]
@@ -109,26 +109,30 @@ class StoreContract:
 
     def test_warm_reader_sees_additions_changes_and_removals(self, store, open_store):
         reader = open_store()
-        store.write(Changes(indexed=[indexed("a", terms="old")]))
+        store.write(StoreChanges(indexed=[indexed("a", terms="old")]))
         assert nearest(reader, (1, 0, 0)) == ["a"]
         assert reader.statistics(["old"]).frequencies == {"old": 1}
-        store.write(Changes(indexed=[indexed("a", (0, 1, 0), "new"), *(indexed(f"n{n}", (9, 0, n)) for n in range(9))]))
+        store.write(
+            StoreChanges(indexed=[indexed("a", (0, 1, 0), "new"), *(indexed(f"n{n}", (9, 0, n)) for n in range(9))])
+        )
         assert (nearest(reader, (1, 0, 0)), nearest(reader, (0, 1, 0))) == (["n0"], ["a"])
         assert reader.statistics(["old", "new"]) == (10, 1, {"old": 0, "new": 1})
-        store.write(Changes(unindexed=["a", "never there"]))
+        store.write(StoreChanges(unindexed=["a", "never there"]))
         assert "a" not in nearest(reader, (0, 1, 0), 20)
         assert reader.matching(["old", "new"], Scope(), 5) == []
         assert reader.statistics(["new"]) == (9, 0, {"new": 0})
 
     @pytest.mark.parametrize("term", ["排", "排序", "정렬", "ソー", "and", "near", "in", "7", "größe"])
     def test_terms_are_matched_whole(self, store, term):
-        store.write(Changes(indexed=[indexed("a", terms=f"x {term} y"), indexed("b", terms=f"{term}z z{term}")]))
+        store.write(StoreChanges(indexed=[indexed("a", terms=f"x {term} y"), indexed("b", terms=f"{term}z z{term}")]))
         assert store.matching([term, "absent"], Scope(), 5) == ["a"]
         assert store.statistics([term]) == (2, 5, {term: 1})
 
     def test_matching_prefers_rare_terms_and_keeps_to_the_scope(self, store):
         common = [indexed(f"n{n}", terms="save save") for n in range(8)]
-        store.write(Changes(indexed=[*common, indexed("a", terms="save pdf"), indexed("b", terms="save x", app="crm")]))
+        store.write(
+            StoreChanges(indexed=[*common, indexed("a", terms="save pdf"), indexed("b", terms="save x", app="crm")])
+        )
         assert store.matching(["save", "pdf"], Scope(), 1) == ["a"]
         assert store.matching(["save", "pdf"], Scope("crm"), 1) == ["b"]
         assert store.matching(["save"], Scope(kind="recording"), 5) == []
@@ -136,10 +140,10 @@ class StoreContract:
 
     def test_cleared_index_takes_vectors_of_another_length(self, store, open_store):
         reader = open_store()
-        store.write(Changes(indexed=[indexed("a", terms="old"), indexed("b")]))
+        store.write(StoreChanges(indexed=[indexed("a", terms="old"), indexed("b")]))
         assert nearest(reader, (1, 0, 0), 5) == ["a", "b"]
         store.clear_index()
-        store.write(Changes(indexed=[indexed("c", (1, 0, 0, 0, 0))]))
+        store.write(StoreChanges(indexed=[indexed("c", (1, 0, 0, 0, 0))]))
         assert nearest(reader, (1, 0, 0, 0, 0), 5) == ["c"]
         assert reader.statistics(["old"]) == (1, 0, {"old": 0})
 
@@ -179,12 +183,12 @@ class StoreContract:
         span = Span(stream="desk", session="s", started_at=90, ended_at=100.5)
         anns = [shown(key, at=at, contributor="ann") for key, at in (("d", 1), ("b", 2), ("c", 2), ("a", 3))]
         others = [shown("bob", contributor="bob", span=span), edited(anns[0], status="retired", contributor="ann")]
-        store.write(Changes(evidence=[file(None, each) for each in (*anns, *others)]))
+        store.write(StoreChanges(evidence=[file(None, each) for each in (*anns, *others)]))
         first = store.given_by("ann", limit=2)
         assert [each.evidence.id for each in first + store.given_by("ann", first[-1].place)] == ["a", "c", "b", "d"]
         assert (store.count_given_by("ann"), store.count_given_by("an"), store.given_by("an")) == (4, 0, [])
         assert ([each.evidence.id for each in store.recorded_since(100)], store.recorded_since(101)) == (["bob"], [])
-        store.write(Changes(evidence=[file(None, Withdrawal(id="bob", app="a", at=minute(1), contributor="bob"))]))
+        store.write(StoreChanges(evidence=[file(None, Withdrawal(id="bob", app="a", at=minute(1), contributor="bob"))]))
         assert store.given_by("bob") == store.recorded_since(0) == []
 
     def test_erase_removes_only_what_is_named(self, store):
@@ -207,7 +211,7 @@ class StoreContract:
         for evidence in history():
             sink_on(source).apply([evidence])
         scans = source.scan_images(), source.scan_evidence(), source.scan_revisions(), source.scan_rows()
-        store.write(Changes(*map(list, scans)))
+        store.write(StoreChanges(*map(list, scans)))
         messages = sink_on(store).rebuild([row.id for row in source.scan_rows()])
         assert contents(store) == contents(source)
         assert sum(message.value is not None for message in messages) == 3

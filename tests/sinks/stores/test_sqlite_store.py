@@ -5,7 +5,7 @@ import pytest
 
 from deskwise.schemas.evidence import Image
 from deskwise.sinks.filing import entry_id_of
-from deskwise.sinks.stores.contract import Changes, Scope
+from deskwise.sinks.stores.contract import Scope, StoreChanges
 from deskwise.sinks.stores.sqlite import held
 from tests.sinks.evidence import edited, ran, shown, written
 from tests.sinks.models import HashedWords, retriever_on, sink_on, titles
@@ -76,10 +76,10 @@ def test_sinks_that_write_at_once_lose_nothing_and_disturb_no_search(open_store)
 def test_large_store_finds_the_nearest_and_keeps_up_with_changes(store):
     # All vectors lean one way, as some models' do.
     vectors = np.random.default_rng(0).normal(2, 1, (5200, 100)).astype(np.float32)
-    store.write(Changes(indexed=[indexed(str(n), vector) for n, vector in enumerate(vectors[:-1])]))
+    store.write(StoreChanges(indexed=[indexed(str(n), vector) for n, vector in enumerate(vectors[:-1])]))
     assert [nearest(store, vectors[n] + 0.3 * vectors[n + 1]) for n in (0, 2600, 5198)] == [["0"], ["2600"], ["5198"]]
-    store.write(Changes(indexed=[indexed("new", vectors[-1])], unindexed=["0"]))
+    store.write(StoreChanges(indexed=[indexed("new", vectors[-1])], unindexed=["0"]))
     assert nearest(store, vectors[-1]) == ["new"]
     assert "0" not in nearest(store, vectors[0], 30)
-    store.write(Changes(indexed=[indexed(f"crm{n}", vectors[1], app="crm") for n in range(600)]))
+    store.write(StoreChanges(indexed=[indexed(f"crm{n}", vectors[1], app="crm") for n in range(600)]))
     assert nearest(store, vectors[1], app="erp") == ["1"]

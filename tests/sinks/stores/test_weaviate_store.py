@@ -9,7 +9,7 @@ from deskwise.hosting.knowledge import open_store as open_configured_store
 from deskwise.schemas.errors import DeskwiseError, UnavailableError
 from deskwise.settings import load_settings
 from deskwise.sinks.filing import entry_id_of
-from deskwise.sinks.stores.contract import Changes
+from deskwise.sinks.stores.contract import StoreChanges
 from tests.conftest import STACK
 from tests.sinks.evidence import ran, shown
 from tests.sinks.models import HashedWords, sink_on
@@ -51,9 +51,9 @@ def test_an_entry_keeps_more_evidence_than_one_query_returns(store):
 
 
 def test_one_refused_object_fails_the_whole_write(store):
-    store.write(Changes(indexed=[indexed("a")]))
+    store.write(StoreChanges(indexed=[indexed("a")]))
     with pytest.raises(UnavailableError):
-        store.write(Changes(indexed=[indexed("b"), indexed("c", (1, 0, 0, 0))]))
+        store.write(StoreChanges(indexed=[indexed("b"), indexed("c", (1, 0, 0, 0))]))
 
 
 def test_a_wrong_key_and_an_absent_server_are_told_apart(open_store):

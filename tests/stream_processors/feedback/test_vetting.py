@@ -11,7 +11,7 @@ from deskwise.serving.access.workstations import workstations
 from deskwise.stream_processors.feedback.vetting import Remarks, Vetter
 from deskwise.transport.journal import Journal
 from deskwise.transport.log import Stored
-from deskwise.transport.register import Register
+from deskwise.transport.register import WorkstationRegister
 
 
 @pytest.fixture
@@ -23,7 +23,7 @@ def log(home):
 def hear(log, *events):
     """Each time as a worker that has just started."""
     made = [kind(stream="desk", session="s", seq=0, at=1, **fields) for kind, fields in events]
-    vetter = Vetter(Register(log))
+    vetter = Vetter(WorkstationRegister(log))
     records, remarks = [Stored(offset, "desk", encode(event)) for offset, event in enumerate(made)], Remarks()
     assert [event for _, event in vetter.vet(records, remarks)] == made
     log.append([to_message(each) for each in remarks.findings])
@@ -31,7 +31,7 @@ def hear(log, *events):
 
 
 def state(log):
-    (workstation,) = workstations(Register(log).refresh())
+    (workstation,) = workstations(WorkstationRegister(log).refresh())
     return workstation.recorder
 
 

@@ -11,7 +11,7 @@ from deskwise.hosting.knowledge import open_store
 from deskwise.hosting.local import LocalPipeline
 from deskwise.hosting.logs import open_journal
 from deskwise.hosting.models import open_model
-from deskwise.llm.ledger import Ledger
+from deskwise.llm.ledger import UsageLedger
 from deskwise.llm.omniparser import detect
 from deskwise.producers.recording import read_recording
 from deskwise.schemas.entry import decode_entry
@@ -128,6 +128,6 @@ def test_a_real_model_is_asked_and_cannot_change_the_actions(annotation, home):
         refiner = Refiner(open_model(load_settings(**endpoint)), {i.hash: i for i in annotation.images}.get)
         refined = refiner.refine(task) or task
     assert actions(refined) == actions(task)
-    taken = {usage.purpose: usage.input_tokens for usage in Ledger(home).usage()}
+    taken = {usage.purpose: usage.input_tokens for usage in UsageLedger(home).usage()}
     assert taken.keys() == {"intent", "step", "distil"}
     assert taken["step"] > 2 * taken["intent"], "the server should have counted the picture"

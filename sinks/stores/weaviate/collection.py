@@ -22,7 +22,7 @@ _BATCH_BYTES = 4_000_000
 Fields = Mapping[str, Any]
 
 
-class Item(NamedTuple):
+class WeaviateObject(NamedTuple):
     key: str
     record: bytes
     fields: Fields | None = None
@@ -42,7 +42,7 @@ def _by_key(keys: Sequence[str]) -> FilterReturn:
     return Filter.by_id().contains_any([generate_uuid5(key) for key in keys])
 
 
-class Shelf:
+class WeaviateCollection:
     def __init__(self, connection: Connection, name: Name, scan_batch: int = _BATCH) -> None:
         self._connection = connection
         self._scan_batch = scan_batch
@@ -53,7 +53,7 @@ class Shelf:
         with self._connection.client() as client:
             yield client.collections.use(self.name)
 
-    def put(self, items: Iterable[Item]) -> None:
+    def put(self, items: Iterable[WeaviateObject]) -> None:
         batch: dict[str, DataObject[Any, None]] = {}
         size = 0
         for key, record, fields, vector in items:

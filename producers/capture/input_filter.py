@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 
 from deskwise.privacy.text import scrub
 from deskwise.producers.capture.bursts import Bursts
-from deskwise.producers.capture.desktop import Motion, Press, Screen, Stroke, Tree, Wheel
+from deskwise.producers.capture.desktop import DesktopBackend, Motion, Press, Stroke, Tree, Wheel
 from deskwise.producers.capture.outbox import Outbox
-from deskwise.producers.capture.scene import Scene, Seen
+from deskwise.producers.capture.window_tracker import TrackedWindow, WindowTracker
 from deskwise.schemas.activity import Accessible, Elsewhere, Key, Pointer, Popups, Window
 
 _DOUBLE_CLICK = 0.5
@@ -29,19 +29,19 @@ class _Hover(NamedTuple):
     good_until: float = float("inf")
 
 
-class Gate:
+class InputFilter:
     """`prepare(at, app, separator)` comes before each input. It ends the burst, and films the screen as it was."""
 
     def __init__(
         self,
-        screen: Screen,
+        screen: DesktopBackend,
         tree: Tree,
-        scene: Scene,
+        tracker: WindowTracker,
         outbox: Outbox,
         bursts: Bursts,
         prepare: Callable[[float, str, str], None],
     ) -> None:
-        self._screen, self._tree, self._scene = screen, tree, scene
+        self._screen, self._tree, self._tracker = screen, tree, tracker
         self._outbox, self._bursts, self._prepare = outbox, bursts, prepare
         self.pointer: Motion | None = None
         self.reset()
@@ -52,19 +52,19 @@ class Gate:
         self._active: dict[str, Any] | None = None
         self._popups: dict[str, Any] = {"menus": (), "tooltips": ()}
         self._hover: _Hover | None = None
-        self._held: dict[str, Seen] = {}
+        self._held: dict[str, TrackedWindow] = {}
         self._away = self._in_menu_by_key = False
 
     def follow(self, at: float) -> None:
         """Writes what a refresh of the scene has changed."""
-        active = self._scene.front
+        active = self._tracker.front
         # Between a dialog and its window, nothing has the focus for a moment. That is no switch.
-        if active or not self._scene.seen.get((self._window or {}).get("id", 0)):
-            fields = self._describe(active and self._scene.window_of(active))
-            if fields != self._active and (active or not any(seen.app for seen in self._scene.seen.values())):
+        if active or not self._tracker.seen.get((self._window or {}).get("id", 0)):
+            fields = self._describe(active and self._tracker.window_of(active))
+            if fields != self._active and (active or not any(seen.app for seen in self._tracker.seen.values())):
                 self._active, self._hover = fields, self._hover if self._same_place(fields) else None
                 self._announce(fields, at)
-        popups = {"menus": self._scene.popups("menu"), "tooltips": self._scene.popups("tooltip")}
+        popups = {"menus": self._tracker.popups("menu"), "tooltips": self._tracker.popups("tooltip")}
         if popups != self._popups:
             self._popups = popups
             self._outbox.put(Popups, at, **popups)
@@ -79,7 +79,7 @@ class Gate:
         self._hover = None
         if not (pointer := self.pointer) or self._held:
             return True
-        seen = self._scene.under(pointer.x, pointer.y)
+        seen = self._tracker.under(pointer.x, pointer.y)
         if not seen or not seen.app:
             return True
         element = self._element(seen, pointer.x, pointer.y, clicked=False)
@@ -92,14 +92,14 @@ class Gate:
         where = {"x": press.x, "y": press.y, "button": press.button, "modifiers": press.modifiers}
         if not press.down:
             if seen := self._held.pop(press.button, None):
-                under = self._scene.under(press.x, press.y)
+                under = self._tracker.under(press.x, press.y)
                 if under and not under.app:
                     left, top, width, height = seen.box
                     where["x"] = min(max(press.x, left), left + width - 1)
                     where["y"] = min(max(press.y, top), top + height - 1)
                 self._outbox.put(Pointer, press.at, action="up", **where)
             return
-        if not (seen := self._admit(self._scene.under(press.x, press.y), press.at)):
+        if not (seen := self._admit(self._tracker.under(press.x, press.y), press.at)):
             return
         hover = self._hover
         if hover and self._was_under(hover, seen, press):
@@ -112,16 +112,16 @@ class Gate:
 
     def wheel(self, wheel: Wheel) -> None:
         self._hover = None
-        if self._admit(self._scene.under(wheel.x, wheel.y), wheel.at):
+        if self._admit(self._tracker.under(wheel.x, wheel.y), wheel.at):
             self._outbox.put(Pointer, action="scroll", **wheel._asdict())
 
     def stroke(self, stroke: Stroke) -> None:
         self._hover = None
-        if not (seen := self._scene.find(stroke.window)) or not self._scene.vouches_for(seen, stroke.at):
+        if not (seen := self._tracker.find(stroke.window)) or not self._tracker.vouches_for(seen, stroke.at):
             return
-        if stroke.grabbed and any(not s.app and s.surface.kind == "menu" for s in self._scene.seen.values()):
-            seen = Seen(seen.surface)
-        seen = self._scene.window_of(seen)
+        if stroke.grabbed and any(not s.app and s.surface.kind == "menu" for s in self._tracker.seen.values()):
+            seen = TrackedWindow(seen.surface)
+        seen = self._tracker.window_of(seen)
         if seen.app and self._bursts.window == seen.surface.id and self._bursts.takes(stroke):
             self._bursts.add(stroke, seen)
             return
@@ -141,12 +141,12 @@ class Gate:
         chord = "+".join([*stroke.modifiers, stroke.key])
         self._outbox.put(Key, stroke.at, chord=chord, element=focus and focus.element)
 
-    def _admit(self, seen: Seen | None, at: float, separator: str = "") -> Seen | None:
+    def _admit(self, seen: TrackedWindow | None, at: float, separator: str = "") -> TrackedWindow | None:
         """Writes all that precedes an input, and returns the surface that takes it if that is recorded."""
-        if seen and not self._scene.vouches_for(seen, at):
+        if seen and not self._tracker.vouches_for(seen, at):
             return None
         if seen and seen.app:
-            self._announce(self._describe(self._scene.window_of(seen)), at)
+            self._announce(self._describe(self._tracker.window_of(seen)), at)
             self._prepare(at, seen.app, separator)
             self._away = False
             return seen
@@ -159,7 +159,7 @@ class Gate:
             self._announce(self._describe(None), at)
         return None
 
-    def _describe(self, seen: Seen | None) -> dict[str, Any]:
+    def _describe(self, seen: TrackedWindow | None) -> dict[str, Any]:
         if not seen or not seen.app:
             return {"app": None}
         surface = seen.surface
@@ -168,7 +168,7 @@ class Gate:
         fields = {"app": seen.app, "app_version": version, "id": surface.id, "title": surface.title}
         return fields | {"box": seen.box, "dialog": surface.owner is not None}
 
-    def _has_own_name(self, seen: Seen) -> bool:
+    def _has_own_name(self, seen: TrackedWindow) -> bool:
         return seen.surface.owner is not None or seen.app in seen.surface.names
 
     def _same_place(self, fields: dict[str, Any]) -> bool:
@@ -184,15 +184,15 @@ class Gate:
             fields = fields | {"title": scrub(fields["title"])[:_MOST_TITLE]}
         self._outbox.put(Window, at, **fields)
 
-    def _was_under(self, hover: _Hover, seen: Seen, press: Press) -> bool:
+    def _was_under(self, hover: _Hover, seen: TrackedWindow, press: Press) -> bool:
         if hover.surface != seen.surface.id or not hover.known_at <= press.at <= hover.good_until:
             return False
         if hover.element and hover.element.box and not hover.element.box.contains(press.x, press.y):
             return False
         return hover.element is not None and max(abs(hover.x - press.x), abs(hover.y - press.y)) <= _TWITCH
 
-    def _element(self, seen: Seen, x: int, y: int, *, clicked: bool) -> Accessible | None:
-        window = self._scene.window_of(seen).surface
+    def _element(self, seen: TrackedWindow, x: int, y: int, *, clicked: bool) -> Accessible | None:
+        window = self._tracker.window_of(seen).surface
         if seen.surface.kind == "menu":
             return self._tree.menu_item(window, x, y, self.pointer.at if self.pointer else time.monotonic())
         return self._tree.element_at(window, x, y, clicked=clicked) if window.inner.contains(x, y) else None

@@ -30,7 +30,7 @@ def _host_of(url: str) -> str:
         return ""
 
 
-class _Rate:
+class _RateLimiter:
     """A bucket for each token, which holds a minute's requests."""
 
     def __init__(self, per_minute: int) -> None:
@@ -47,14 +47,14 @@ class _Rate:
         return 0
 
 
-class Guard:
+class AuthMiddleware:
     """Leaves the caller of a protected path in `request.state.caller`."""
 
     def __init__(self, app: ASGIApp, service: Service) -> None:
         self._app = app
         self._tokens = service.tokens()
         self._settings: ServerSettings = service.settings
-        self._rate = _Rate(self._settings.requests_per_minute)
+        self._rate = _RateLimiter(self._settings.requests_per_minute)
         self._max_bytes = self._settings.max_request_mb * 1_000_000
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:

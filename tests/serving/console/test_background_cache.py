@@ -4,7 +4,7 @@ from contextlib import closing
 import pytest
 
 from deskwise.schemas.errors import UnavailableError
-from deskwise.serving.console.lookout import Lookout
+from deskwise.serving.console.background_cache import BackgroundCache
 from tests.waiting import wait_for
 
 
@@ -19,20 +19,20 @@ def test_while_a_look_is_slow_the_one_before_serves_unless_it_is_old(keep_second
         released.wait()
         return "second"
 
-    with closing(Lookout(look, keep_seconds)) as lookout:
-        assert wait_for(lookout.latest) == "first"
+    with closing(BackgroundCache(look, keep_seconds)) as cache:
+        assert wait_for(cache.latest) == "first"
         slow.set()
         try:
-            wait_for(lambda: (lookout.latest(), started.is_set())[1])
-            assert lookout.latest() == meanwhile
+            wait_for(lambda: (cache.latest(), started.is_set())[1])
+            assert cache.latest() == meanwhile
         finally:
             released.set()
-        wait_for(lambda: lookout.latest() == "second")
+        wait_for(lambda: cache.latest() == "second")
 
 
 def test_a_look_that_fails_says_why():
     def look():
         raise UnavailableError("the broker is away")
 
-    with closing(Lookout(look, 3600)) as lookout, pytest.raises(UnavailableError, match="away"):
-        wait_for(lookout.latest)
+    with closing(BackgroundCache(look, 3600)) as cache, pytest.raises(UnavailableError, match="away"):
+        wait_for(cache.latest)

@@ -3,7 +3,17 @@
 import time
 from typing import NamedTuple
 
-from deskwise.producers.capture.desktop import Input, Layout, Page, Press, Screen, Stroke, Surface, Tree, Wheel
+from deskwise.producers.capture.desktop import (
+    DesktopBackend,
+    Input,
+    Page,
+    Press,
+    Stroke,
+    Surface,
+    Tree,
+    Wheel,
+    WindowLayout,
+)
 from deskwise.producers.capture.policy import Policy, Subject, is_browser
 from deskwise.producers.capture.regions import overlap
 from deskwise.schemas.activity import Box
@@ -16,7 +26,7 @@ _LAG = 0.15
 """Seconds before the reading of a new title within which no other title can have come and gone."""
 
 
-class Seen(NamedTuple):
+class TrackedWindow(NamedTuple):
     surface: Surface
     app: str | None = None
     """None if it isn't recorded."""
@@ -37,16 +47,16 @@ class Seen(NamedTuple):
         return False
 
 
-def _titles(seen: Seen) -> tuple[str, int]:
+def _titles(seen: TrackedWindow) -> tuple[str, int]:
     return seen.surface.title, seen.surface.retitled
 
 
-class Scene:
-    def __init__(self, screen: Screen, tree: Tree, policy: Policy) -> None:
+class WindowTracker:
+    def __init__(self, screen: DesktopBackend, tree: Tree, policy: Policy) -> None:
         self._screen, self._tree = screen, tree
         self.policy = policy
-        self.layout = Layout(1, 1, (), None)
-        self.seen: dict[int, Seen] = {}
+        self.layout = WindowLayout(1, 1, (), None)
+        self.seen: dict[int, TrackedWindow] = {}
         """From bottom to top."""
         self.browsing = False
         """Whether the active window's verdict rests on an address, which can change with no word from the screen."""
@@ -58,21 +68,21 @@ class Scene:
         """Until then, the page in front may be another with the same title."""
         self._page: tuple[str, str] | None = None
         self._page_since = self._refreshed_at = 0.0
-        self._departed: dict[int, Seen] = {}
-        self._verdicts: dict[int, tuple[Policy, Seen]] = {}
+        self._departed: dict[int, TrackedWindow] = {}
+        self._verdicts: dict[int, tuple[Policy, TrackedWindow]] = {}
         self._trusted_from: dict[int, float] = {}
         self._ordinary: set[int] = set()
         """Browser windows that are known not to be private."""
 
     @property
-    def front(self) -> Seen | None:
+    def front(self) -> TrackedWindow | None:
         return self.seen.get(self.layout.active or 0)
 
     def refresh(self) -> None:
         self.layout = self._screen.layout()
         surfaces = {surface.id: surface for surface in self.layout.surfaces}
         before, self.seen = self.seen, {}
-        judged: dict[int, Seen] = {}
+        judged: dict[int, TrackedWindow] = {}
         for surface in self.layout.surfaces:
             self.seen[surface.id] = self._judge(surface, surfaces, judged)
         self._trusted_from = {key: at for key, at in self._trusted_from.items() if key in surfaces}
@@ -91,14 +101,14 @@ class Scene:
         front = self.front
         self.browsing = front is not None and is_browser(front.surface.names) and bool(front.page or not front.app)
 
-    def find(self, key: int | None) -> Seen | None:
+    def find(self, key: int | None) -> TrackedWindow | None:
         return self.seen.get(key or 0) or self._departed.get(key or 0)
 
-    def vouches_for(self, seen: Seen, at: float) -> bool:
+    def vouches_for(self, seen: TrackedWindow, at: float) -> bool:
         """False for input that is read so late that it may have gone to another tab or document of the window."""
         return at >= self._trusted_from.get(self.window_of(seen).surface.id, 0)
 
-    def distrust(self, window: Seen, until: float) -> None:
+    def distrust(self, window: TrackedWindow, until: float) -> None:
         self._trusted_from[window.surface.id] = max(self._trusted_from.get(window.surface.id, 0), until)
 
     def left_unannounced(self) -> bool:
@@ -107,13 +117,13 @@ class Scene:
             return False
         return not self.policy.judge(Subject(front.surface.names, [front.surface.title], page.address))
 
-    def under(self, x: int, y: int) -> Seen | None:
+    def under(self, x: int, y: int) -> TrackedWindow | None:
         for seen in reversed(self.seen.values()):
             if seen.surface.box.contains(x, y) and not (seen.app and seen.surface.kind == "tooltip"):
-                return seen if seen.box.contains(x, y) else Seen(seen.surface)
+                return seen if seen.box.contains(x, y) else TrackedWindow(seen.surface)
         return None
 
-    def window_of(self, seen: Seen) -> Seen:
+    def window_of(self, seen: TrackedWindow) -> TrackedWindow:
         """A popup's window, or the window itself."""
         for _ in self.seen:
             if seen.surface.kind == "window" or not (owner := self.find(seen.surface.owner)):
@@ -124,11 +134,11 @@ class Scene:
     def popups(self, kind: str) -> tuple[Box, ...]:
         return tuple(seen.box for seen in self.seen.values() if seen.app and seen.surface.kind == kind)
 
-    def still_shows(self, seen: Seen) -> bool:
+    def still_shows(self, seen: TrackedWindow) -> bool:
         """Reads a recorded page's address again."""
         return seen.page is None or self._judge_window(seen.surface) == seen
 
-    def _note_unsure_page(self, before: dict[int, Seen]) -> None:
+    def _note_unsure_page(self, before: dict[int, TrackedWindow]) -> None:
         self.in_question = False
         if not (front := self.front) or not front.page:
             return
@@ -144,9 +154,9 @@ class Scene:
     def _reads_address(self, surface: Surface) -> bool:
         return self.policy.reads_addresses and is_browser(surface.names)
 
-    def _judge(self, surface: Surface, surfaces: dict[int, Surface], judged: dict[int, Seen]) -> Seen:
+    def _judge(self, surface: Surface, surfaces: dict[int, Surface], judged: dict[int, TrackedWindow]) -> TrackedWindow:
         if surface.id not in judged:
-            judged[surface.id] = Seen(surface)  # Stands if owners form a ring.
+            judged[surface.id] = TrackedWindow(surface)  # Stands if owners form a ring.
             if surface.kind == "notice":
                 pass
             elif owner := surfaces.get(surface.owner or 0):
@@ -159,13 +169,13 @@ class Scene:
                 judged[surface.id] = seen
         return judged[surface.id]
 
-    def _inherit(self, surface: Surface, owner: Seen) -> Seen:
+    def _inherit(self, surface: Surface, owner: TrackedWindow) -> TrackedWindow:
         if self.policy.denies(Subject(surface.names, [surface.title])):
-            return Seen(surface)
+            return TrackedWindow(surface)
         # A popup that reaches above the page is the browser's own: address suggestions, a tab's preview.
         if owner.page and surface.kind != "window" and surface.box.top < owner.page.box.top:
-            return Seen(surface)
-        return Seen(surface, owner.app)
+            return TrackedWindow(surface)
+        return TrackedWindow(surface, owner.app)
 
     def _may_be_private(self, surface: Surface) -> bool:
         if surface.id not in self._ordinary:
@@ -175,18 +185,18 @@ class Scene:
                 self._ordinary.add(surface.id)
         return False
 
-    def _judge_window(self, surface: Surface) -> Seen:
+    def _judge_window(self, surface: Surface) -> TrackedWindow:
         page = self._tree.page(surface) if self._reads_address(surface) else None
         subject = Subject(surface.names, [surface.title], page and page.address)
         if not (verdict := self.policy.judge(subject)):
-            return Seen(surface)
+            return TrackedWindow(surface)
         if is_browser(surface.names) and self._may_be_private(surface):
-            return Seen(surface)
+            return TrackedWindow(surface)
         if not verdict.page_only:
-            return Seen(surface, verdict.app, None, verdict.fickle)
+            return TrackedWindow(surface, verdict.app, None, verdict.fickle)
         focus = self._tree.focus(surface) if surface.id == self.layout.active else None
         box = page and overlap(page.box, surface.inner)
         in_address_bar = box and focus and focus.plain and focus.element.box and not overlap(focus.element.box, box)
         if not page or not box or in_address_bar:
-            return Seen(surface)
-        return Seen(surface, verdict.app, Page(page.address, box), verdict.fickle)
+            return TrackedWindow(surface)
+        return TrackedWindow(surface, verdict.app, Page(page.address, box), verdict.fickle)

@@ -9,7 +9,7 @@ from Xlib.protocol.event import ClientMessage
 
 from deskwise.producers.capture.desktop import Surface
 from deskwise.producers.x11.display import connect
-from deskwise.runner.hands import Button
+from deskwise.runner.input_driver import Button
 from deskwise.runner.keys import NAMED
 from deskwise.schemas.errors import DeskwiseError
 
@@ -20,7 +20,7 @@ _CATCH_UP = 0.5
 _FROM_A_PAGER = 2  # A window manager refuses the same request from an application.
 
 
-class X11Hands:
+class X11InputDriver:
     def __init__(self) -> None:
         self._display = connect("XTEST")
         self._root = self._display.screen().root

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from deskwise.producers.capture.camera import Camera
 from deskwise.producers.capture.outbox import Outbox
+from deskwise.producers.capture.screen_grabber import ScreenGrabber
 from deskwise.schemas.activity import Frame
 from deskwise.schemas.frames import FrameEncoder
 
@@ -13,9 +13,9 @@ _SAVINGS = 60
 """Seconds of budget that can be saved up, for a run of large changes."""
 
 
-class Film:
-    def __init__(self, camera: Camera, outbox: Outbox, mb_per_hour: float) -> None:
-        self._camera, self._outbox = camera, outbox
+class FrameWriter:
+    def __init__(self, grabber: ScreenGrabber, outbox: Outbox, mb_per_hour: float) -> None:
+        self._grabber, self._outbox = grabber, outbox
         self._encoder = FrameEncoder()
         self._rate = mb_per_hour * 1e6 / 3600
         self._credit = self._rate * _SAVINGS
@@ -36,21 +36,21 @@ class Film:
         most = self._rate * _SAVINGS
         self._credit = min(most, self._credit + self._rate * max(0, at - (self._credit_at or at)))
         self._credit_at = max(at, self._credit_at or at)
-        self._camera.thrifty = self._credit < 0.8 * most
-        picture = self._camera.picture
+        self._grabber.thrifty = self._credit < 0.8 * most
+        picture = self._grabber.picture
         full = self._dark or self._full_at is None or at - self._full_at > _FULL_EVERY
         if self._credit < 0:
             if self._dark and self.started:
                 return False
             # A black frame says that nothing is known, where an old one would name the wrong controls.
             picture, full = np.zeros(picture.shape, np.uint8), True
-        elif not full and not self._camera.changed:
+        elif not full and not self._grabber.changed:
             return False
         self._dark = self._credit < 0
         height, width = picture.shape[:2]
-        for piece in self._encoder.encode(picture, full=full, within=self._camera.changed):
+        for piece in self._encoder.encode(picture, full=full, within=self._grabber.changed):
             self._outbox.put(Frame, at, width=width, height=height, **piece._asdict())
             self._credit -= len(piece.payload)
             self._full_at = at if piece.full else self._full_at
-        self._camera.changed = []
+        self._grabber.changed = []
         return full

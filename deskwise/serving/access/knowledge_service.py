@@ -30,7 +30,7 @@ from deskwise.serving.access.shapes import (
     RunReport,
     Update,
 )
-from deskwise.serving.access.updates import News, offset_of, read_news
+from deskwise.serving.access.updates import UpdateFeed, offset_of, read_feed
 from deskwise.serving.prompts.requests import Prompt
 from deskwise.serving.retrieval.requests import Hit, SearchRequest
 from deskwise.sinks.erasure.erased import images_of
@@ -50,7 +50,7 @@ _POLL_SECONDS = 0.02
 _PAGE = 500
 
 
-class Desk:
+class KnowledgeService:
     """Every call may block, and raises `RefusedError` where the caller's token doesn't reach."""
 
     def __init__(self, service: Service, caller: Caller) -> None:
@@ -167,14 +167,14 @@ class Desk:
         """With no cursor there are no updates, only the cursor of the present."""
         self._apps(app)
         log = self.service.log()
-        batch = read_news(log, self.service.store, offset_of(cursor, log), limit)
+        batch = read_feed(log, self.service.store, offset_of(cursor, log), limit)
         more = batch.after < batch.through < offset_of(None, log)
-        return Changes(updates=tuple(self.updates_in(batch.news, app)), cursor=str(batch.through), more=more)
+        return Changes(updates=tuple(self.updates_in(batch.feed, app)), cursor=str(batch.through), more=more)
 
-    def updates_in(self, news: Iterable[News], app: str | None) -> list[Update]:
+    def updates_in(self, feed: Iterable[UpdateFeed], app: str | None) -> list[Update]:
         """Those that this caller may see. It doesn't block."""
         app = app_name(app) if app else None
-        updates = [update for each in news if (update := each.shown_to(self.caller, app))]
+        updates = [update for each in feed if (update := each.shown_to(self.caller, app))]
         self.served("update", (update.entry for update in updates if update.entry))
         return updates
 
@@ -195,7 +195,7 @@ class Desk:
         self.caller.require("report", report.app)
         feedback, images = feedback_of(report, self.caller, self.service)
         self.service.publish([*images, feedback], "the run")
-        self.service.witness(Access(self.caller, "report", [(key, None) for key in feedback.used]))
+        self.service.audit_writer(Access(self.caller, "report", [(key, None) for key in feedback.used]))
         self._note_outcome(feedback)
         return Receipt(run_id=report.run_id, verified_by=feedback.verified_by, used=feedback.used)
 
@@ -213,7 +213,7 @@ class Desk:
         self.caller.require("admin", app_name(document.application))
         evidence = document.to_evidence(document.application, (document.request, document.guidance), "/v1/documents")
         self.service.publish([evidence.model_copy(update={"contributor": self.caller.contributor})], "the document")
-        self.service.witness(Access(self.caller, "document", [(entry_id_of(evidence), None)]))
+        self.service.audit_writer(Access(self.caller, "document", [(entry_id_of(evidence), None)]))
         return Accepted(id=entry_id_of(evidence))
 
     def edit(self, entry_id: str, change: EntryChange, /) -> Entry | None:
@@ -268,4 +268,4 @@ class Desk:
 
     def served(self, deed: Deed, entries: Iterable[Entry]) -> None:
         if revisions := [(entry.id, entry.revision) for entry in entries]:
-            self.service.witness(Access(self.caller, deed, revisions))
+            self.service.audit_writer(Access(self.caller, deed, revisions))

@@ -9,11 +9,11 @@ from pydantic import BaseModel, Field
 
 from deskwise.privacy.text import is_sensitive_caption
 from deskwise.runner.finding import Finder
-from deskwise.runner.hands import DIRECTIONS
+from deskwise.runner.input_driver import DIRECTIONS
 from deskwise.runner.keys import chord
 from deskwise.runner.live_screen import LiveScreen
 from deskwise.runner.outcome import Outcome
-from deskwise.runner.script import Aim, Values, check_text
+from deskwise.runner.script import TargetQuery, Values, check_text
 from deskwise.runner.shared_picture import shared_picture
 from deskwise.runner.stops import StopError
 from deskwise.runner.view import View
@@ -43,11 +43,11 @@ class Choice(BaseModel):
     to_y: int | None = None
 
 
-class Pilot:
+class ModelAgent:
     def __init__(self, live: LiveScreen, model: "Model", ocr: Ocr, announce: Callable[[str], None]) -> None:
         self._live, self._model, self._ocr, self._announce = live, model, ocr, announce
         self._finder = Finder(live, lambda _: None, ocr)
-        self._rules = files("deskwise.runner").joinpath("templates/pilot.txt").read_text(encoding="utf-8")
+        self._rules = files("deskwise.runner").joinpath("templates/model_agent.txt").read_text(encoding="utf-8")
 
     def fly(self, task: str, guidance: str, app: str, values: Values, most_actions: int) -> Outcome:
         steps: list[RunStep] = []
@@ -124,7 +124,7 @@ class Pilot:
             return self._allowed(choice.x, choice.y)
         label = next((value for name, value in values if same_name(f"{{{name}}}", choice.target)), None)
         label = label if label and choice.target.startswith("{") else choice.target
-        spots = self._finder.find(Aim(label), view, in_menu=True)
+        spots = self._finder.find(TargetQuery(label), view, in_menu=True)
         if len(spots) != 1:
             raise InputError(f"{len(spots)} controls have that label; give x and y")
         return spots[0].point

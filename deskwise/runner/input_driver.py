@@ -10,7 +10,7 @@ DIRECTIONS = {"up": (0, -1), "down": (0, 1), "left": (-1, 0), "right": (1, 0)}
 """How far right and down each leads."""
 
 
-class Hands(Protocol):
+class InputDriver(Protocol):
     def move(self, x: int, y: int) -> None: ...
 
     def button(self, button: Button, down: bool) -> None: ...
@@ -32,7 +32,7 @@ class Hands(Protocol):
     def close(self) -> None: ...
 
 
-class _PynputHands:
+class _PynputInputDriver:
     """For Windows and macOS. It can't raise a window, so the application has to be in front."""
 
     def __init__(self) -> None:
@@ -71,9 +71,9 @@ class _PynputHands:
         pass
 
 
-def open_hands() -> Hands:
+def open_driver() -> InputDriver:
     if sys.platform in ("win32", "darwin"):
-        return _PynputHands()
-    from deskwise.runner.x11_hands import X11Hands
+        return _PynputInputDriver()
+    from deskwise.runner.x11_input_driver import X11InputDriver
 
-    return X11Hands()
+    return X11InputDriver()

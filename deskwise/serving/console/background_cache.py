@@ -14,12 +14,12 @@ _REST = 10
 """After a look it rests this many times as long, so that a costly one is made rarely and a cheap one always."""
 
 
-class Lookout(Generic[T]):
+class BackgroundCache(Generic[T]):
     """Looks only when it is asked, and once at a time however many ask."""
 
     def __init__(self, look: Callable[[], T], keep_seconds: float) -> None:
         self._look, self._keep_seconds = look, keep_seconds
-        self._thread = ThreadPoolExecutor(1, "lookout")
+        self._thread = ThreadPoolExecutor(1, "background-cache")
         self._turn = threading.Lock()
         self._last: Future[T] | None = None
         self._before: tuple[Future[T], float] | None = None

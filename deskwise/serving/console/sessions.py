@@ -12,7 +12,7 @@ from fastapi import Depends, Request
 from starlette.datastructures import FormData
 
 from deskwise.serving.access.callers import RefusedError
-from deskwise.serving.access.desk import Desk
+from deskwise.serving.access.knowledge_service import KnowledgeService
 from deskwise.serving.access.oversight import ErasureReceipt
 
 LIFETIME_SECONDS = 12 * 3600
@@ -26,9 +26,9 @@ class SignedOutError(Exception):
 
 
 @dataclass
-class Visit:
+class ConsoleSession:
     token: str = field(repr=False)
-    proof: str = field(default_factory=secrets.token_urlsafe)
+    csrf_token: str = field(default_factory=secrets.token_urlsafe)
     """Every form sends it back. Another site can make a browser send the cookie, but can't read this."""
     ends_at: float = field(default_factory=lambda: time.time() + LIFETIME_SECONDS)
     notice: str = ""
@@ -39,22 +39,22 @@ class Visit:
     """The latest that was asked for."""
 
 
-class Visits:
+class ConsoleSessions:
     """In memory, so a restart signs everyone out."""
 
     def __init__(self) -> None:
-        self._by_name: OrderedDict[str, Visit] = OrderedDict()
+        self._by_name: OrderedDict[str, ConsoleSession] = OrderedDict()
 
     def begin(self, token: str) -> str:
         if len(self._by_name) >= _MAX_VISITS:
             self._by_name.popitem(last=False)
         name = secrets.token_urlsafe()
-        self._by_name[name] = Visit(token)
+        self._by_name[name] = ConsoleSession(token)
         return name
 
-    def find(self, request: Request) -> Visit | None:
-        visit = self._by_name.get(request.cookies.get(cookie_name(request), ""))
-        return visit if visit and visit.ends_at > time.time() else None
+    def find(self, request: Request) -> ConsoleSession | None:
+        session = self._by_name.get(request.cookies.get(cookie_name(request), ""))
+        return session if session and session.ends_at > time.time() else None
 
     def end(self, request: Request) -> None:
         self._by_name.pop(request.cookies.get(cookie_name(request), ""), None)
@@ -65,21 +65,21 @@ def cookie_name(request: Request) -> str:
     return f"deskwise-{request.url.port or 0}"
 
 
-def _desk(request: Request) -> Desk:
+def _knowledge(request: Request) -> KnowledgeService:
     """Asks about the token every time, so revoking it ends the visit at once."""
-    service, visit = request.app.state.service, request.app.state.visits.find(request)
-    if visit is None or (caller := service.tokens().authenticate(visit.token)) is None:
+    service, session = request.app.state.service, request.app.state.sessions.find(request)
+    if session is None or (caller := service.tokens().authenticate(session.token)) is None:
         raise SignedOutError
-    request.state.visit, request.state.caller = visit, caller
-    return Desk(service, caller)
+    request.state.session, request.state.caller = session, caller
+    return KnowledgeService(service, caller)
 
 
-SignedIn = Annotated[Desk, Depends(_desk)]
+SignedIn = Annotated[KnowledgeService, Depends(_knowledge)]
 
 
 async def _form(request: Request, _: SignedIn) -> FormData:
     form = await request.form(max_files=0, max_fields=_MAX_FIELDS)
-    if not hmac.compare_digest(str(form.get("proof", "")).encode(), request.state.visit.proof.encode()):
+    if not hmac.compare_digest(str(form.get("csrf_token", "")).encode(), request.state.session.csrf_token.encode()):
         raise RefusedError("this form is not from your present visit; reload the page and try again")
     return form
 

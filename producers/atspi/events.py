@@ -5,7 +5,7 @@ from collections import deque
 from typing import Any, NamedTuple
 
 from deskwise.producers.atspi.bus import Bus
-from deskwise.producers.atspi.messages import Call, Ref
+from deskwise.producers.atspi.messages import BusCall, Ref
 
 _DAEMON = ("org.freedesktop.DBus", "/org/freedesktop/DBus")
 _REGISTRY = ("org.a11y.atspi.Registry", "/org/a11y/atspi/registry")
@@ -14,25 +14,25 @@ _OBJECT_EVENTS = "type='signal',interface='org.a11y.atspi.Event.Object'"
 _MOST_EDITS = 4096
 
 
-class Edit(NamedTuple):
+class TextEdit(NamedTuple):
     at: float
     ref: Ref
     inserted: bool
     text: str
 
 
-def ask_daemon(method: str, argument: str) -> Call:
-    return Call(_DAEMON, _DAEMON[0], method, "s", (argument,))
+def ask_daemon(method: str, argument: str) -> BusCall:
+    return BusCall(_DAEMON, _DAEMON[0], method, "s", (argument,))
 
 
-class News:
+class AtspiEvents:
     def __init__(self) -> None:
         self.bus = Bus(self._hear)
         self.focus: dict[str, Ref] = {}
         """By application."""
         self.focus_changes = 0
         self.highlights: deque[tuple[float, Ref]] = deque(maxlen=4)
-        self.edits: deque[Edit] = deque(maxlen=_MOST_EDITS)
+        self.edits: deque[TextEdit] = deque(maxlen=_MOST_EDITS)
         self.departed: set[str] = set()
         self.arrivals = 0
         self.lately_focused: deque[Ref] = deque(maxlen=8)
@@ -41,7 +41,9 @@ class News:
             f"{_OBJECT_EVENTS},member='StateChanged',arg0='focused'",
             "type='signal',interface='org.freedesktop.DBus',member='NameOwnerChanged'",
         ]
-        registrations = [Call(_REGISTRY, _REGISTRY[0], "RegisterEvent", "s", (f"object:{name}",)) for name in _EVENTS]
+        registrations = [
+            BusCall(_REGISTRY, _REGISTRY[0], "RegisterEvent", "s", (f"object:{name}",)) for name in _EVENTS
+        ]
         self.bus.ask([*(ask_daemon("AddMatch", rule) for rule in rules), *registrations], timeout=20)
 
     def follow(self, application: str) -> None:
@@ -76,7 +78,7 @@ class News:
             return
         elif member == "TextChanged":
             if isinstance(text := body[3][1], str):
-                self.edits.append(Edit(time.monotonic(), ref, body[0].startswith("insert"), text[:2000]))
+                self.edits.append(TextEdit(time.monotonic(), ref, body[0].startswith("insert"), text[:2000]))
         elif member == "StateChanged":
             if body[1]:
                 self.highlights.append((time.monotonic(), ref))

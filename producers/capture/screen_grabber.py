@@ -9,9 +9,9 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from deskwise.producers.capture.desktop import Screen, Tree
+from deskwise.producers.capture.desktop import DesktopBackend, Tree
 from deskwise.producers.capture.regions import area, bounds, intersect, subtract, unite
-from deskwise.producers.capture.scene import TREE_LAG, Scene, Seen
+from deskwise.producers.capture.window_tracker import TREE_LAG, TrackedWindow, WindowTracker
 from deskwise.schemas.activity import Box
 from deskwise.schemas.frames import Pixels
 
@@ -36,7 +36,7 @@ MASK, _VIDEO = 0x808080, 0x404040
 class _View:
     """One recorded surface's part of the picture."""
 
-    seen: Seen
+    seen: TrackedWindow
     visible: list[Box] = field(default_factory=list)
     owed: list[Box] = field(default_factory=list)
     """Drawn, but not yet in the picture."""
@@ -54,9 +54,9 @@ def _slice(box: Box, origin: Box | None = None) -> tuple[slice, slice]:
     return slice(top, top + box.height), slice(left, left + box.width)
 
 
-class Camera:
-    def __init__(self, screen: Screen, tree: Tree, scene: Scene) -> None:
-        self._screen, self._tree, self._scene = screen, tree, scene
+class ScreenGrabber:
+    def __init__(self, screen: DesktopBackend, tree: Tree, tracker: WindowTracker) -> None:
+        self._screen, self._tree, self._tracker = screen, tree, tracker
         self.picture: Pixels = np.zeros((1, 1, 4), np.uint8)
         self.changed: list[Box] = []
         """Where the picture has changed. Whoever encodes it empties this."""
@@ -73,18 +73,18 @@ class Camera:
 
     def arrange(self, now: float) -> None:
         """Follows a refresh of the scene, and blacks out all that is no longer a recorded surface's."""
-        layout, scene = self._scene.layout, self._scene
+        layout, tracker = self._tracker.layout, self._tracker
         if self.picture.shape[:2] != (layout.height, layout.width):
             self.picture = np.zeros((layout.height, layout.width, 4), np.uint8)
             self._views, self._lit, self.changed = {}, [], [Box(0, 0, layout.width, layout.height)]
         self._suspect = [entry for entry in self._suspect if entry[0] > now]
-        recorded = self._views.keys() | {key for key, seen in scene.seen.items() if seen.app}
+        recorded = self._views.keys() | {key for key, seen in tracker.seen.items() if seen.app}
         left = [box for key, box in self._screen.vacated() if key not in recorded]
         self._suspect += [(now + _REPAINT, box) for box in ([bounds(left)] if len(left) > 8 else left)]
         whole = Box(0, 0, layout.width, layout.height)
         above: list[Box] = []
         views = {}
-        for key, seen in reversed(scene.seen.items()):
+        for key, seen in reversed(tracker.seen.items()):
             if seen.app:
                 view = views[key] = self._view(seen, now)
                 visible = subtract(intersect([seen.box], [whole]), above)
@@ -93,7 +93,7 @@ class Camera:
                 view.visible, view.owed = visible, intersect(view.owed, visible)
             above.append(seen.surface.box)
         self._views = views
-        self._unlisted = {key: seen.surface.box for key, seen in scene.seen.items() if not seen.app}
+        self._unlisted = {key: seen.surface.box for key, seen in tracker.seen.items() if not seen.app}
         lit = [box for view in views.values() for box in view.visible]
         self._fill(subtract(self._lit, lit), 0)
         self._lit = lit
@@ -117,7 +117,7 @@ class Camera:
         if shots and self._screen.rearranged():
             return False
         for view, wanted, pixels in shots:
-            if not self._scene.still_shows(view.seen):
+            if not self._tracker.still_shows(view.seen):
                 self._suspect.append((now + _REPAINT, view.seen.box))
                 return False
             if (masks := self._masks(view, wanted, now)) is None:
@@ -133,7 +133,7 @@ class Camera:
             view.masks = masks
         return True
 
-    def _view(self, seen: Seen, now: float) -> _View:
+    def _view(self, seen: TrackedWindow, now: float) -> _View:
         key = seen.surface.id
         if (view := self._views.get(key)) and view.seen.box == seen.box:
             if view.seen.surface != seen.surface:

@@ -1,4 +1,4 @@
-"""Makes input. Nothing here checks where it lands: that is `LiveScreen`'s job."""
+"""Sends pointer and key input. Nothing here checks where it lands: that is `LiveScreen`'s job."""
 
 import sys
 from typing import Any, Literal, Protocol

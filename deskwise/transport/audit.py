@@ -47,7 +47,7 @@ def note(
 
 
 class AuditWriter:
-    """Notes each access without making the caller wait."""
+    """Writes each access to the audit log in the background."""
 
     def __init__(self, settings: KafkaSettings) -> None:
         self._settings = settings

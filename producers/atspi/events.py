@@ -1,4 +1,4 @@
-"""What applications have announced: the focus, the menu item under the pointer, and text that a field received."""
+"""Follows AT-SPI events: the focus, the menu item under the pointer, and text that a field received."""
 
 import time
 from collections import deque

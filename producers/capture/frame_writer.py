@@ -1,4 +1,4 @@
-"""Turns the camera's picture into frames, within the byte budget."""
+"""Encodes the grabbed picture as frames, within the byte budget."""
 
 import numpy as np
 

@@ -30,7 +30,7 @@ class _Hover(NamedTuple):
 
 
 class InputFilter:
-    """`prepare(at, app, separator)` comes before each input. It ends the burst, and films the screen as it was."""
+    """`prepare(at, app, separator)` comes before each input. It ends the burst, and writes a frame of the screen."""
 
     def __init__(
         self,
@@ -56,7 +56,7 @@ class InputFilter:
         self._away = self._in_menu_by_key = False
 
     def follow(self, at: float) -> None:
-        """Writes what a refresh of the scene has changed."""
+        """Writes what a refresh of the window tracker has changed."""
         active = self._tracker.front
         # Between a dialog and its window, nothing has the focus for a moment. That is no switch.
         if active or not self._tracker.seen.get((self._window or {}).get("id", 0)):

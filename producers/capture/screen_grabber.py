@@ -72,7 +72,7 @@ class ScreenGrabber:
         return bool(self._screen.drawn()) or any(view.owed for view in self._views.values())
 
     def arrange(self, now: float) -> None:
-        """Follows a refresh of the scene, and blacks out all that is no longer a recorded surface's."""
+        """Follows a refresh of the window tracker, and blacks out all that is no longer a recorded surface's."""
         layout, tracker = self._tracker.layout, self._tracker
         if self.picture.shape[:2] != (layout.height, layout.width):
             self.picture = np.zeros((layout.height, layout.width, 4), np.uint8)
@@ -104,7 +104,7 @@ class ScreenGrabber:
         self._suspect.append((now + _NEW_PAGE, box))
 
     def look(self, now: float) -> bool:
-        """Brings the picture up to date, as far as is safe. False if the scene must be refreshed first."""
+        """Brings the picture up to date, as far as is safe. False if the tracker must be refreshed first."""
         suspect = [box for until, box in self._suspect if until > now]
         drawn = set(self._screen.drawn())
         shots = []

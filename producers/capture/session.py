@@ -41,7 +41,7 @@ _LIVELY, _WATCHFUL = 1.5, 10.0
 """For so long after input, looks come every `_SETTLE`, and then every `_SLOW`. After that no frame is written."""
 _SLOW, _DOZING = 0.6, 3.0
 _LATE_WINDOW = 60.0
-"""A window that opens within this of an input may be its effect, and is filmed."""
+"""A window that opens within this of an input may be its effect, so its frames are recorded."""
 _PROMPT = 0.05
 """An input read later than this has had its effect, so a look would no longer show the screen before it."""
 _REFRESH = 0.03
@@ -286,7 +286,7 @@ class Session:
         stirred = max(self._input_at, self._moved_at, self._rearranged_at)
         if now - stirred > _LIVELY:
             return max(self._behind_since, self._looked_at + (_SLOW if now - stirred < _WATCHFUL else _DOZING))
-        # Looks wait for the hands to be still, but not for ever.
+        # Reading the screen waits for input to pause, but not for ever.
         still = max(self._input_at + _SETTLE, self._moved_at + _REST, self._looked_at + _SETTLE)
         return max(self._behind_since + _GLIMPSE, min(still, max(self._looked_at, self._behind_since) + _SLOW))
 

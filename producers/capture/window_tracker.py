@@ -1,4 +1,4 @@
-"""The surfaces on the screen, each with the allow-list's verdict."""
+"""Tracks the surfaces on the screen, each with the allow-list's verdict."""
 
 import time
 from typing import NamedTuple

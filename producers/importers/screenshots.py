@@ -1,4 +1,4 @@
-"""Clears a whole screenshot of secrets, as the annotator does its keyframes."""
+"""Redacts a whole screenshot, as the annotator does its keyframes."""
 
 from typing import NamedTuple
 

@@ -26,7 +26,7 @@ _MOST_WINDOWS = 10_000
 
 
 class WindowsSystem:
-    """`dll` is `ctypes.windll` or one like it, and `camera` makes an `mss.MSS`."""
+    """`dll` is `ctypes.windll` or one like it, and `grabber` makes an `mss.MSS`."""
 
     def __init__(self, dll: Any, grabber: Any) -> None:
         self._user, self._kernel, self._dwm, self._version = dll.user32, dll.kernel32, dll.dwmapi, dll.version

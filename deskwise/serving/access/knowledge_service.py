@@ -1,6 +1,6 @@
 """One caller's view of the knowledge. Every route, tool and command goes through here.
 
-So this is the one place that holds a caller to its role and applications, and tells witnesses what it was served.
+So this is the one place that checks a caller's role and applications, and reports what it was served for the audit.
 """
 
 import logging

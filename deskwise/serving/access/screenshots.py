@@ -1,4 +1,4 @@
-"""Reads the screenshots that agents send, and clears those that are kept of secrets."""
+"""Reads the screenshots that agents send, and redacts those that are kept."""
 
 import base64
 import threading

@@ -1,4 +1,4 @@
-"""Keeps a page from waiting on a look that may be slow, as at a broker's lag or at the counts of a large store."""
+"""Caches slow figures, such as a broker's lag or a large store's counts, and refreshes them in the background."""
 
 import threading
 import time
@@ -15,7 +15,7 @@ _REST = 10
 
 
 class BackgroundCache(Generic[T]):
-    """Looks only when it is asked, and once at a time however many ask."""
+    """Refreshes only when it is read, with one refresh at a time however many read it."""
 
     def __init__(self, look: Callable[[], T], keep_seconds: float) -> None:
         self._look, self._keep_seconds = look, keep_seconds

@@ -95,7 +95,7 @@ def forget(request: Request, knowledge: SignedIn, form: Posted) -> Response:
 
 def _outcome(request: Request) -> dict[str, object]:
     if (erasure := request.state.session.erasure) is None:
-        raise NotFoundError("nothing was erased during this visit; `deskwise audit` lists earlier erasures")
+        raise NotFoundError("nothing was erased in this session; `deskwise audit` lists earlier erasures")
     try:
         return {"receipt": erasure.result() if erasure.done() else None, "fault": ""}
     except DeskwiseError as error:

@@ -1,4 +1,4 @@
-"""Who is signed in. The cookie holds a random name for the visit, never the token."""
+"""The console's sessions and their CSRF tokens. The cookie holds a random session id, never the token."""
 
 import hmac
 import secrets
@@ -66,7 +66,7 @@ def cookie_name(request: Request) -> str:
 
 
 def _knowledge(request: Request) -> KnowledgeService:
-    """Asks about the token every time, so revoking it ends the visit at once."""
+    """Asks about the token every time, so revoking it ends the session at once."""
     service, session = request.app.state.service, request.app.state.sessions.find(request)
     if session is None or (caller := service.tokens().authenticate(session.token)) is None:
         raise SignedOutError
@@ -80,7 +80,7 @@ SignedIn = Annotated[KnowledgeService, Depends(_knowledge)]
 async def _form(request: Request, _: SignedIn) -> FormData:
     form = await request.form(max_files=0, max_fields=_MAX_FIELDS)
     if not hmac.compare_digest(str(form.get("csrf_token", "")).encode(), request.state.session.csrf_token.encode()):
-        raise RefusedError("this form is not from your present visit; reload the page and try again")
+        raise RefusedError("this form is not from your present session; reload the page and try again")
     return form
 
 

@@ -1,4 +1,4 @@
-"""Puts the routes, the guard and the answers to errors together."""
+"""Builds the HTTP application from its routes, middleware and error handlers."""
 
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager

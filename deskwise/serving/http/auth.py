@@ -1,4 +1,4 @@
-"""Stands before every route, and refuses a request before its body is read."""
+"""Checks each request's host, origin, token, rate and size, before its body is read."""
 
 import ipaddress
 import math

@@ -1,4 +1,4 @@
-"""The routes under /v1. Each parses a request and hands it to the caller's desk."""
+"""The routes under /v1. Each parses a request and passes it to the caller's `KnowledgeService`."""
 
 from collections.abc import Awaitable, Callable, Coroutine
 from itertools import islice
@@ -98,7 +98,7 @@ _NOT_YET: dict[int | str, dict[str, Any]] = {
 router = APIRouter(
     prefix="/v1",
     route_class=_StrictRoute,
-    dependencies=[Depends(HTTPBearer(auto_error=False))],  # Only for the OpenAPI document: the guard checks tokens.
+    dependencies=[Depends(HTTPBearer(auto_error=False))],  # For OpenAPI only: AuthMiddleware checks tokens.
     responses={status: {"model": Problem, "description": text} for status, text in _PROBLEMS.items()},
     generate_unique_id_function=lambda route: route.name,
 )

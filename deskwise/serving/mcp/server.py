@@ -149,7 +149,7 @@ def http_sessions(server: MCPServer[Any], max_bytes: int) -> StreamableHTTPSessi
         stateless_http=True,
         json_response=True,
         max_request_body_size=max_bytes,
-        # The guard has checked Host and Origin, by the server's own settings.
+        # AuthMiddleware has checked Host and Origin, by the server's own settings.
         transport_security=TransportSecuritySettings(enable_dns_rebinding_protection=False),
     )
     return server.session_manager

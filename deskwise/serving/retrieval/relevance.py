@@ -1,4 +1,4 @@
-"""How well each candidate fits a query, and whether that is well enough to speak up."""
+"""Scores how well each candidate fits a query, and decides whether that is well enough to return it."""
 
 from collections.abc import Mapping, Sequence, Set
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""One collection as records under keys, with none of Weaviate's limits on how many."""
+"""Reads and writes one Weaviate collection by key, in batches that stay within Weaviate's limits."""
 
 import base64
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence

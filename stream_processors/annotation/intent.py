@@ -46,13 +46,13 @@ _OPERATORS = {
 
 
 @dataclass(slots=True)
-class Intent:
+class OldIntent:
     title: str
     goal: str | None
     workflow: str
 
 
-def infer_intent(moves: list[Move], language: str | None, place: str, message: str | None) -> Intent:
+def infer_intent(moves: list[Move], language: str | None, place: str, message: str | None) -> OldIntent:
     """`place` names the application, and `message` is its last answer. Both help where the commands say little."""
     chinese = language == "zh"
     stages = stages_of(moves, chinese)
@@ -74,7 +74,7 @@ def infer_intent(moves: list[Move], language: str | None, place: str, message: s
         title = f"{message.rstrip('.。')}: {_lowered(title)}"
     if len(title) > _LONGEST_TITLE:
         title = title[:_LONGEST_TITLE].rsplit(" ", 1)[0].rstrip(", ")
-    return Intent(title, None if keys else goal or None, f"In {place}: {_lowered(workflow or title)}.")
+    return OldIntent(title, None if keys else goal or None, f"In {place}: {_lowered(workflow or title)}.")
 
 
 def _keypad(moves: list[Move]) -> str | None:

@@ -1,4 +1,4 @@
-"""What the words of an interface mean, in English and Chinese."""
+"""What the commonest words of interfaces mean. Titles are made in English and Chinese; commands are known in more."""
 
 import re
 from collections.abc import Iterable
@@ -10,12 +10,35 @@ def _any_of(words: str) -> frozenset[str]:
     return frozenset(word.strip() for word in words.split(","))
 
 
-CANCELS = _any_of("cancel, 取消")
-CLOSES = _any_of("close, dismiss, 关闭")
-ACCEPTS = _any_of(
-    "ok, okay, yes, apply, done, finish, continue, next, confirm, 确定, 是, 应用, 完成, 确认, 好, 下一步, 继续"
+CANCELS = _any_of("cancel, 取消, abbrechen, annuler, cancelar, annulla, annuleren, anuluj, avbryt, отмена, キャンセル")
+CLOSES = _any_of("close, dismiss, 关闭, schließen, fermer, cerrar, chiudi, sluiten, fechar, закрыть, 閉じる")
+YESES = _any_of("yes, 是, ja, oui, sí, sì, sim, да, はい")
+NOES = _any_of("no, 否, nein, non, nee, não, нет, いいえ")
+GOES_ON = _any_of("continue, next, 下一步, 继续, weiter, suivant, siguiente, avanti, volgende")
+ACCEPTS = (
+    YESES
+    | GOES_ON
+    | _any_of(
+        "ok, okay, apply, done, finish, confirm, go, 确定, 应用, 完成, 确认, 好, anwenden, übernehmen,"
+        "bestätigen, fertig, appliquer, valider, aceptar, aplicar, applica, toepassen"
+    )
 )
-REFUSES = CANCELS | _any_of("no, 否")
+"""Answers that say nothing of the job."""
+REFUSES = CANCELS | NOES
+SAVES = _any_of("save, store, write, commit, 保存, speichern, enregistrer, guardar, salva, salvar, opslaan, сохранить")
+CREATES = _any_of(
+    "add, create, new, 新建, 添加, 创建, 新增, neu, neue, neuer, neues, hinzufügen, anlegen, erstellen, ajouter, créer,"
+    "nouveau, nouvelle, añadir, crear, nuevo, nueva"
+)
+CHANGES = _any_of("edit, change, modify, update, 编辑, 修改, bearbeiten, ändern, modifier, editar")
+SEARCHES = _any_of("search, find, filter, 搜索, 查找, 筛选, suchen, suche, rechercher, chercher, buscar, cerca, zoeken")
+COMMITS = SAVES | _any_of(
+    "accept, acknowledge, approve, archive, assign, book, decline, delete, deny, discard, export, generate, import,"
+    "issue, merge, order, pay, place, post, print, publish, purge, record, register, reject, remove, rename, replace,"
+    "send, ship, submit, transfer, trash, update, upload, validate, void, 删除, 提交, 发送, 批准, 拒绝, 替换,"
+    "打印, 导出, löschen, senden, absenden, buchen, drucken, supprimer, envoyer, imprimer, eliminar, borrar, enviar"
+)
+"""Commands that can't simply be taken back, unless all that they do is to open a form or a question."""
 _SUCCESS = re.compile(r"(?i)\b(?:success|successful|successfully|(?:0|no) (?:error|failed|failure))\b|(?<![不未])成功")
 _ERROR = re.compile(
     r"(?i)\b(?:error|invalid|incorrect|wrong|cannot|can[’']?t|could ?n[o’']t|unable|failed|failure|denied|must|required"
@@ -32,8 +55,10 @@ VERBS = _any_of(
     "post, print, protect, publish, quit, record, redo, refresh, register, reject, reload, remove, rename, reorder,"
     "replace, reply, request, reset, resize, restore, revert, rotate, run, save, scale, schedule, search, select, send,"
     "set, share, ship, show, sign, sort, split, start, stop, strip, submit, switch, toggle, transfer, transpose, turn,"
-    "undo, unlock, update, upload, use, validate, view, wrap, zoom"
+    "undo, unlock, update, upload, use, validate, view, wrap, zoom, activate, complete, deactivate, decline, deny,"
+    "discard, modify, purge, receive, reconcile, reopen, resolve, settle, trash, void, write"
 )
+SETTINGS = re.compile(r"(?i)preferences|settings|options|首选项|设置|选项")
 MENUS = _any_of(
     "file, edit, view, search, tools, options, document, data, window, help, settings, preferences, actions, sheet,"
     "more, 文件, 编辑, 视图, 查看, 搜索, 工具, 选项, 文档, 数据, 窗口, 帮助, 设置"
@@ -81,6 +106,24 @@ def is_redo(label: str) -> bool:
     return bool(re.match(r"(?i)redo\b|重做", label))
 
 
+def says(label: str, meaning: frozenset[str]) -> bool:
+    """Whether a command is one of these. Its verb comes first or, as in German, last. Chinese has no spaces."""
+    found = re.findall(r"\w+", label.lower())
+    if not found:
+        return False
+    if HAN.search(label):
+        return any(word in label for word in meaning if len(word) > 1 and HAN.search(word)) or found[0] in meaning
+    return found[0] in meaning or (found[-1] in meaning and found[-1].endswith("en") and found[-1] not in VERBS)
+
+
+def singular(name: str) -> str:
+    """Of an English plural, like `Categories`. Any other name stays."""
+    for plural, one in ((r"(?<=[^aeiou])ies$", "y"), (r"(?<=ss|ch|sh|.x)es$", ""), (r"(?<=[a-z][a-hj-rtv-z])s$", "")):
+        if (changed := re.sub(plural, one, name)) != name:
+            return changed
+    return name
+
+
 def starts_with_verb(label: str) -> bool:
     return label.partition(" ")[0].lower() in VERBS
 
@@ -94,3 +137,9 @@ def language_of(labels: Iterable[str]) -> str | None:
         return "zh"
     found = set(re.findall(r"\w{2,}", text.lower()))
     return next((language for language, common in _COMMON_WORDS.items() if found & common), None)
+
+
+def lowered(text: str) -> str:
+    """For the middle of a sentence. Abbreviations and quoted labels stay."""
+    head, quote, rest = text.partition("“")
+    return re.sub(r"\b[A-Z][a-z]+\b", lambda word: word[0].lower(), head) + quote + rest

@@ -1,0 +1,90 @@
+"""Names a job on a kind of thing, like `Create a customer`, from a phase's commands and the names of its screens."""
+
+import re
+
+from deskwise.schemas.sentences import listed
+from deskwise.screen.labels import HAN
+from deskwise.stream_processors.annotation import words
+from deskwise.stream_processors.annotation.phases import Phase
+from deskwise.stream_processors.annotation.words import lowered
+
+_NO_THING = frozenset(
+    {"home", "dashboard", "overview", "start", "main", "index", "welcome", "general", "name", "title", "record", "row"}
+    | {"confirm", "confirmation", "question", "warning", "information", "are you sure", "change", "selection", "it"}
+    | words.MENUS
+)
+_FILLER = re.compile(
+    r"^(?:(?:a|an|the|new|this|selected|all|my|another|current|of|to|list|manage)\s+)+"
+    r"|\s+(?:list|lists|details?|overview|form|editor|manager|management|administration|properties|wizard|assistant)$"
+    r"|\s+(?:and|to|for|from|as|in|with)\b.*|\s*[(:?].*"
+)
+_LONGEST_THING = 3  # words; more are a sentence
+_NAMED_FIELDS = 2  # An edit of so few fields is told by them.
+_PARTICLES = ("in", "out", "on", "off", "up", "down", "as", "to", "all")
+
+
+def job_of(phase: Phase, chinese: bool) -> str | None:
+    """None for a command that acts on no record and commits no form, or whose words aren't understood."""
+    if not (phase.commit or (phase.path and (phase.record or phase.filled))):
+        return None
+    opener, commit = phase.path[-1] if phase.path else "", phase.commit or ""
+    plain = words.says(commit, words.ACCEPTS | words.SAVES) or commit.lower() in ("submit", "提交")
+    # The commit says what was done, unless it is as plain as Save. Then what opened its form does.
+    said = [*([] if plain else [commit]), opener, phase.dialog or "", phase.form or ""]
+    if chinese or not all(re.fullmatch(r"[ -~’…]*", text) for text in (opener, commit)):
+        return _in_its_own_words(phase, said, commit)
+    command = next((text for text in said if _verb(text)), None)
+    if command and " " in command and command.split()[1].lower() in _PARTICLES:
+        return lowered(command).capitalize()
+    places = [*reversed(phase.path[:-1]), *reversed(phase.places)]
+    things = (_thing(text) for text in (command or "", *said, *places, phase.record or ""))
+    thing = next(filter(None, things), None)
+    verb = _verb(command) if command else None
+    if verb is None:
+        if commit.lower() not in words.ACCEPTS | words.SAVES and not words.starts_with_verb(commit):
+            return _in_its_own_words(phase, said, commit)
+        if not (phase.filled and thing) or commit.lower() == "apply":
+            return None
+        verb = "Change" if phase.record else "Submit" if commit.lower() == "submit" else "Create"
+    if thing is None:
+        return f"{verb} a record" if phase.record or verb == "Create" else None
+    names = [*phase.fields, *(label for label, _ in phase.ticks)]
+    if verb == "Change" and 0 < len(names) <= _NAMED_FIELDS:
+        return f"Change the {listed(map(lowered, names))} of {thing}"
+    return f"{verb} {thing}"
+
+
+def _verb(command: str) -> str | None:
+    first = command.partition(" ")[0].lower().rstrip(",")
+    if first in words.CREATES:
+        return "Create"
+    if first in words.CHANGES:
+        return "Change"
+    acts = first in words.VERBS and first not in words.ACCEPTS | words.SAVES | {"select", "view", "open", "show"}
+    # In `Order details` or `Issue list` the first word is a noun.
+    return first.capitalize() if acts and not re.search(r"(?i)\s(?:list|details?|editor)$", command) else None
+
+
+def _thing(text: str) -> str | None:
+    """With its article. A command's own object stays plural, as in `Print labels`."""
+    text = lowered(text.title() if text.isupper() else text)
+    verb, _, rest = text.partition(" ")
+    commands = bool(_verb(text)) or verb in words.SAVES | words.ACCEPTS | {"select", "view", "open", "show"}
+    noun = _FILLER.sub("", rest if commands else text).strip()
+    one = words.singular(noun)
+    if not re.fullmatch(r"[A-Za-z][A-Za-z /-]+", noun) or len(noun.split()) > _LONGEST_THING:
+        return None
+    if one.lower() in _NO_THING or noun.lower() in _NO_THING:
+        return None
+    if commands and one != noun and "selected" not in text:
+        return noun
+    return f"{'an' if re.match(r'(?i)[aeio]|u(?![snt][aeiu])', one) else 'a'} {one}"
+
+
+def _in_its_own_words(phase: Phase, said: list[str], commit: str) -> str | None:
+    """For an interface in another language: its command, and the screen's name if that adds to it."""
+    command = next((text for text in said if text), commit)
+    place = phase.form or (phase.places[-1] if phase.places else "")
+    if not place or place in command or (HAN.search(command) and len(command) > 2):
+        return command if command != place or not commit else f"{commit}: {place}"
+    return f"{command}{'：' if HAN.search(command) else ': '}{place}"

@@ -14,7 +14,7 @@ from pathlib import Path
 
 import orjson
 
-from deskwise.schemas.activity import Activity, Frame, decode_activity
+from deskwise.schemas.activity import Activity, Frame, Snapshot, decode_activity
 from deskwise.schemas.errors import FormatError, InputError
 from deskwise.schemas.wire import encode
 
@@ -114,7 +114,7 @@ def first_session(folder: Path) -> str | None:
 def read_recording(folder: Path) -> Iterator[Activity]:
     """Yields what is readable, and logs a warning if that is not all.
 
-    After damage, frames are left out up to the next full one, since they would paint a screen that never was.
+    After damage, frames and snapshots are left out up to the next full one, since they would be wrong.
     """
     if not is_recording(folder):
         raise InputError(f"{folder} is not a recording (it has no {_ACTIVITY}); make one with `deskwise record --out`")
@@ -123,18 +123,21 @@ def read_recording(folder: Path) -> Iterator[Activity]:
     if not path.stat().st_size:
         _log.warning("warning: %s is empty; the recording was truncated or never began", path)
         return
-    read, damaged, await_full = 0, False, False
+    read, damaged = 0, False
+    await_full: set[str] = set()
     with path.open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as data:
         for body in _bodies(data):
             if body is None:
-                damaged = await_full = True
+                damaged, await_full = True, {"frame", "snapshot"}
                 continue
             try:
                 record = decode_activity(body)
             except FormatError as error:
                 raise FormatError(f"{path}: {error}") from None
-            if isinstance(record, Frame) and (await_full := await_full and not record.full):
-                continue
+            if isinstance(record, Frame | Snapshot) and record.kind in await_full:
+                if not record.full:
+                    continue
+                await_full.remove(record.kind)
             read += 1
             yield record
     if damaged:

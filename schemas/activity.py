@@ -144,6 +144,22 @@ class Frame(Event, BinaryRecord):
     more: bool = Field(False, description="The picture was too large for one record and goes on in the next.")
 
 
+class Snapshot(Event, BinaryRecord):
+    """Changes to the accessibility tree of one window, with its popups; see `snapshots`.
+
+    The first after a full frame is full. It stands until the next, which may be of another window.
+    """
+
+    kind: Literal["snapshot"] = "snapshot"
+    window: int = Field(description="The `id` of the window that it describes.")
+    since: float = Field(
+        ge=0, le=_YEAR_9000, description="When reading began. It may lack what the window has drawn since then."
+    )
+    drawn: tuple[Box, ...] = Field((), description="Where the window is known to have drawn between `since` and `at`.")
+    full: bool = Field(description="Decodes with no earlier snapshot.")
+    more: bool = Field(False, description="It was too large for one record and goes on in the next.")
+
+
 class Agreement(Record):
     """A person's consent to being recorded."""
 
@@ -164,6 +180,21 @@ class Notice(Event):
     forget: tuple[float, float] | None = Field(None, description="Asks that this time of its stream be erased.")
 
 
-Activity = Start | Window | Popups | Pointer | Key | Typing | Elsewhere | Label | Pause | Resume | Tick | Frame | Notice
+Activity = (
+    Start
+    | Window
+    | Popups
+    | Pointer
+    | Key
+    | Typing
+    | Elsewhere
+    | Label
+    | Pause
+    | Resume
+    | Tick
+    | Frame
+    | Snapshot
+    | Notice
+)
 
 decode_activity: Decoder[Activity] = Decoder("activity", Annotated[Activity, Field(discriminator="kind")])

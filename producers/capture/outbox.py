@@ -109,7 +109,7 @@ class Outbox:
         sizes = [len(record.payload) for record in batch if isinstance(record, Frame)]
         with self._changed:
             del self._waiting[: len(batch)]
-            self._waiting_bytes -= _RECORD_BYTES * len(batch) + sum(sizes)
+            self._waiting_bytes -= sum(_RECORD_BYTES + len(getattr(record, "payload", b"")) for record in batch)
             self.records += len(batch)
             self.frames += len(sizes)
             self.frame_bytes += sum(sizes)

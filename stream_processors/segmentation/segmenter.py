@@ -194,6 +194,9 @@ def _follow(session: _SessionState, event: Activity, offset: int, settings: Segm
             session.base = Position(event.seq, offset)
         if task is not None:
             task.frame_bytes += len(event.payload)
+    elif event.kind == "snapshot":
+        if task is not None:
+            task.frame_bytes += len(event.payload)
     elif event.kind == "window":
         session.window = event
         if task is not None:

@@ -15,7 +15,7 @@ from pathlib import Path
 import cv2
 
 from benchmarks.demonstrations import learn
-from deskwise.hosting.knowledge import open_store
+from deskwise.runtime.stores import open_store
 from deskwise.screen.screenshots import decode_screenshot
 from deskwise.serving.conflicts import look_at
 from deskwise.settings import load_settings

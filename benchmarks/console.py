@@ -17,7 +17,7 @@ import numpy as np
 import psutil
 
 from deploy.local_stack.ports import free_port
-from deskwise.hosting.knowledge import open_store
+from deskwise.runtime.stores import open_store
 from deskwise.schemas.activity import Box
 from deskwise.schemas.entry import Plan, Step
 from deskwise.schemas.evidence import Demonstration, Shot, Span

@@ -4,7 +4,7 @@ import shutil
 import tempfile
 from pathlib import Path
 
-from deskwise.hosting.demo import RECORDING
+from deskwise.commands.demo import RECORDING
 from tests.desktop import TASKS, Desktop
 from tests.desktop.recording import IDLE, record_tasks
 

@@ -2,8 +2,8 @@
 
 import json
 
-from deskwise.hosting.knowledge import open_sink
 from deskwise.producers.recording import read_recording
+from deskwise.runtime.stores import open_sink
 from deskwise.schemas.activity import Label
 from deskwise.settings import load_settings
 from deskwise.sinks.filing import entry_id_of

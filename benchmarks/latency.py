@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from deploy.local_stack.ports import free_port
-from deskwise.hosting.knowledge import open_store
+from deskwise.runtime.stores import open_store
 from deskwise.settings import Settings
 from deskwise.sinks.stores.contract import Selection, each_entry
 from tests.commands import deskwise, running

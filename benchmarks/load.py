@@ -26,7 +26,7 @@ from aiokafka import AIOKafkaConsumer
 from benchmarks.workload import CYCLE, people, session
 from deploy.local_stack.kafka import Kafka
 from deploy.local_stack.weaviate import Weaviate
-from deskwise.hosting.logs import open_kafka
+from deskwise.runtime.kafka.logs import open_kafka
 from deskwise.schemas.topics import Topic, to_message
 from deskwise.schemas.workstation import Enrolment
 from deskwise.settings import load_settings

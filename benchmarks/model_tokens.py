@@ -5,10 +5,10 @@ import contextlib
 import tempfile
 from itertools import takewhile
 
-from deskwise.hosting.demo import RECORDING
-from deskwise.hosting.models import open_model
+from deskwise.commands.demo import RECORDING
 from deskwise.llm.ledger import UsageLedger
 from deskwise.producers.recording import read_recording
+from deskwise.runtime.models import open_model
 from deskwise.schemas.activity import Start
 from deskwise.settings import Settings
 from deskwise.stream_processors.annotation.annotator import Annotator

@@ -8,7 +8,7 @@ from contextlib import closing
 from pathlib import Path
 
 from benchmarks.demonstrations import learn
-from deskwise.hosting.knowledge import open_retriever
+from deskwise.runtime.stores import open_retriever
 from deskwise.serving.retrieval.requests import SearchRequest
 from deskwise.settings import load_settings
 from tests.desktop import TASKS

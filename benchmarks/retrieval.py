@@ -20,8 +20,8 @@ from statistics import mean
 
 import numpy as np
 
-from deskwise.hosting.knowledge import open_store
 from deskwise.producers.importers.ufo_help import read_json_help
+from deskwise.runtime.stores import open_store
 from deskwise.serving.retrieval.requests import SearchRequest
 from deskwise.serving.retrieval.retriever import Retriever
 from deskwise.settings import load_settings

@@ -16,7 +16,7 @@ from fnmatch import fnmatch
 from pathlib import Path
 
 from benchmarks.demonstrations import learn, performances
-from deskwise.hosting.knowledge import open_store
+from deskwise.runtime.stores import open_store
 from deskwise.settings import load_settings
 from tests.commands import deskwise
 from tests.desktop import CHANGED_DESKTOP, CHANGED_LAYOUT, TASKS, Desktop, Layout, Scene, replay_coordinates

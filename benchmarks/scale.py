@@ -23,7 +23,7 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.retrieval import read_lines
-from deskwise.hosting.knowledge import open_retriever, open_sink, open_store
+from deskwise.runtime.stores import open_retriever, open_sink, open_store
 from deskwise.schemas.entry import Plan, Step
 from deskwise.schemas.evidence import Document
 from deskwise.serving.retrieval.requests import SearchRequest

@@ -7,9 +7,9 @@ import numpy as np
 from PIL import Image
 
 from deploy.local_stack.ports import free_port
-from deskwise.hosting.knowledge import open_store
-from deskwise.hosting.logs import open_journal
 from deskwise.producers.control import send
+from deskwise.runtime.local.journal import open_journal
+from deskwise.runtime.stores import open_store
 from deskwise.schemas.activity import decode_activity
 from deskwise.schemas.topics import Topic
 from deskwise.settings import load_settings

@@ -9,7 +9,7 @@ from contextlib import closing
 import pytest
 
 from deploy.local_stack.ports import free_port
-from deskwise.hosting.demo import RECORDING
+from deskwise.commands.demo import RECORDING
 from deskwise.schemas.activity import decode_activity
 from deskwise.schemas.topics import Topic
 from deskwise.transport.journal import Journal

@@ -31,25 +31,21 @@ def serve(port: Port = None) -> None:
     """Serve HTTP, MCP and the console. On one machine, also process what arrives."""
     exit_on_signal()
 
-    from contextlib import ExitStack, closing
-
-    from deskwise.hosting.local import LocalPipeline
-    from deskwise.hosting.logs import open_journal
-    from deskwise.hosting.serving import listen, serving
+    from deskwise.commands.serve import listen, serving
+    from deskwise.runtime.choice import open_backend
     from deskwise.settings import load_settings
 
     settings = load_settings(port=port)
     stop = stop_on_signal()
-    with ExitStack() as exits:
-        listener = exits.enter_context(listen(settings))
-        parts = []
-        if not settings.kafka:
-            journal = exits.enter_context(closing(open_journal(settings)))
-            parts.append(exits.enter_context(LocalPipeline(settings, journal).running()))
-        server = exits.enter_context(serving(settings, listener))
+    with (
+        listen(settings) as listener,
+        open_backend(settings) as backend,
+        backend.hosting_stages() as check_stages,
+        serving(settings, listener) as server,
+    ):
         note(f"ready: {server.describe()}")
-        while not any(part.done() for part in (*parts, server.stopped)) and not stop.wait(CHECK_SECONDS):
-            pass
+        while not server.stopped.done() and not stop.wait(CHECK_SECONDS):
+            check_stages()
 
 
 @commands.command()
@@ -63,7 +59,7 @@ def mcp(
 
     from concurrent.futures import ThreadPoolExecutor
 
-    from deskwise.hosting.stdio import stdio_server
+    from deskwise.commands.mcp_stdio import stdio_server
     from deskwise.settings import load_settings
 
     if (allow or private) and not control:
@@ -88,7 +84,7 @@ def feedback(
 ) -> None:
     """Report how an agent's run ended."""
     from deskwise.cli.run_file import read_runs
-    from deskwise.hosting.access import open_knowledge
+    from deskwise.commands.knowledge import open_knowledge
     from deskwise.settings import load_settings
 
     settings = load_settings()
@@ -114,8 +110,8 @@ def watch(
 ) -> None:
     """Follow knowledge updates, as JSON lines."""
     from deskwise.cli.queries import context_of
-    from deskwise.hosting import watching
-    from deskwise.hosting.access import open_knowledge
+    from deskwise.commands.knowledge import open_knowledge
+    from deskwise.commands.watch import watch as follow
     from deskwise.settings import load_settings
 
     if after is not None and not (after.isascii() and after.removeprefix("-").isdigit()):
@@ -130,7 +126,7 @@ def watch(
 
     on_signal(stop)
     with open_knowledge(load_settings()) as knowledge:
-        updates = watching.watch(knowledge, after, context_of(app).app)
+        updates = follow(knowledge, after, context_of(app).app)
         note("ready: watching for updates")
         for update in updates:
             printing.set()
@@ -148,7 +144,7 @@ def gaps(
 ) -> None:
     """List what to demonstrate next: failed tasks, and searches that found nothing."""
     from deskwise.cli.queries import context_of
-    from deskwise.hosting.access import open_knowledge
+    from deskwise.commands.knowledge import open_knowledge
     from deskwise.settings import load_settings
 
     with open_knowledge(load_settings()) as knowledge:

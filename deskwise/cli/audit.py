@@ -21,7 +21,7 @@ def audit(
     json: Json = False,
 ) -> None:
     """Print the audit log, oldest first."""
-    from deskwise.hosting.auditing import audit_events
+    from deskwise.commands.audit import audit_events
     from deskwise.settings import load_settings
 
     events = audit_events(load_settings(), _moment(since) if since is not None else None)

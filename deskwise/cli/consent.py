@@ -27,9 +27,10 @@ def require_allowed(settings: "Settings") -> None:
 
 def require_consent(settings: "Settings", yes: bool) -> None:
     """Returns once consent to the allow-list is on record: from before, from `yes`, or from asking at the terminal."""
-    from deskwise.hosting.consenting import company_notice, give_consent, has_consent, must_ask
+    from deskwise.commands.consent import company_notice, give_consent, has_consent, must_ask
     from deskwise.producers.capture.policy import Policy
     from deskwise.producers.consent import scope_of
+    from deskwise.runtime.choice import open_backend
 
     Policy(settings).check_cap()
     if has_consent(settings):
@@ -42,7 +43,7 @@ def require_consent(settings: "Settings", yes: bool) -> None:
     if notice := company_notice(settings)[0]:
         note(f"{notice}\n")
     scope = ", ".join(scope_of(settings)) or "the applications that you allow later"
-    place = f"your team's Kafka at {settings.kafka[0]}" if settings.kafka else settings.home
+    place = open_backend(settings).destination
     if asks and not agrees(_QUESTION.format(scope=scope, pause_key=settings.pause_key, place=place)):
         raise InputError("nothing is recorded without your consent; answer y to give it")
     give_consent(settings, asked=asks)
@@ -51,7 +52,7 @@ def require_consent(settings: "Settings", yes: bool) -> None:
 @_consent.command()
 def show(json: Json = False) -> None:
     """Show who agreed to what, and when."""
-    from deskwise.hosting.consenting import company_notice
+    from deskwise.commands.consent import company_notice
     from deskwise.producers.consent import read_consent
     from deskwise.settings import load_settings
 
@@ -84,7 +85,7 @@ def grant(allow: Allow = None, yes: Yes = False) -> None:
 @_consent.command()
 def revoke() -> None:
     """Withdraw consent. A running recorder stops."""
-    from deskwise.hosting.consenting import withdraw_consent
+    from deskwise.commands.consent import withdraw_consent
     from deskwise.settings import load_settings
 
     settings = load_settings()
@@ -94,7 +95,7 @@ def revoke() -> None:
 
 
 def _tell_the_team(settings: "Settings") -> None:
-    if settings.kafka:
-        from deskwise.hosting.notices import send_spool
+    from deskwise.runtime.choice import open_backend
 
-        send_spool(settings)
+    with open_backend(settings) as backend:
+        backend.send_spool()

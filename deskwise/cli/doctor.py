@@ -17,7 +17,7 @@ def doctor(
     json: Json = False,
 ) -> None:
     """Check the display, permissions, accessibility, models and store, and say how to fix each."""
-    from deskwise.hosting import doctor as checks
+    from deskwise.commands import doctor as checks
     from deskwise.settings import load_settings
 
     settings = load_settings()

@@ -9,7 +9,7 @@ from deskwise.cli.terminal import Json, Yes, agrees, can_ask, note, say, say_jso
 from deskwise.schemas.errors import InputError
 
 if TYPE_CHECKING:
-    from deskwise.serving.access.oversight import ErasureReceipt, ForgetRequest
+    from deskwise.erasure.requests import ErasureReceipt, ForgetRequest
 
 commands = typer.Typer()
 
@@ -50,8 +50,8 @@ def forget(
                 _confirm(client.forget(request.model_copy(update={"dry_run": True})), {})
             receipt = client.forget(request.model_copy(update={"dry_run": dry_run}))
     else:
-        from deskwise.hosting.enrolment import require_not_a_workstation
-        from deskwise.hosting.forgetting import carry_out, plan
+        from deskwise.commands.forget import carry_out, plan
+        from deskwise.runtime.kafka.logs import require_not_a_workstation
 
         if not last:
             require_not_a_workstation(settings, "erase anything but its last minutes")
@@ -70,8 +70,8 @@ def forget(
 def _request(given: dict[str, object]) -> "ForgetRequest":
     from pydantic import ValidationError
 
+    from deskwise.erasure.requests import ForgetRequest
     from deskwise.schemas.wire import explain
-    from deskwise.serving.access.oversight import ForgetRequest
 
     if len(given) != 1:
         raise InputError("say what to forget with exactly one of --last, --entry, --app, --contributor and --text")

@@ -40,7 +40,7 @@ def import_(
 
 
 def _import(paths: list[Path], app: str | None, idle: float | None) -> None:
-    from deskwise.hosting.importing import import_paths
+    from deskwise.commands.import_files import import_paths
     from deskwise.settings import load_settings
     from deskwise.transport import audit
 
@@ -71,8 +71,8 @@ def export(
     out: Annotated[Path, typer.Option("--out", metavar="PATH", help="A folder; for an archive, a file.")],
 ) -> None:
     """Write knowledge out, for other agents, for people, for training, or to restore elsewhere."""
-    from deskwise.hosting import exporting
+    from deskwise.commands.export import export as write_export
     from deskwise.settings import load_settings
 
-    count, place = exporting.export(load_settings(), format, out)
+    count, place = write_export(load_settings(), format, out)
     say(f"{'samples' if format is ExportFormat.training else 'entries'}: {count}, written to {place}")

@@ -24,7 +24,7 @@ def list_entries(
     """List entries, oldest first."""
     from deskwise.cli import entry_text
     from deskwise.cli.queries import context_of
-    from deskwise.hosting.access import open_knowledge
+    from deskwise.commands.knowledge import open_knowledge
     from deskwise.settings import load_settings
 
     app, found = context_of(app=app).app, False
@@ -46,7 +46,7 @@ def list_entries(
 def show(entry_id: Annotated[str, typer.Argument(metavar="ID")], json: Json = False) -> None:
     """Show one entry in full."""
     from deskwise.cli import entry_text
-    from deskwise.hosting.access import open_knowledge
+    from deskwise.commands.knowledge import open_knowledge
     from deskwise.settings import load_settings
 
     with open_knowledge(load_settings()) as knowledge:
@@ -81,7 +81,7 @@ def search(
     """Find the entries for a task, best first."""
     from deskwise.cli import entry_text
     from deskwise.cli.queries import read_queries, request_of
-    from deskwise.hosting.access import open_knowledge
+    from deskwise.commands.knowledge import open_knowledge
     from deskwise.serving.retrieval.requests import SearchRequest
     from deskwise.settings import load_settings
 
@@ -136,7 +136,7 @@ def prompt(
 ) -> None:
     """Print the text to give an agent; nothing if nothing fits."""
     from deskwise.cli.queries import read_screenshot, request_of
-    from deskwise.hosting.access import open_knowledge
+    from deskwise.commands.knowledge import open_knowledge
     from deskwise.serving.access.shapes import PromptQuery
     from deskwise.settings import load_settings
 

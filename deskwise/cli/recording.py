@@ -29,8 +29,9 @@ def record(
 
     from contextlib import ExitStack
 
-    from deskwise.hosting.intake import Intake, intake
-    from deskwise.hosting.recording import recording
+    from deskwise.commands.record import recording
+    from deskwise.runtime.backend import ActivityIntake
+    from deskwise.runtime.choice import open_backend
     from deskwise.settings import load_settings
 
     settings = load_settings(allow=allow)
@@ -41,9 +42,10 @@ def record(
         if out:
             from deskwise.producers.recording import RecordingWriter
 
-            target = Intake(exits.enter_context(RecordingWriter(out)).write, lambda: None)
+            target = ActivityIntake(exits.enter_context(RecordingWriter(out)).write, lambda: None)
         else:
-            target = exits.enter_context(intake(settings, stop, process=False))
+            backend = exits.enter_context(open_backend(settings))
+            target = exits.enter_context(backend.intake(stop, process=False))
         recorder = exits.enter_context(recording(settings, target.write))
         note(f"ready: recording {', '.join(settings.allow)}; {settings.pause_key} pauses, Ctrl+C stops")
         while not stop.wait(CHECK_SECONDS):
@@ -98,11 +100,12 @@ def end() -> None:
 @commands.command()
 def status(json: Json = False) -> None:
     """Show what the running recorder is doing, and what it has written."""
-    from deskwise.hosting.logs import spooled
+    from deskwise.runtime.choice import open_backend
     from deskwise.settings import load_settings
 
     found, settings = _send("status"), load_settings()
-    waiting = {"spooled": spooled(settings)} if settings.kafka else {}
+    with open_backend(settings) as backend:
+        waiting = {} if (spooled := backend.spooled()) is None else {"spooled": spooled}
     if json:
         say_json(found.model_dump() | waiting)
         return

@@ -19,7 +19,7 @@ def reindex(
     from rich.console import Console
     from rich.progress import MofNCompleteColumn, Progress
 
-    from deskwise.hosting.knowledge import open_sink
+    from deskwise.runtime.stores import open_sink
     from deskwise.settings import load_settings
 
     sink = open_sink(load_settings())

@@ -48,10 +48,10 @@ def run(
 ) -> None:
     """Do a task on the live screen, from stored knowledge."""
     from deskwise.cli.queries import request_of
-    from deskwise.hosting.access import open_knowledge
-    from deskwise.hosting.control import acting, open_live_screen
-    from deskwise.hosting.models import open_model
+    from deskwise.commands.knowledge import open_knowledge
+    from deskwise.commands.run import acting, open_live_screen
     from deskwise.runner.agent import Agent
+    from deskwise.runtime.models import open_model
     from deskwise.serving.retrieval.requests import SearchRequest
     from deskwise.settings import load_settings
 

@@ -13,9 +13,9 @@ def up(allow: Allow = None, yes: Yes = False, idle: Idle = None, port: Port = No
     """Record, process and serve on this machine."""
     exit_on_signal()
 
-    from deskwise.hosting.intake import intake
-    from deskwise.hosting.recording import recording
-    from deskwise.hosting.serving import listen, serving
+    from deskwise.commands.record import recording
+    from deskwise.commands.serve import listen, serving
+    from deskwise.runtime.choice import open_backend
     from deskwise.settings import load_settings
 
     settings = load_settings(allow=allow, idle=idle, port=port)
@@ -23,7 +23,8 @@ def up(allow: Allow = None, yes: Yes = False, idle: Idle = None, port: Port = No
     stop = stop_on_signal()
     with (
         listen(settings, or_any_port=True) as listener,
-        intake(settings, stop, process=True) as pipeline,
+        open_backend(settings) as backend,
+        backend.intake(stop, process=True) as pipeline,
         recording(settings, pipeline.write) as recorder,
         serving(settings, listener, recorder) as server,
     ):
@@ -37,7 +38,7 @@ def up(allow: Allow = None, yes: Yes = False, idle: Idle = None, port: Port = No
 @commands.command()
 def demo() -> None:
     """Turn a bundled recording into knowledge, search it and print a prompt."""
-    from deskwise.hosting.demo import demonstrate
+    from deskwise.commands.demo import demonstrate
 
     for text in demonstrate(note):
         say(text)

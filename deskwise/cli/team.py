@@ -21,7 +21,7 @@ def worker(
     """Host the pipeline's stages on Kafka."""
     stop = stop_on_signal()
 
-    from deskwise.hosting.worker import working
+    from deskwise.runtime.kafka.worker import working
     from deskwise.settings import load_settings
 
     with working(load_settings(), stages or ()) as running:
@@ -34,7 +34,7 @@ def worker(
 @commands.command()
 def rebuild() -> None:
     """Rebuild a lost store from Kafka's evidence and image topics."""
-    from deskwise.hosting.rebuilding import rebuild as rebuild_store
+    from deskwise.commands.rebuild import rebuild as rebuild_store
     from deskwise.settings import load_settings
 
     tally = rebuild_store(load_settings(), note)
@@ -44,14 +44,12 @@ def rebuild() -> None:
 @_letters.command("list")
 def list_letters(json: Json = False) -> None:
     """Show each with its stage and its reason, but not its content."""
-    from contextlib import closing
-
-    from deskwise.hosting.logs import open_log
+    from deskwise.runtime.choice import open_backend
     from deskwise.settings import load_settings
     from deskwise.transport.retries import standing_letters
 
-    with closing(open_log(load_settings())) as log:
-        found = standing_letters(log)
+    with open_backend(load_settings()) as backend:
+        found = standing_letters(backend.log)
     if json:
         say_json([{"id": each.id, **each.letter.model_dump(mode="json"), "bytes": each.size} for each in found])
         return
@@ -67,10 +65,10 @@ def retry_letters(
     ids: Annotated[list[str] | None, typer.Argument(metavar="[ID]...", help="As `list` shows them; else all.")] = None,
 ) -> None:
     """Send them through their stage again. One that fails again gets a new id."""
-    from deskwise.hosting import retrying
+    from deskwise.commands import dead_letters
     from deskwise.settings import load_settings
 
-    retried, refused = retrying.retry_letters(load_settings(), ids or (), note)
+    retried, refused = dead_letters.retry_letters(load_settings(), ids or (), note)
     say(f"retried: {retried}, refused: {refused}")
     if refused:
         raise typer.Exit(2)

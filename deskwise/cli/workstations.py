@@ -28,7 +28,7 @@ def add(
     json: Json = False,
 ) -> None:
     """Enrol a workstation, and write the file that it joins with."""
-    from deskwise.hosting.enrolment import enrol
+    from deskwise.commands.workstations import enrol
     from deskwise.producers.enrolment import read_policy
     from deskwise.settings import load_settings
 
@@ -47,7 +47,7 @@ def add(
 @_workstation.command("list")
 def list_workstations(json: Json = False) -> None:
     """List the workstations: each one's recorder, when it was last seen, its release and its consent."""
-    from deskwise.hosting.enrolment import enrolled
+    from deskwise.commands.workstations import enrolled
     from deskwise.settings import load_settings
 
     found = enrolled(load_settings())
@@ -85,21 +85,21 @@ def _row(workstation: "Workstation") -> tuple[str, ...]:
 @_workstation.command()
 def revoke(name: _Name) -> None:
     """Revoke a workstation, so that it can write nothing more. What it has taught stays."""
-    from deskwise.hosting import enrolment
+    from deskwise.commands import workstations
     from deskwise.settings import load_settings
 
-    enrolment.revoke(load_settings(), name)
+    workstations.revoke(load_settings(), name)
     note(f"Revoked {name}.")
 
 
 @commands.command()
 def join(file: Annotated[Path, typer.Argument(metavar="FILE", help="From `deskwise workstation add`.")]) -> None:
     """Make this machine one of a team's workstations."""
-    from deskwise.hosting import enrolment
+    from deskwise.commands import workstations
     from deskwise.producers.enrolment import read_invitation
     from deskwise.settings import load_settings
 
     invitation = read_invitation(file)
-    reached = enrolment.join(load_settings(), invitation)
+    reached = workstations.join(load_settings(), invitation)
     say(f"joined as {invitation.name}, contributor {invitation.contributor}")
     note(("" if reached else "Kafka has not taken anything from it yet. ") + "Start with `deskwise record`.")

@@ -5,8 +5,9 @@ from datetime import datetime
 
 from deskwise.client.blocking import Client
 from deskwise.client.calls import ApiCall
+from deskwise.erasure.requests import ErasureReceipt, ForgetRequest
 from deskwise.schemas.audit import AuditEvent
-from deskwise.serving.access.oversight import AuditPage, ErasureReceipt, ForgetRequest
+from deskwise.serving.access.oversight import AuditPage
 from deskwise.serving.access.workstations import Workstation, Workstations
 
 

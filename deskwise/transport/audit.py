@@ -116,24 +116,17 @@ def expire(settings: KafkaSettings) -> None:
         )
 
 
-def read(
-    settings: KafkaSettings, log: Log, since: datetime | None, after: int = -1
-) -> Iterator[tuple[int, AuditEvent]]:
-    """`log` is read only in a team. An event that was delivered twice shows once."""
-    if settings.kafka:
-        ship(settings, log)
-    else:
-        expire(settings)
-    with closing(open_audit(settings)) as audit:
-        source, recent = log if settings.kafka else audit, dict[str, None]()
-        floor, last = source.bounds(Topic.AUDIT)
-        after = max(after, floor)
-        while after < last and (batch := source.read(Topic.AUDIT, after)):
-            after = batch[-1].offset
-            for record in batch:
-                event = decode_audit_event(record.value)
-                if event.id not in recent and (since is None or event.at >= since):
-                    yield record.offset, event
-                recent[event.id] = None
-            if len(recent) > 2 * _MOST_WAITING:
-                recent = dict.fromkeys(list(recent)[-_MOST_WAITING:])
+def read(log: Log, since: datetime | None, after: int = -1) -> Iterator[tuple[int, AuditEvent]]:
+    """The events in `log`, each with its offset. One that was delivered twice shows once."""
+    recent: dict[str, None] = {}
+    floor, last = log.bounds(Topic.AUDIT)
+    after = max(after, floor)
+    while after < last and (batch := log.read(Topic.AUDIT, after)):
+        after = batch[-1].offset
+        for record in batch:
+            event = decode_audit_event(record.value)
+            if event.id not in recent and (since is None or event.at >= since):
+                yield record.offset, event
+            recent[event.id] = None
+        if len(recent) > 2 * _MOST_WAITING:
+            recent = dict.fromkeys(list(recent)[-_MOST_WAITING:])

@@ -4,7 +4,7 @@ import sys
 import pytest
 
 from deskwise.cli.consent import require_consent
-from deskwise.hosting.consenting import has_consent
+from deskwise.commands.consent import has_consent
 from deskwise.producers import enrolment
 from deskwise.producers.capture.policy import Policy, Subject
 from deskwise.producers.consent import read_consent

@@ -9,14 +9,14 @@ import pytest
 import yaml
 from markdown_it import MarkdownIt
 
+from deskwise.commands.export import export
+from deskwise.commands.import_files import import_paths
 from deskwise.exports.folder import ExportFolder
-from deskwise.hosting.exporting import export
-from deskwise.hosting.importing import import_paths
-from deskwise.hosting.knowledge import open_sink, open_store
-from deskwise.hosting.logs import open_journal
 from deskwise.producers.importers.archive import read_archive
 from deskwise.producers.importers.markdown import read_markdown
 from deskwise.producers.importers.ufo_help import read_json_help
+from deskwise.runtime.local.journal import open_journal
+from deskwise.runtime.stores import open_sink, open_store
 from deskwise.schemas.entry import Plan
 from deskwise.schemas.erasure import Erasure
 from deskwise.schemas.errors import InputError

@@ -3,9 +3,9 @@ import threading
 import pytest
 from pydantic import BaseModel
 
-from deskwise.hosting.models import open_model
 from deskwise.llm.ledger import UsageLedger
 from deskwise.llm.model import BadAnswerError
+from deskwise.runtime.models import open_model
 from deskwise.schemas.errors import InputError, UnavailableError
 from deskwise.settings import load_settings
 from tests.llm.fake import data_of, fake_model

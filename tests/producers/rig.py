@@ -11,7 +11,7 @@ from unittest import mock
 import numpy as np
 
 from deskwise.cli.consent import require_consent
-from deskwise.hosting.recording import recording
+from deskwise.commands.record import recording
 from deskwise.schemas.frames import FrameDecoder
 from deskwise.settings import load_settings
 from tests.desktop.display import SYSTEM_PYTHON

@@ -3,8 +3,8 @@ from contextlib import closing
 
 import pytest
 
-from deskwise.hosting.logs import open_spool
 from deskwise.producers.spool import Spool
+from deskwise.runtime.kafka.logs import open_spool
 from deskwise.schemas.activity import Pause, Start, Window, decode_activity
 from deskwise.schemas.errors import DeskwiseError, UnavailableError
 from deskwise.settings import load_settings

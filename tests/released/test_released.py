@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from deskwise.hosting.knowledge import open_store
+from deskwise.runtime.stores import open_store
 from deskwise.settings import load_settings
 from tests.commands import deskwise, deskwise_json
 

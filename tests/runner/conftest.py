@@ -1,6 +1,6 @@
 import pytest
 
-from deskwise.hosting.knowledge import open_sink
+from deskwise.runtime.stores import open_sink
 from deskwise.schemas.entry import Plan
 from deskwise.settings import load_settings
 from tests.desktop import CHANGED_DESKTOP, Desktop

@@ -10,7 +10,7 @@ import cv2
 import numpy as np
 
 from deploy.local_stack.ports import free_port
-from deskwise.hosting.knowledge import open_sink
+from deskwise.runtime.stores import open_sink
 from deskwise.schemas.entry import Element, Plan, Step
 from deskwise.settings import load_settings
 from tests.commands import DESKWISE, deskwise, deskwise_json, running

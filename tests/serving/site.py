@@ -7,9 +7,9 @@ import httpx
 import pytest
 
 from deploy.local_stack.ports import free_port
-from deskwise.hosting.local import LocalPipeline
-from deskwise.hosting.logs import open_journal
-from deskwise.hosting.serving import listen, serving
+from deskwise.commands.serve import listen, serving
+from deskwise.runtime.local.journal import open_journal
+from deskwise.runtime.local.pipeline import LocalPipeline
 from deskwise.schemas.topics import to_message
 from deskwise.settings import Settings
 from deskwise.sinks.filing import entry_id_of

@@ -3,7 +3,7 @@
 import cv2
 import pytest
 
-from deskwise.hosting.knowledge import open_sink
+from deskwise.runtime.stores import open_sink
 from deskwise.schemas.entry import Element, Entry, Plan, Step
 from deskwise.screen.screenshots import decode_screenshot
 from deskwise.serving.conflicts import look_at

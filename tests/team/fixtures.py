@@ -61,7 +61,7 @@ def on_stack(on_kafka, shared_weaviate, monkeypatch):
 
 @pytest.fixture
 def kafka_log(on_kafka):
-    from deskwise.hosting.logs import open_kafka
+    from deskwise.runtime.kafka.logs import open_kafka
     from deskwise.settings import load_settings
 
     with closing(open_kafka(load_settings())) as log:

@@ -9,12 +9,12 @@ from threading import Event
 import orjson
 from aiokafka import AIOKafkaConsumer, TopicPartition
 
-from deskwise.hosting.demo import RECORDING
-from deskwise.hosting.knowledge import open_store
-from deskwise.hosting.local import LocalPipeline
-from deskwise.hosting.logs import open_journal
-from deskwise.hosting.worker import topics_of, working
+from deskwise.commands.demo import RECORDING
 from deskwise.producers.recording import read_recording
+from deskwise.runtime.kafka.worker import topics_of, working
+from deskwise.runtime.local.journal import open_journal
+from deskwise.runtime.local.pipeline import LocalPipeline
+from deskwise.runtime.stores import open_store
 from deskwise.schemas.activity import Key, Pause, Window
 from deskwise.schemas.topics import DECODERS, to_message
 from deskwise.settings import Settings, load_settings

@@ -9,9 +9,9 @@ import pytest
 
 from deploy.local_stack.kafka import Kafka
 from deploy.local_stack.weaviate import Weaviate
-from deskwise.hosting.logs import open_kafka, open_spool
-from deskwise.hosting.worker import topics_of
 from deskwise.producers.spool import Spool
+from deskwise.runtime.kafka.logs import open_kafka, open_spool
+from deskwise.runtime.kafka.worker import topics_of
 from deskwise.schemas.activity import Frame
 from deskwise.schemas.topics import Topic, TopicMessage, to_message
 from deskwise.settings import load_settings

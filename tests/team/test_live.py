@@ -3,7 +3,7 @@
 from contextlib import closing
 
 from deploy.local_stack.ports import free_port
-from deskwise.hosting.logs import open_spool
+from deskwise.runtime.kafka.logs import open_spool
 from deskwise.schemas.topics import Topic, TopicMessage
 from deskwise.settings import load_settings
 from tests.commands import deskwise, deskwise_json, running

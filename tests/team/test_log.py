@@ -10,7 +10,8 @@ from aiokafka.admin import RecordsToDelete
 from aiokafka.admin.config_resource import ConfigResource, ConfigResourceType
 
 from deploy.local_stack.ports import free_port
-from deskwise.hosting.logs import open_kafka, open_log
+from deskwise.runtime.choice import open_backend
+from deskwise.runtime.kafka.logs import open_kafka
 from deskwise.schemas.errors import FormatError
 from deskwise.schemas.topics import Topic, TopicMessage
 from deskwise.settings import load_settings
@@ -25,7 +26,8 @@ from tests.waiting import wait_for
 def log(request):
     if request.param == "kafka":
         request.getfixturevalue("on_kafka")
-    with closing(open_log(load_settings())) as log:
+    with open_backend(load_settings()) as backend:
+        log = backend.log
         yield log
 
 

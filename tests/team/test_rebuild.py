@@ -5,7 +5,7 @@ from contextlib import closing
 import httpx
 
 from deploy.local_stack.ports import free_port
-from deskwise.hosting.knowledge import open_store
+from deskwise.runtime.stores import open_store
 from deskwise.schemas.evidence import Image
 from deskwise.schemas.topics import Topic, TopicMessage
 from deskwise.settings import load_settings

@@ -5,12 +5,13 @@ from contextlib import closing
 
 import pytest
 
-from deskwise.hosting import enrolment, notices
-from deskwise.hosting.importing import import_paths
-from deskwise.hosting.logs import open_kafka, open_spool
-from deskwise.hosting.rebuilding import rebuild
+from deskwise.commands import workstations as enrolment
+from deskwise.commands.import_files import import_paths
+from deskwise.commands.rebuild import rebuild
 from deskwise.producers.enrolment import identity, keep, read_invitation
 from deskwise.producers.recording import RecordingWriter
+from deskwise.runtime.kafka import spool as notices
+from deskwise.runtime.kafka.logs import open_kafka, open_spool
 from deskwise.schemas.activity import Key, Start
 from deskwise.schemas.errors import UnavailableError
 from deskwise.schemas.evidence import Image, Shot
@@ -21,7 +22,7 @@ from deskwise.transport import audit
 from deskwise.transport.signatures import Signer
 from tests.commands import deskwise, deskwise_json, running
 from tests.desktop import TASKS, Desktop, Scene, play
-from tests.hosting.machine import entries, forget, images, stored
+from tests.machine import entries, forget, images, stored
 from tests.sinks.evidence import shown, written
 from tests.team.fixtures import apply, isolated
 from tests.team.replay import hosted, raw, records, send, settle, short_task, subscriber_view
@@ -62,7 +63,8 @@ def test_a_fresh_workstation_joins_teaches_and_takes_its_last_minutes_back(
     (listed,) = deskwise_json("workstation", "list")
     assert listed["last_seen"] and listed["version"]
     assert (listed["consent"]["scope"], len(listed["consent"]["notice"])) == (["mousepad"], 64)
-    events = [event for _, event in audit.read(load_settings(), admin, None)]
+    audit.ship(load_settings(), admin)
+    events = [event for _, event in audit.read(admin, None)]
     assert [(each.actor, each.action) for each in events] == [
         ("local", "enrolment"),
         ("ann-laptop", "consent"),

@@ -5,7 +5,7 @@ from contextlib import closing
 
 import pytest
 
-from deskwise.hosting.logs import open_kafka
+from deskwise.runtime.kafka.logs import open_kafka
 from deskwise.schemas.errors import UnavailableError
 from deskwise.schemas.topics import Topic, TopicMessage
 from deskwise.settings import Settings, load_settings

@@ -13,11 +13,11 @@ from aiokafka.consumer.fetcher import Fetcher
 from aiokafka.errors import KafkaConnectionError
 
 from deploy.local_stack.ports import free_port
-from deskwise.hosting.group_host import GroupHost
-from deskwise.hosting.kafka_stages import true_end
-from deskwise.hosting.logs import open_log
-from deskwise.hosting.stages import Output, Stage
-from deskwise.hosting.worker import Worker, working
+from deskwise.runtime.choice import open_backend
+from deskwise.runtime.kafka.group_host import GroupHost
+from deskwise.runtime.kafka.stages import true_end
+from deskwise.runtime.kafka.worker import Worker, working
+from deskwise.runtime.stages.base import Stage, StageOutput
 from deskwise.schemas.activity import Key, Pause
 from deskwise.schemas.errors import FormatError, UnavailableError
 from deskwise.schemas.topics import Topic, TopicMessage, to_message
@@ -172,7 +172,7 @@ class Echo(Stage):
 
     def process(self, records):
         self.before(records[0])
-        return Output([TopicMessage(Topic.FEEDBACK, records[0].key, records[0].value)])
+        return StageOutput([TopicMessage(Topic.FEEDBACK, records[0].key, records[0].value)])
 
 
 @contextmanager
@@ -231,7 +231,8 @@ def test_a_dead_letter_is_listed_once_and_becomes_an_entry_when_retried(mode, re
         request.getfixturevalue("on_kafka")
     message = to_message(written("help-1"))
     letter = dead_letter("sink", Topic.EVIDENCE, Stored(7, message.key, message.value), FormatError("too new; upgrade"))
-    with closing(open_log(load_settings())) as log:
+    with open_backend(load_settings()) as backend:
+        log = backend.log
         log.append([letter, letter])
         (line,) = deskwise("dead-letters", "list").stdout.splitlines()
         assert line.endswith("too new; upgrade")

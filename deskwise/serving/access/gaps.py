@@ -4,11 +4,11 @@ import time
 from collections.abc import Collection
 from datetime import UTC, datetime
 
+from deskwise.erasure.coverage import Erased, RecordOrigin
 from deskwise.privacy.text import scrub
 from deskwise.schemas.names import derive_id
 from deskwise.serving.access.settings import ServerSettings
 from deskwise.serving.access.shapes import Gap
-from deskwise.sinks.erasure.erased import Erased, Origin
 from deskwise.sinks.filing import fold_label
 from deskwise.transport.database import Database
 
@@ -85,7 +85,7 @@ class GapList:
             for key, app, task, reason, at, by in db.execute(
                 "SELECT id, app, task, reason, at, contributor FROM gaps"
             ).fetchall():
-                if erased.selects(Origin(at, [app], by)) or erased.holds(f"{app}\0{task}\0{reason}"):
+                if erased.selects(RecordOrigin(at, [app], by)) or erased.holds(f"{app}\0{task}\0{reason}"):
                     db.execute("DELETE FROM gaps WHERE id = ?", (key,))
             self.expire()
         self.database.compact()

@@ -9,6 +9,8 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import islice
 from typing import TYPE_CHECKING
 
+from deskwise.erasure.coverage import images_of
+from deskwise.erasure.requests import ErasureReceipt, ForgetRequest
 from deskwise.schemas.entry import Entry
 from deskwise.schemas.errors import InputError, UnavailableError
 from deskwise.schemas.evidence import Edit, HowTo, Image
@@ -16,7 +18,7 @@ from deskwise.schemas.feedback import Feedback
 from deskwise.schemas.names import app_name
 from deskwise.serving.access import edits
 from deskwise.serving.access.callers import Caller, NotFoundError, RefusedError, apps_of
-from deskwise.serving.access.oversight import ErasureReceipt, ForgetRequest, Oversight
+from deskwise.serving.access.oversight import Oversight
 from deskwise.serving.access.service import Access, Deed, Service
 from deskwise.serving.access.shapes import (
     Accepted,
@@ -33,7 +35,6 @@ from deskwise.serving.access.shapes import (
 from deskwise.serving.access.updates import UpdateFeed, offset_of, read_feed
 from deskwise.serving.prompts.requests import Prompt
 from deskwise.serving.retrieval.requests import Hit, SearchRequest
-from deskwise.sinks.erasure.erased import images_of
 from deskwise.sinks.filing import entry_id_of
 from deskwise.sinks.stores.contract import Row, Selection
 

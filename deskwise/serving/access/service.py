@@ -62,7 +62,7 @@ class Service:
         settings: ServerSettings,
         privacy: AnnotationSettings,
         retriever: Retriever,
-        open_log: Callable[[], Log],
+        log: Callable[[], Log],
         settle: Callable[[], None] = lambda: None,
     ) -> None:
         """`settle` is called after each write, where no running pipeline would take it to the store."""
@@ -78,7 +78,7 @@ class Service:
         self._settle = settle
         self._exits = ExitStack()
         self._exits.callback(retriever.close)
-        self.log = self._part(open_log, lambda log: log.close())
+        self.log = log
         self.gaps = self._part(lambda: GapList(settings), GapList.close)
         self.tokens = self._part(lambda: Tokens(settings), Tokens.close)
         self.redactor = _Lazy(self._open_redactor)

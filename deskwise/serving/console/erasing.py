@@ -5,15 +5,15 @@ from typing import Annotated, NamedTuple
 
 from fastapi import Query, Request, Response
 
+from deskwise.erasure.preview import preview
+from deskwise.erasure.requests import ForgetRequest
 from deskwise.producers.enrolment import identity
 from deskwise.schemas.entry import Entry
 from deskwise.schemas.errors import DeskwiseError, InputError
 from deskwise.serving.access.callers import NotFoundError, apps_of
 from deskwise.serving.access.knowledge_service import KnowledgeService
-from deskwise.serving.access.oversight import ForgetRequest
 from deskwise.serving.console.pages import go_to, new_router, page, sentence
 from deskwise.serving.console.sessions import Posted, SignedIn
-from deskwise.sinks.erasure.preview import preview
 from deskwise.sinks.stores.contract import NO_ENTRY, Filed
 
 router = new_router()

@@ -11,9 +11,9 @@ from typing import Annotated
 from fastapi import Depends, Request
 from starlette.datastructures import FormData
 
+from deskwise.erasure.requests import ErasureReceipt
 from deskwise.serving.access.callers import RefusedError
 from deskwise.serving.access.knowledge_service import KnowledgeService
-from deskwise.serving.access.oversight import ErasureReceipt
 
 LIFETIME_SECONDS = 12 * 3600
 _MAX_VISITS = 10_000

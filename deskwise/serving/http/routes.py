@@ -11,6 +11,7 @@ from fastapi.routing import APIRoute
 from fastapi.security import HTTPBearer
 from pydantic import AwareDatetime, ConfigDict
 
+from deskwise.erasure.requests import ErasureReceipt, ForgetRequest
 from deskwise.producers.importers.documents import HelpDocument
 from deskwise.schemas.entry import Entry
 from deskwise.schemas.names import app_name
@@ -18,7 +19,7 @@ from deskwise.schemas.wire import Value
 from deskwise.serving.access import shapes
 from deskwise.serving.access.callers import Role
 from deskwise.serving.access.knowledge_service import KnowledgeService
-from deskwise.serving.access.oversight import AuditPage, ErasureReceipt, ForgetRequest
+from deskwise.serving.access.oversight import AuditPage
 from deskwise.serving.access.workstations import Workstations
 from deskwise.serving.http.auth import bearer_of
 from deskwise.serving.http.subscriptions import Subscriptions

@@ -1,7 +1,7 @@
 from contextlib import closing
 
 from deskwise import Client
-from deskwise.hosting.serving import listen, serving
+from deskwise.commands.serve import listen, serving
 from deskwise.schemas.feedback import Feedback
 from deskwise.schemas.topics import to_message
 from deskwise.settings import load_settings

@@ -1,6 +1,6 @@
 import pytest
 
-from deskwise.hosting.knowledge import open_retriever
+from deskwise.runtime.stores import open_retriever
 from deskwise.serving.retrieval.requests import SearchRequest
 from deskwise.settings import load_settings
 from tests.llm.fake import data_of, fake_model

@@ -5,7 +5,7 @@ import pytest
 
 from deploy.local_stack.ports import free_port
 from deploy.local_stack.weaviate import Weaviate
-from deskwise.hosting.knowledge import open_store as open_configured_store
+from deskwise.runtime.stores import open_store as open_configured_store
 from deskwise.schemas.errors import DeskwiseError, UnavailableError
 from deskwise.settings import load_settings
 from deskwise.sinks.filing import entry_id_of

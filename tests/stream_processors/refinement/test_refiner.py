@@ -6,14 +6,14 @@ from contextlib import closing
 
 import pytest
 
-from deskwise.hosting.demo import RECORDING
-from deskwise.hosting.knowledge import open_store
-from deskwise.hosting.local import LocalPipeline
-from deskwise.hosting.logs import open_journal
-from deskwise.hosting.models import open_model
+from deskwise.commands.demo import RECORDING
 from deskwise.llm.ledger import UsageLedger
 from deskwise.llm.omniparser import detect
 from deskwise.producers.recording import read_recording
+from deskwise.runtime.local.journal import open_journal
+from deskwise.runtime.local.pipeline import LocalPipeline
+from deskwise.runtime.models import open_model
+from deskwise.runtime.stores import open_store
 from deskwise.schemas.entry import decode_entry
 from deskwise.schemas.topics import Topic, to_message
 from deskwise.settings import Settings, load_settings

@@ -1,0 +1,137 @@
+"""Checks each thing that Deskwise needs, and says how to put it right."""
+
+import os
+import shutil
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import closing
+from typing import Literal, NamedTuple
+
+from deskwise.commands.consent import has_consent
+from deskwise.producers.backends import open_screen, open_tree
+from deskwise.producers.capture.desktop import Tree
+from deskwise.producers.capture.policy import Policy, is_browser
+from deskwise.producers.capture.window_tracker import WindowTracker
+from deskwise.producers.control import NotRunningError, send
+from deskwise.runtime.backend import AdviceError
+from deskwise.runtime.choice import open_backend
+from deskwise.schemas.errors import DeskwiseError, UnavailableError
+from deskwise.settings import Settings
+
+_LOW_DISK = 500e6
+"""Bytes; a few working days of activity."""
+
+
+class CheckResult(NamedTuple):
+    check: str
+    state: Literal["ok", "warning", "failed"]
+    detail: str
+
+
+def _display(settings: Settings) -> str:
+    with closing(open_screen()) as screen:
+        layout = screen.layout()
+    names = sorted({surface.names[0] for surface in layout.surfaces if surface.names and surface.kind == "window"})
+    return f"{layout.width}×{layout.height}; open now, by the names that --allow takes: {', '.join(names) or 'nothing'}"
+
+
+def _accessibility(settings: Settings) -> str:
+    lost = "so there are no control names, typed text or field masks"
+    if not settings.accessibility:
+        raise AdviceError(f"it is turned off, {lost}; set `accessibility = true`")
+    try:
+        tree = open_tree()
+    except UnavailableError as error:
+        raise AdviceError(f"{error}") from None
+    with closing(tree), closing(open_screen()) as screen:
+        scene = WindowTracker(screen, Tree(), Policy(settings))
+        scene.refresh()
+        windows = [seen for seen in scene.seen.values() if seen.surface.kind == "window" and seen.surface.names]
+        browsers = [
+            s.surface for s in windows if is_browser(s.surface.names) and (s.app or scene.policy.reads_addresses)
+        ]
+        if unread := [browser.names[0] for browser in browsers if not tree.page(browser)]:
+            raise AdviceError(
+                f"{unread[0]} doesn't show its page's address or fields; turn on the desktop's accessibility,"
+                " and start Chromium or Chrome with --force-renderer-accessibility"
+            )
+        if mute := [seen.app for seen in windows if seen.app and seen.surface.title and not tree.title(seen.surface)]:
+            raise AdviceError(
+                f"{mute[0]} has no accessibility tree, {lost} there; for Qt, set QT_LINUX_ACCESSIBILITY_ALWAYS_ON=1"
+            )
+    return "the tree can be read"
+
+
+def _permissions(settings: Settings) -> str:
+    home = settings.home
+    existing = next(folder for folder in (home, *home.absolute().parents) if folder.exists())
+    if not os.access(existing, os.W_OK):
+        raise DeskwiseError(f"{existing} can't be written; change its rights, or set DESKWISE_HOME")
+    if (free := shutil.disk_usage(existing).free) < _LOW_DISK:
+        raise DeskwiseError(f"{existing} has only {free / 1e6:.0f} MB free; free some space")
+    if sys.platform != "win32" and home.exists() and home.stat().st_mode & 0o077:
+        raise AdviceError(f"other users can look into {home}; run `chmod 700` on it")
+    return f"{home} is private, with {free / 1e9:.1f} GB free"
+
+
+def _recorder(settings: Settings) -> str:
+    try:
+        status = send(settings.home, "status")
+    except NotRunningError:
+        return f"not running; {'consent is on record' if has_consent(settings) else 'it will ask for consent'}"
+    if status.fault:
+        raise DeskwiseError(f"{status.fault}; put that right, and see `deskwise status`")
+    return f"{status.state}, with {status.records} records written"
+
+
+def _broker(settings: Settings) -> str:
+    with open_backend(settings) as backend:
+        return backend.check_log()
+
+
+def _store(settings: Settings) -> str:
+    from deskwise.runtime.stores import open_store
+
+    with closing(open_store(settings)) as store:
+        return f"{sum(store.counts().values())} entries"
+
+
+def _models(settings: Settings) -> str:
+    from deskwise.runtime.stores import open_retriever
+
+    with closing(open_retriever(settings)) as retriever:
+        retriever.warm_up()
+    return "the embedding model loads"
+
+
+_CHECKS: dict[str, Callable[[Settings], str]] = {
+    "display": _display,
+    "accessibility": _accessibility,
+    "permissions": _permissions,
+    "recorder": _recorder,
+    "broker": _broker,
+    "store": _store,
+    "models": _models,
+}
+"""A check returns what it found, or raises `DeskwiseError` with the cause and the fix."""
+
+
+def examine(settings: Settings) -> Iterator[CheckResult]:
+    for name, check in _CHECKS.items():
+        try:
+            yield CheckResult(name, "ok", check(settings))
+        except AdviceError as error:
+            yield CheckResult(name, "warning", str(error))
+        except (DeskwiseError, OSError) as error:
+            yield CheckResult(name, "failed", str(error))
+
+
+def self_test(settings: Settings) -> Iterator[CheckResult]:
+    from deskwise.producers.self_test import run_self_test
+    from deskwise.runner.input_driver import open_driver
+
+    with closing(open_driver()) as hands:
+        findings = run_self_test(settings, hands.tap)
+    for name, passed, claim in findings:
+        advice = f"it is not so that {claim}; run `deskwise doctor`, and don't rely on this until it passes"
+        yield CheckResult(name, "ok", claim) if passed else CheckResult(name, "failed", advice)

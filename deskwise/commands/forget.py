@@ -1,0 +1,48 @@
+"""`forget`: plans an erasure, and has the backend carry it out. `erasure/steps.py` states the whole order."""
+
+from collections.abc import Callable
+from contextlib import closing
+from datetime import UTC, datetime
+
+from deskwise.erasure.requests import ErasureReceipt, ForgetRequest
+from deskwise.erasure.steps import ErasurePlan, plan_erasure
+from deskwise.runtime.choice import open_backend
+from deskwise.runtime.stores import open_store
+from deskwise.serving.access.callers import NotFoundError
+from deskwise.settings import Settings
+from deskwise.transport import audit
+
+
+def forget(settings: Settings, request: ForgetRequest, actor: str = audit.LOCAL) -> ErasureReceipt:
+    """On one machine, returns when done. Safe beside a running `up`, from any thread but the recorder's own."""
+    planned = plan(settings, request)
+    return planned.receipt if request.dry_run else carry_out(settings, planned, actor)
+
+
+def plan(
+    settings: Settings, request: ForgetRequest, progress: Callable[[int], None] = lambda images: None
+) -> ErasurePlan:
+    """Changes nothing. `progress` hears how many images have been read for a text."""
+    with open_backend(settings) as backend:
+        if not backend.can_survey(erasure := request.erasure()):
+            return ErasurePlan.uncounted(erasure)
+        with closing(open_store(settings)) as store:
+            if request.entry and not store.rows([request.entry]):
+                raise NotFoundError(f"there is no entry {request.entry[:60]!r}; `deskwise list` shows the ids")
+            return plan_erasure(store, request, backend.count_logged, progress)
+
+
+def carry_out(settings: Settings, planned: ErasurePlan, actor: str = audit.LOCAL) -> ErasureReceipt:
+    erasure, now = planned.erasure, datetime.now(UTC)
+    receipt = planned.receipt.model_copy(update={"dry_run": False, "at": now})
+    # It reaches up to now, however long the question was left open.
+    period = erasure.period and erasure.period.model_copy(update={"until": now.timestamp()})
+    erasure = erasure.model_copy(update={"at": now, "period": period})
+
+    def note_in_audit_log() -> None:
+        counts = receipt.model_dump(include={"ground", "evidence", "revisions", "images", "activity", "dead_letters"})
+        entries = receipt.entries_removed + receipt.entries_rebuilt
+        audit.note(settings, "erasure", actor, entries, erasure=erasure.id, contributor=erasure.contributor, **counts)
+
+    with open_backend(settings) as backend:
+        return backend.erase(erasure, receipt, note_in_audit_log)

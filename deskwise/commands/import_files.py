@@ -1,0 +1,226 @@
+"""Sends files through the pipeline. Readers are imported as they are needed, since some load OpenCV and OCR."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import closing
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from deskwise.commands.import_output import ImportProgress, ImportWriter
+from deskwise.erasure.coverage import visible_erasures
+from deskwise.producers.importers.applications import UNKNOWN_APP
+from deskwise.producers.importers.archive import is_archive, read_archive
+from deskwise.producers.importers.detection import FileFinder, Format, detect
+from deskwise.producers.importers.documents import Written
+from deskwise.producers.importers.editions import Edition
+from deskwise.producers.importers.files import Fault
+from deskwise.producers.importers.ledger import ImportedItem, ImportLedger, source_of
+from deskwise.producers.importers.own_recording import read_own_recording, sessions_of
+from deskwise.producers.importers.revising import Reviser
+from deskwise.producers.importers.ufo_help import read_json_help
+from deskwise.runtime.choice import open_backend
+from deskwise.runtime.models import open_model
+from deskwise.schemas.activity import Activity
+from deskwise.schemas.errors import InputError
+from deskwise.schemas.evidence import Demonstration, History, Image, Withdrawal
+from deskwise.schemas.names import app_name
+from deskwise.settings import Settings
+from deskwise.stream_processors.segmentation import segmenter
+from deskwise.transport.log import Log
+
+_MOST_FAULTS = 100
+"""Of one file. After so many it is taken to be in some other format."""
+_STAGE_WORK = {"segmenter": "cutting into tasks", "annotator": "annotating", "images": "storing images"}
+
+
+@dataclass
+class ImportTally:
+    """Documents and recordings are counted by what became of them: `new`, `revised`, `unchanged` or `removed`."""
+
+    documents: Counter[str] = field(default_factory=Counter)
+    recordings: Counter[str] = field(default_factory=Counter)
+    archived_entries: int = 0
+    passed_over: int = 0
+    faults: list[str] = field(default_factory=list)
+
+
+def import_paths(
+    paths: Sequence[Path], settings: Settings, app: str | None, report: Callable[[str], None]
+) -> ImportTally:
+    """Returns when all is searchable, or with Kafka, delivered. A bad file is reported and doesn't stop the rest."""
+    if app is not None and not 0 < len(app_name(app)) <= 200:
+        raise InputError("--app must be an application's name, of at most 200 characters; correct it")
+    progress, finder = ImportProgress(report), FileFinder()
+    with open_backend(settings) as backend, closing(ImportLedger(settings.home)) as ledger:
+        backend.begin_import()
+        writer = ImportWriter(backend.log, ledger)
+        run = _Import(backend, app and app_name(app), ledger, writer, progress)
+        for found in finder.find(paths):
+            run.take(found)
+        writer.flush()
+        backend.process_pending(
+            lambda stage, left: progress.tell(f"{_STAGE_WORK.get(stage, 'indexing')}: {left:,} left")
+        )
+        backend.refine_pending()
+    run.tally.passed_over = finder.passed_over
+    return run.tally
+
+
+class _Import:
+    def __init__(
+        self,
+        backend: Backend[Log],
+        app: str | None,
+        ledger: ImportLedger,
+        writer: ImportWriter,
+        progress: ImportProgress,
+    ) -> None:
+        self.tally = ImportTally()
+        self._backend, self._settings, self._app, self._ledger = backend, backend.settings, app, ledger
+        self._writer, self._progress = writer, progress
+        self._reviser = Reviser(ledger)
+        self._erased = visible_erasures(backend.log)
+        self._said_unknown = False
+
+    def take(self, found: Path | Fault) -> None:
+        if isinstance(found, Fault):
+            return self._fail(found.message)
+        try:
+            format = detect(found)
+            self._progress.tell(f"reading {found}")
+            self._read(found, format)
+        except InputError as error:
+            self._fail(str(error))
+        except OSError as error:
+            self._fail(f"{error.filename or found}: {error.strerror or error}; check the path and its rights")
+        return None
+
+    def _fail(self, message: str) -> None:
+        self.tally.faults.append(message)
+        self._progress.report(f"deskwise: {message}")
+
+    def _read(self, path: Path, format: Format) -> None:
+        if format is Format.ZIP and is_archive(path):
+            for number, record in enumerate(read_archive(path)):
+                self._progress.tell(f"reading {path}: {number:,} records")
+                self._writer.send(record)
+                self.tally.archived_entries += (
+                    isinstance(record, History) and record.part == "present" and bool(record.entry)
+                )
+        elif format in (Format.OWN_RECORDING, Format.AGENTNET, Format.OPENADAPT, Format.VIDEO):
+            self._recording(path, format)
+        else:
+            self._documents(path, _read_documents(path, format, self._app))
+
+    def _documents(self, path: Path, found: Iterable[Written | Fault]) -> None:
+        faults = 0
+        for number, outcome in enumerate(self._reviser.revise(source_of(path), found)):
+            if isinstance(outcome, Fault):
+                self._fail(outcome.message)
+                if (faults := faults + 1) == _MOST_FAULTS:
+                    raise InputError(f"{path} has {faults} faults, so its rest was not read; correct them")
+            elif isinstance(outcome, Withdrawal):
+                self._withdraw(outcome)
+                self.tally.documents["removed"] += 1
+            else:
+                if outcome.change != "unchanged" or not self._backend.is_stored([outcome.item.id]):
+                    for record in (*outcome.written.images, outcome.written.document):
+                        self._writer.send(record)
+                self._note(outcome.item, path)
+                self.tally.documents[outcome.change] += 1
+                self._progress.tell(f"reading {path}: {number + 1:,} documents")
+
+    def _withdraw(self, withdrawal: Withdrawal) -> None:
+        self._writer.send(withdrawal)
+        self._ledger.remove(withdrawal.id)
+
+    def _note(self, item: ImportedItem, path: Path) -> None:
+        self._ledger.put(item)
+        if item.app == UNKNOWN_APP and not self._app and not self._said_unknown:
+            self._said_unknown = True
+            self._progress.report(f"{path} names no application, so it is filed under `{UNKNOWN_APP}`; --app names one")
+
+    def _recording(self, path: Path, format: Format) -> None:
+        own = format is Format.OWN_RECORDING
+        edition = Edition(self._ledger, path, own=own, app=self._app, idle=self._idle())
+        if own and edition.replaces and not self._erased().sessions.keys().isdisjoint(sessions_of(path)):
+            # Its activity would be refused, so its other tasks would go with nothing in their place.
+            self._progress.report(f"warning: {path} is left as it was cut before, since a part of it was erased")
+            self.tally.recordings["unchanged"] += 1
+            return
+        if edition.change != "unchanged" or self._must_resend(edition, format):
+            tasks = dict(self._send_tasks(self._read_recording(path, format, edition)))
+            if not tasks and not own:
+                raise InputError(f"{path} shows no task; check that it is the right recording")
+            for withdrawal in edition.withdrawals(tasks):
+                self._withdraw(withdrawal)
+            for task, app in tasks.items():
+                self._note(edition.item(task, app), path)
+        self.tally.recordings[edition.change] += 1
+
+    def _must_resend(self, edition: Edition, format: Format) -> bool:
+        """When in doubt, yes, since a replay changes nothing. Not so for a video: a model would tell it anew."""
+        stored = self._backend.is_stored([item.id for item in edition.former])
+        return format is not Format.VIDEO if stored is None else not stored
+
+    def _idle(self) -> float | None:
+        return self._settings.idle if "idle" in self._settings.model_fields_set else None
+
+    def _read_recording(
+        self, path: Path, format: Format, edition: Edition
+    ) -> Iterator[Activity | Image | Demonstration]:
+        settings, session = self._settings, edition.session
+
+        def advance(share: float) -> None:
+            self._progress.tell(f"reading {path}: {share:.0%}")
+
+        if format is Format.OWN_RECORDING:
+            yield from read_own_recording(path, self._idle(), edition.cut)
+        elif format is Format.VIDEO:
+            from deskwise.producers.importers.plain_video import read_video
+
+            if (model := open_model(settings)) is None:
+                raise InputError(
+                    f"{path} is a video with no input log, so a model is needed; set `model_url` and `model`"
+                )
+            with closing(model):
+                app = self._app or UNKNOWN_APP
+                yield from read_video(path, model, app, session, advance, placeholders=settings.keeps_placeholders)
+        else:
+            from deskwise.producers.importers.agentnet import read_agentnet
+            from deskwise.producers.importers.openadapt import read_openadapt
+            from deskwise.producers.importers.playback import Limits, play
+
+            log = (read_agentnet if format is Format.AGENTNET else read_openadapt)(path, self._app)
+            limits = Limits(settings.idle, settings.max_task_seconds, settings.max_task_mb * 1e6)
+            yield from play(log, session, limits, advance)
+
+    def _send_tasks(self, records: Iterable[Activity | Image | Demonstration]) -> Iterator[tuple[str, str]]:
+        """Yields each task's id and application, by cutting the activity as the segmenter will."""
+        state = segmenter.StreamState("")
+        for record in records:
+            self._writer.send(record)
+            if isinstance(record, Demonstration):
+                yield record.id, record.app
+            elif not isinstance(record, Image):
+                yield from ((task.id, task.app) for task in segmenter.advance(state, record, 0, self._settings))
+
+
+def _read_documents(path: Path, format: Format, app: str | None) -> Iterator[Written | Fault]:
+    if format is Format.JSON:
+        return read_json_help(path, app)
+    if format is Format.YAML:
+        from deskwise.producers.importers.ufo_examples import read_examples
+
+        return read_examples(path, app)
+    if format is Format.XML:
+        from deskwise.producers.importers.ufo_xml import read_article
+
+        return read_article(path, app)
+    if format is Format.MARKDOWN:
+        from deskwise.producers.importers.markdown import read_markdown
+
+        return read_markdown(path, app)
+    from deskwise.producers.importers.steps_recorder import read_steps
+
+    return read_steps(path, app, zipped=format is Format.ZIP)

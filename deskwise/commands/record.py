@@ -1,0 +1,75 @@
+"""Starts the recorder with its consent, its control channel and its tray icon."""
+
+import subprocess
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, closing, contextmanager
+from functools import partial
+from pathlib import Path
+
+from deskwise.commands.consent import has_consent, widen_consent
+from deskwise.producers.backends import open_desktop
+from deskwise.producers.capture.outbox import Write
+from deskwise.producers.capture.session import SessionOrigin
+from deskwise.producers.control import serve_control, sole_recorder
+from deskwise.producers.enrolment import identity
+from deskwise.producers.recorder import Recorder
+from deskwise.producers.status import Status
+from deskwise.schemas.errors import InputError
+from deskwise.settings import Settings
+
+
+class _ConsentedRecorder(Recorder):
+    _settings: Settings
+
+    def set_allow(self, allow: Sequence[str]) -> None:
+        """The user's own choice, so it is recorded as consent."""
+        self.check()
+        widen_consent(self._settings, allow)
+        super().set_allow(allow)
+
+
+def _obey(recorder: Recorder, command: str, text: str | None) -> Status:
+    match command:
+        case "pause":
+            recorder.pause()
+        case "resume":
+            recorder.resume()
+        case "label":
+            recorder.label(text)
+        case "agent-begin" | "agent-end":
+            recorder.agent(command == "agent-begin")
+        case "restart":
+            recorder.restart()
+        case "revoke":
+            recorder.halt("consent was revoked, so recording has stopped; start it again to be asked")
+        case _ if command != "status":
+            raise InputError(f"the running recorder doesn't know `{command}`; restart it after an upgrade")
+    return recorder.status()
+
+
+def _show_tray(home: Path, recorder: Recorder, exits: ExitStack) -> None:
+    if sys.platform == "win32" or sys.platform == "darwin":
+        command = [sys.executable, "-m", "deskwise.producers.tray.portable", str(home)]
+        exits.callback(exits.enter_context(subprocess.Popen(command)).terminate)
+    else:
+        from deskwise.producers.tray.linux import LinuxTray
+
+        tray = exits.enter_context(closing(LinuxTray(home, recorder.status)))
+        recorder.on_change = tray.refresh
+
+
+@contextmanager
+def recording(settings: Settings, write: Write) -> Iterator[Recorder]:
+    """Entered once capture works. `write` is called from another thread, and is retried if it raises."""
+    if not has_consent(settings):
+        raise InputError("recording this needs your consent; run `deskwise consent grant`")
+    with ExitStack() as exits:
+        exits.enter_context(sole_recorder(settings.home))
+        stream, contributor = identity(settings.home)
+        origin = SessionOrigin(stream, settings.idle, "idle" in settings.model_fields_set, contributor)
+        recorder = exits.enter_context(_ConsentedRecorder(settings, origin, write, open_desktop))
+        exits.enter_context(serve_control(settings.home, partial(_obey, recorder)))
+        if settings.tray:
+            _show_tray(settings.home, recorder, exits)
+        yield recorder

@@ -1,0 +1,1 @@
+"""Erasure and retention. `steps.py` states the order in which an erasure is carried out."""

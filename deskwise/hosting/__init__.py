@@ -1,1 +1,0 @@
-"""Wiring: hosts the stages on one machine or on Kafka."""

@@ -1,0 +1,1 @@
+"""Hosts the stages, through one `Backend`: `local/` on one machine, or `kafka/` in a team."""

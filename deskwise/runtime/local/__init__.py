@@ -1,0 +1,1 @@
+"""The backend of one machine: every topic in a SQLite journal."""

@@ -1,0 +1,122 @@
+"""The `Backend` of one machine. Whichever command is running hosts the stages, over the journal."""
+
+import threading
+from collections.abc import Callable, Collection, Iterator, Mapping
+from contextlib import AbstractContextManager, closing, contextmanager, nullcontext
+from datetime import datetime
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from deskwise.erasure.coverage import Erased, ErasureReader
+from deskwise.erasure.requests import ErasureReceipt
+from deskwise.producers.consent import read_consent
+from deskwise.producers.enrolment import identity
+from deskwise.runtime.backend import ActivityIntake, Backend, StageProgress
+from deskwise.runtime.local.journal import open_journal
+from deskwise.schemas.audit import AuditEvent, consent_event
+from deskwise.schemas.erasure import Erasure
+from deskwise.schemas.errors import DeskwiseError
+from deskwise.schemas.topics import to_message
+from deskwise.transport import audit
+from deskwise.transport.journal import Journal
+
+if TYPE_CHECKING:
+    from deskwise.runtime.local.pipeline import LocalPipeline
+    from deskwise.runtime.local.stages import LocalContext
+
+
+class LocalBackend(Backend[Journal]):
+    one_machine = True
+
+    def _open_log(self) -> Journal:
+        return open_journal(self.settings)
+
+    @cached_property
+    def _context(self) -> "LocalContext":
+        from deskwise.runtime.local.stages import LocalContext
+
+        return LocalContext(self.settings, self.log)
+
+    @cached_property
+    def _pipeline(self) -> "LocalPipeline":
+        from deskwise.runtime.local.pipeline import LocalPipeline
+
+        return LocalPipeline(self.settings, self.log, self._context.stages())
+
+    def process_pending(self, progress: StageProgress = lambda stage, left: None) -> None:
+        self._pipeline.drain(progress)
+
+    def refine_pending(self) -> None:
+        self._pipeline.refine()
+
+    @contextmanager
+    def hosting_stages(self) -> Iterator[Callable[[], None]]:
+        with self._pipeline.running() as following:
+            yield lambda: following.result() if following.done() else None
+
+    def upkeep(self) -> AbstractContextManager[None]:
+        return nullcontext()
+
+    def lags(self) -> Mapping[str, int]:
+        return {stage.name: self.log.lag(stage.name, stage.topic) for stage in self._context.stages()}
+
+    def check_log(self) -> str:
+        return "`kafka` is unset, so all stays on this machine"
+
+    @property
+    def destination(self) -> str:
+        return str(self.settings.home)
+
+    @contextmanager
+    def intake(self, stop: threading.Event, *, process: bool) -> Iterator[ActivityIntake]:
+        journal = self.log
+        with self.hosting_stages() if process else nullcontext(lambda: None) as check:
+            yield ActivityIntake(lambda events: journal.append([to_message(event) for event in events]), check)
+
+    def spooled(self) -> None:
+        return None
+
+    def record_consent(self) -> None:
+        if consent := read_consent(self.settings.home):
+            with closing(audit.open_audit(self.settings)) as events:
+                events.append([to_message(consent_event(consent, identity(self.settings.home)[0], audit.LOCAL))])
+
+    def send_spool(self) -> None:
+        """Nothing leaves this machine."""
+
+    def begin_import(self) -> None:
+        """Whoever owns the data folder may import."""
+
+    def is_stored(self, evidence_ids: Collection[str]) -> bool:
+        return len(self._context.sink.store.evidence(evidence_ids)) == len(evidence_ids)
+
+    def ship_audit(self) -> None:
+        """They are kept where they were written."""
+
+    def audit_events(self, since: datetime | None, after: int = -1) -> Iterator[tuple[int, AuditEvent]]:
+        audit.expire(self.settings)
+        with closing(audit.open_audit(self.settings)) as events:
+            yield from audit.read(events, since, after)
+
+    def can_survey(self, erasure: Erasure) -> bool:
+        return True
+
+    def count_logged(self, erased: Erased) -> Mapping[str, int]:
+        from deskwise.erasure.journal import dead_letters, raw_activity
+
+        raw = raw_activity(self.log, erased)
+        return {"activity": len(raw.offsets), "dead_letters": len(dead_letters(self.log, erased, raw.ends))}
+
+    def erase(self, erasure: Erasure, receipt: ErasureReceipt, on_record: Callable[[], None]) -> ErasureReceipt:
+        from deskwise.erasure.steps import record_erasure
+
+        record_erasure(self.log, erasure)
+        on_record()
+        try:
+            self.process_pending()
+        except DeskwiseError as error:
+            cause = f"erasure {erasure.id} is on record but unfinished: {error}"
+            raise DeskwiseError(f"{cause}; then run it again") from error
+        if not ErasureReader(self.log)().is_finished(erasure.id):
+            raise DeskwiseError(f"erasure {erasure.id} failed in the store; see the warning above, and run it again")
+        return receipt.model_copy(update={"done": True})

@@ -1,0 +1,50 @@
+"""The stages, joined to the journal."""
+
+from collections.abc import Collection
+
+from deskwise.erasure.store import images_not_awaited
+from deskwise.erasure.survey import Survey
+from deskwise.runtime.stages.activity import ActivitySource, SegmentActivity
+from deskwise.runtime.stages.base import Stage
+from deskwise.runtime.stages.context import StageContext
+from deskwise.runtime.stages.pipeline import stages_after_segmenter
+from deskwise.runtime.stages.segmenter import SegmenterStage
+from deskwise.schemas.erasure import Erasure
+from deskwise.schemas.segment import Segment
+from deskwise.schemas.topics import Topic
+from deskwise.transport.journal import Journal
+
+
+class _JournalActivity:
+    def __init__(self, journal: Journal) -> None:
+        self._journal = journal
+
+    def of(self, segment: Segment, partition: int) -> SegmentActivity | None:
+        if segment.base.offset <= self._journal.bounds(Topic.ACTIVITY).floor:
+            return None
+        around = self._journal.scan(Topic.ACTIVITY, segment.base.offset, segment.last.offset)
+        return SegmentActivity([record for record in around if record.key == segment.stream], segment.ended_at)
+
+
+class LocalContext(StageContext):
+    log: Journal
+
+    def stages(self) -> list[Stage]:
+        """In the order of the flow, so that one pass takes a task all the way."""
+        return [SegmenterStage(self.settings, self.log), *stages_after_segmenter(self)]
+
+    def open_activity(self) -> ActivitySource:
+        return _JournalActivity(self.log)
+
+    def unreferenced_images(self, erasure: Erasure) -> set[str]:
+        return images_not_awaited(self.sink.store, self.log, erasure)
+
+    def withdraw(self, found: Survey) -> None:
+        """Straight through the sink, since the store's lock keeps writers apart."""
+        self.log.append(self.sink.apply(found.withdrawals()))
+
+    def drop_logged_images(self, hashes: Collection[str]) -> None:
+        """The journal drops an image as soon as the store has it."""
+
+    def compact_log(self) -> None:
+        """An erasure rewrites the journal at once."""

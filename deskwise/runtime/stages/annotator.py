@@ -1,0 +1,48 @@
+"""The stage that turns a segment's activity into steps."""
+
+from datetime import UTC, datetime
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from deskwise.runtime.stages.activity import ActivitySource
+from deskwise.runtime.stages.base import StageOutput
+from deskwise.runtime.stages.context import ContextStage
+from deskwise.schemas.errors import FormatError
+from deskwise.schemas.segment import decode_segment
+from deskwise.schemas.topics import Topic, TopicMessage, to_message
+from deskwise.transport.log import Stored
+
+if TYPE_CHECKING:
+    from deskwise.stream_processors.annotation.annotator import Annotator
+
+
+class AnnotatorStage(ContextStage):
+    name = "annotator"
+    topic = Topic.SEGMENTS
+    batch = 1
+
+    @cached_property
+    def _activity(self) -> ActivitySource:
+        return self._context.open_activity()
+
+    @cached_property
+    def _annotator(self) -> "Annotator":
+        from deskwise.stream_processors.annotation.annotator import Annotator
+
+        annotator = Annotator(self._settings)
+        annotator.warm_up()
+        return annotator
+
+    def warm_up(self) -> None:
+        _ = self._annotator
+
+    def process(self, records: list[Stored]) -> StageOutput:
+        messages: list[TopicMessage] = []
+        for record in records:
+            segment = decode_segment(record.value)
+            if (found := self._activity.of(segment, record.partition)) is None:
+                raise FormatError(f"segment {segment.id}: its activity has expired; raise `activity_hours`")
+            evidence, images = self._annotator.annotate(segment, found.activity(segment), self._context.erased().holds)
+            evidence = evidence.model_copy(update={"at": datetime.fromtimestamp(found.ended_at, UTC)})
+            messages += [*map(to_message, images), to_message(evidence)]
+        return StageOutput(messages)

@@ -1,0 +1,69 @@
+"""What the stages of one process share, and the few things that they need done differently on each backend."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Collection
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from deskwise.erasure.coverage import ErasureReader
+from deskwise.erasure.survey import Survey
+from deskwise.runtime.stages.activity import ActivitySource
+from deskwise.runtime.stages.base import Stage, StageOutput
+from deskwise.schemas.erasure import Erasure
+from deskwise.settings import Settings
+from deskwise.transport.log import Log
+
+if TYPE_CHECKING:
+    from deskwise.sinks.sink import Sink
+
+
+class StageContext(ABC):
+    def __init__(self, settings: Settings, log: Log) -> None:
+        self.settings = settings
+        self.log = log
+        self.erased = ErasureReader(log)
+
+    @cached_property
+    def sink(self) -> "Sink":
+        """Opened when there is first something to store."""
+        from deskwise.runtime.stores import open_sink
+
+        return open_sink(self.settings)
+
+    @cached_property
+    def warm_sink(self) -> "Sink":
+        """The sink with its model loaded."""
+        self.sink.warm_up()
+        return self.sink
+
+    def close(self) -> None:
+        if "sink" in vars(self):
+            self.sink.close()
+
+    @abstractmethod
+    def open_activity(self) -> ActivitySource:
+        """A reader of its own for each caller, since each reads at its own pace."""
+
+    @abstractmethod
+    def unreferenced_images(self, erasure: Erasure) -> set[str]:
+        """The stored images that may go with an erasure unless stored evidence refers to them."""
+
+    @abstractmethod
+    def withdraw(self, found: Survey) -> None:
+        """Returns once the evidence that was found is withdrawn, and its entries are rebuilt without it."""
+
+    @abstractmethod
+    def drop_logged_images(self, hashes: Collection[str]) -> None:
+        """Has the log let go of its own copies of expired images."""
+
+    @abstractmethod
+    def compact_log(self) -> StageOutput | None:
+        """Has the log drop erased records whose time has come, where it doesn't do so at once."""
+
+
+class ContextStage(Stage):
+    """A stage that both backends make from a `StageContext`, as they do all but the segmenter."""
+
+    def __init__(self, context: StageContext) -> None:
+        self._context = context
+        self._settings = context.settings

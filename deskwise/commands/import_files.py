@@ -18,6 +18,7 @@ from deskwise.producers.importers.ledger import ImportedItem, ImportLedger, sour
 from deskwise.producers.importers.own_recording import read_own_recording, sessions_of
 from deskwise.producers.importers.revising import Reviser
 from deskwise.producers.importers.ufo_help import read_json_help
+from deskwise.runtime.backend import Backend
 from deskwise.runtime.choice import open_backend
 from deskwise.runtime.models import open_model
 from deskwise.schemas.activity import Activity

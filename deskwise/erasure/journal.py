@@ -9,7 +9,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from deskwise.erasure.coverage import Erased
-from deskwise.erasure.erasure_filter import ErasureFilter
+from deskwise.erasure.filter import ErasureFilter
 from deskwise.schemas.activity import decode_activity
 from deskwise.schemas.dead_letter import decode_dead_letter
 from deskwise.schemas.errors import FormatError

@@ -9,7 +9,6 @@ from Xlib.protocol.event import ClientMessage
 
 from deskwise.producers.capture.desktop import Surface
 from deskwise.producers.x11.display import connect
-from deskwise.runner.input_driver import Button
 from deskwise.runner.keys import NAMED
 from deskwise.schemas.errors import DeskwiseError
 
@@ -36,7 +35,7 @@ class X11InputDriver:
     def move(self, x: int, y: int) -> None:
         self._send(X.MotionNotify, x=x, y=y)
 
-    def button(self, button: Button, down: bool) -> None:
+    def button(self, button: str, down: bool) -> None:
         number = _BUTTONS[button]
         mapping = list(self._display.get_pointer_mapping())  # A left-handed mouse has them the other way round.
         self._send(

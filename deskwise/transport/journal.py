@@ -92,12 +92,16 @@ class Journal:
         topic: Topic,
         offset: int,
         output: Sequence[TopicMessage] = (),
-        states: Mapping[str, bytes] | None = None,
+        states: Mapping[str, bytes | None] | None = None,
     ) -> None:
-        """Writes a stage's output, its state and its cursor together, or none of them."""
+        """Writes a stage's output, its state and its cursor together, or none of them. A state of None goes."""
         with self._database.writing() as db:
             self.append(output)
-            db.executemany("REPLACE INTO states VALUES (?, ?, ?)", [(stage, *item) for item in (states or {}).items()])
+            for key, value in (states or {}).items():
+                if value is None:
+                    db.execute("DELETE FROM states WHERE stage = ? AND key = ?", (stage, key))
+                else:
+                    db.execute("REPLACE INTO states VALUES (?, ?, ?)", (stage, key, value))
             db.execute("REPLACE INTO cursors VALUES (?, ?, ?)", (stage, topic, offset))
 
     def trim(self, topic: Topic, through: int, *, written_before: float | None = None) -> None:

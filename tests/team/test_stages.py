@@ -16,6 +16,7 @@ from deploy.local_stack.ports import free_port
 from deskwise.runtime.choice import open_backend
 from deskwise.runtime.kafka.group_host import GroupHost
 from deskwise.runtime.kafka.stages import true_end
+from deskwise.runtime.kafka.states import KafkaStates
 from deskwise.runtime.kafka.worker import Worker, working
 from deskwise.runtime.stages.base import Stage, StageOutput
 from deskwise.schemas.activity import Key, Pause
@@ -176,9 +177,9 @@ class Echo(Stage):
 
 
 @contextmanager
-def hosting(stage, log):
+def hosting(stage, log, states=None):
     log.prepare()
-    with closing(Worker({"echo": GroupHost(stage, log, WorkerMetrics())})) as worker:
+    with closing(Worker({"echo": GroupHost(stage, log, WorkerMetrics(), states)})) as worker:
         worker.wait_until_ready(threading.Event())
         yield worker
 
@@ -213,6 +214,26 @@ def test_an_outage_sets_nothing_aside_and_keeps_the_order(kafka_log):
     with hosting(Echo(fail_once), kafka_log):
         wait_for(lambda: b"c" in echoed(kafka_log))
     assert (echoed(kafka_log), faults, raw(kafka_log, Topic.DEAD_LETTERS)) == ([b"a", b"b", b"c"], [], [])
+
+
+class Joiner(Stage):
+    name, topic, batch, stateful = "joiner", Topic.SEGMENTS, 2, True
+
+    def __init__(self, states):
+        self.states = states
+
+    def process(self, records):
+        joined = (self.states.state(self.name, "w") or b"") + b"".join(record.value for record in records)
+        return StageOutput([TopicMessage(Topic.FEEDBACK, "w", joined)], {"w": joined})
+
+
+def test_a_state_moves_to_the_next_worker_and_takes_each_record_once_though_the_commit_was_lost(kafka_log, monkeypatch):
+    for values, joined in ((b"abc", b"abc"), (b"de", b"abcde")):
+        kafka_log.append([TopicMessage(Topic.SEGMENTS, "w", bytes([value])) for value in values])
+        monkeypatch.setattr(Member, "commit", lambda *_: None)
+        with hosting(Joiner(states := KafkaStates(kafka_log)), kafka_log, states):
+            wait_for(lambda states=states, joined=joined: states.states("joiner") == {"w": joined})
+    assert all(b"abcde".startswith(each) for each in echoed(kafka_log))
 
 
 def test_a_record_that_keeps_killing_workers_is_set_aside(kafka_log):

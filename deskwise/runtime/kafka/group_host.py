@@ -1,10 +1,11 @@
-"""Hosts one stage in a consumer group: poll, process, write the output, and only then commit."""
+"""Hosts one stage in a consumer group: poll, process, write the output and then the state, and only then commit."""
 
 import threading
 import time
 from collections.abc import Iterator
 from contextlib import closing, suppress
 
+from deskwise.runtime.kafka.states import KafkaStates
 from deskwise.runtime.stages.base import Stage, StageOutput, outputs
 from deskwise.schemas.errors import DeskwiseError, FormatError, UnavailableError
 from deskwise.schemas.topics import Topic
@@ -21,15 +22,17 @@ _MOST_STARTS = 4
 _COMPACTED = (Topic.EVIDENCE, Topic.IMAGES)
 
 
-class _SizeCheckedStage(Stage):
-    """Output that Kafka would refuse is the fault of the record that caused it."""
+class _KafkaStage(Stage):
+    """Spares a stage tombstones and replays. Output that Kafka would refuse is the fault of its record."""
 
-    def __init__(self, stage: Stage) -> None:
-        self.name, self.topic, self._stage = stage.name, stage.topic, stage
+    def __init__(self, stage: Stage, states: KafkaStates) -> None:
+        self.name, self.topic, self._stage, self._states = stage.name, stage.topic, stage, states
 
     def process(self, records: list[Stored]) -> StageOutput:
         # A tombstone only tells Kafka to drop a record; the erasure that wrote it clears the store.
         records = [record for record in records if record.value is not None or self.topic not in _COMPACTED]
+        if self._stage.stateful:
+            records = self._states.unapplied(self.name, records)
         output = self._stage.process(records) if records else StageOutput([])
         for message in output.messages:
             check_size(message)
@@ -37,7 +40,8 @@ class _SizeCheckedStage(Stage):
 
 
 class GroupHost:
-    def __init__(self, stage: Stage, log: KafkaLog, metrics: WorkerMetrics) -> None:
+    def __init__(self, stage: Stage, log: KafkaLog, metrics: WorkerMetrics, states: KafkaStates | None = None) -> None:
+        self._states = states or KafkaStates(log)
         self._stage, self._log, self._metrics = stage, log, metrics
         self.ready = False
 
@@ -47,6 +51,7 @@ class GroupHost:
         # Two sinks must never write one entry at once. Other work can be done twice, so it holds the group up less.
         hold = REBALANCE_SECONDS - 10 if stage.topic is Topic.EVIDENCE else 2
         with closing(Member(self._log.cluster, stage.name, stage.topic, hold)) as member:
+            self._states.assigned[stage.name] = member.partitions
             swept = time.monotonic()
             while not stop.is_set():
                 self.ready = member.joined
@@ -60,7 +65,7 @@ class GroupHost:
                             del unfinished[batch[0].partition]
                     if not batches and time.monotonic() - swept >= _SWEEP_SECONDS:
                         swept = time.monotonic()
-                        self._write(stage.sweep() or StageOutput([]), stop)
+                        self._write(stage.sweep() or StageOutput([]), None, stop)
                         self._metrics.recovered(stage.name)
                     if unfinished:
                         member.put_back(unfinished)
@@ -73,7 +78,7 @@ class GroupHost:
         began, first = time.monotonic(), records[0]
         try:
             for offset, output in self._outputs(member, records):
-                self._write(output, stop)
+                self._write(output, (first.partition, offset), stop)
                 member.commit(first.partition, offset + 1)
         except DeskwiseError:
             if self._stage.batch == 1:
@@ -87,13 +92,14 @@ class GroupHost:
         if stage.batch == 1 and member.count_start(records[0]) >= _MOST_STARTS:
             error = FormatError(f"{_MOST_STARTS} workers died on this record; give them more memory, and retry it")
             return iter([(records[0].offset, StageOutput([dead_letter(stage.name, stage.topic, records[0], error)]))])
-        return outputs(_SizeCheckedStage(stage), records)
+        return outputs(_KafkaStage(stage, self._states), records)
 
-    def _write(self, output: StageOutput, stop: threading.Event) -> None:
+    def _write(self, output: StageOutput, source: tuple[int, int] | None, stop: threading.Event) -> None:
         """A sink starts over after an outage, since its output may be stale by then. Others keep what they made."""
         while True:
             try:
                 self._log.append(output.messages)
+                self._states.save(self._stage.name, output.states or {}, source)
                 break
             except UnavailableError as error:
                 self._metrics.failing(self._stage.name, error)

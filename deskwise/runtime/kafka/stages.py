@@ -3,9 +3,11 @@
 import time
 from collections.abc import Collection, Iterator, Mapping
 from datetime import UTC, datetime, timedelta
+from functools import cached_property
 
 from deskwise.erasure.store import tombstones
 from deskwise.erasure.survey import Survey
+from deskwise.runtime.kafka.states import KafkaStates
 from deskwise.runtime.stages.activity import ActivitySource, SegmentActivity
 from deskwise.runtime.stages.base import Stage, StageOutput, States, outputs
 from deskwise.runtime.stages.context import StageContext
@@ -113,6 +115,10 @@ class KafkaContext(StageContext):
         """All but the segmenter. Each is for a thread of its own."""
         stages = stages_after_segmenter(self)
         return [_CompactingSinkStage(self) if isinstance(each, SinkStage) else each for each in stages]
+
+    @cached_property
+    def states(self) -> KafkaStates:
+        return KafkaStates(self.log)
 
     def open_activity(self) -> ActivitySource:
         return _KafkaActivity(self.settings, self.log)

@@ -154,7 +154,7 @@ def working(settings: Settings, names: Sequence[str] = ()) -> Iterator[Worker]:
             for stage in context.stages():
                 if stage.name in chosen and (copy == 0 or stage.name == "annotator"):
                     stage.warm_up()
-                    hosts[name := f"{stage.name}#{copy}"] = GroupHost(stage, log, metrics)
+                    hosts[name := f"{stage.name}#{copy}"] = GroupHost(stage, log, metrics, context.states)
                     unhurried += [name] * stage.slow
         if settings.metrics_port:
             address = settings.metrics_host, settings.metrics_port

@@ -5,7 +5,7 @@ from collections.abc import Collection
 from deskwise.erasure.store import images_not_awaited
 from deskwise.erasure.survey import Survey
 from deskwise.runtime.stages.activity import ActivitySource, SegmentActivity
-from deskwise.runtime.stages.base import Stage
+from deskwise.runtime.stages.base import Stage, States
 from deskwise.runtime.stages.context import StageContext
 from deskwise.runtime.stages.pipeline import stages_after_segmenter
 from deskwise.runtime.stages.segmenter import SegmenterStage
@@ -32,6 +32,10 @@ class LocalContext(StageContext):
     def stages(self) -> list[Stage]:
         """In the order of the flow, so that one pass takes a task all the way."""
         return [SegmenterStage(self.settings, self.log), *stages_after_segmenter(self)]
+
+    @property
+    def states(self) -> States:
+        return self.log
 
     def open_activity(self) -> ActivitySource:
         return _JournalActivity(self.log)

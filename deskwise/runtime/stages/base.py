@@ -1,7 +1,7 @@
 """What a stage is, and how a batch that fails is narrowed down to a dead letter."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import NamedTuple, Protocol
 
 from deskwise.schemas.topics import Topic, TopicMessage
@@ -13,7 +13,8 @@ class StageOutput(NamedTuple):
     """What a stage made of a batch. It is durable before the stage's cursor moves."""
 
     messages: list[TopicMessage]
-    states: dict[str, bytes] | None = None
+    states: Mapping[str, bytes | None] | None = None
+    """The states that changed, by the key of the records that they are made of. None deletes one."""
 
 
 class Stage(ABC):
@@ -24,6 +25,8 @@ class Stage(ABC):
     batch = 500
     slow = False
     """It waits on a model, so nothing else waits for it."""
+    stateful = False
+    """It keeps a state for each key, in `StageContext.states`. It never gets a record that a state already covers."""
 
     @abstractmethod
     def process(self, records: list[Stored]) -> StageOutput:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from deskwise.erasure.coverage import ErasureReader
 from deskwise.erasure.survey import Survey
 from deskwise.runtime.stages.activity import ActivitySource
-from deskwise.runtime.stages.base import Stage, StageOutput
+from deskwise.runtime.stages.base import Stage, StageOutput, States
 from deskwise.schemas.erasure import Erasure
 from deskwise.settings import Settings
 from deskwise.transport.log import Log
@@ -39,6 +39,11 @@ class StageContext(ABC):
     def close(self) -> None:
         if "sink" in vars(self):
             self.sink.close()
+
+    @property
+    @abstractmethod
+    def states(self) -> States:
+        """What `stateful` stages have committed. Such a stage clears its own of erased content, in `sweep`."""
 
     @abstractmethod
     def open_activity(self) -> ActivitySource:

@@ -64,6 +64,10 @@ class Member(ConsumerRebalanceListener):  # type: ignore[misc]
 
         self._cluster.run(commit())
 
+    def partitions(self) -> set[int]:
+        """Those that are assigned to this member now."""
+        return {place.partition for place in self._consumer.assignment()}
+
     def put_back(self, offsets: dict[int, int]) -> None:
         """The next poll starts at these offsets again. Meanwhile no rebalance waits."""
 

@@ -14,7 +14,7 @@ from deskwise.schemas.topics import NO_KEY, Topic, TopicMessage
 from deskwise.transport.kafka.cluster import Cluster
 from deskwise.transport.kafka.reader import Reader, stored
 from deskwise.transport.kafka.settings import KafkaSettings
-from deskwise.transport.kafka.topics import STATES, configure_topics, create_topics, layouts, most_bytes
+from deskwise.transport.kafka.topics import STAGE_STATES, STATES, configure_topics, create_topics, layouts, most_bytes
 from deskwise.transport.kafka.writer import Headers, Writer
 from deskwise.transport.log import Bounds, Stored
 
@@ -28,6 +28,11 @@ def check_size(message: TopicMessage) -> None:
         raise FormatError(f"a record of {size:,} bytes is over the {limit:,} that {message.topic} takes; split it")
 
 
+def _partition_of(key: str, partitions: int) -> int:
+    """As Kafka's own clients choose, so that any of them can write beside these."""
+    return int(murmur2(key.encode()) & 0x7FFFFFFF) % partitions
+
+
 class KafkaLog:
     """Connects on first use, and then creates the topics that are missing, if its user may."""
 
@@ -37,7 +42,7 @@ class KafkaLog:
         self._partitions: dict[Topic | str, int] = {}
         self._creating = asyncio.Lock()
         self._writer = Writer(self.cluster)
-        self._readers: dict[tuple[Topic, int], Reader] = {}
+        self._readers: dict[tuple[Topic | str, int], Reader] = {}
         self._hidden: set[Topic] = set()
         self.admit: Callable[[Sequence[TopicMessage]], Sequence[TopicMessage]] = lambda messages: messages
         """Chooses what of each append is written."""
@@ -56,7 +61,7 @@ class KafkaLog:
 
         return self.cluster.run(bounds())
 
-    def fetch(self, topic: Topic, partition: int, first: int, limit: int | None = None) -> list[ConsumerRecord]:
+    def fetch(self, topic: Topic | str, partition: int, first: int, limit: int | None = None) -> list[ConsumerRecord]:
         """The next records from offset `first` on, about a megabyte at most; empty at the end."""
         return self.cluster.run(self.fetching(topic, partition, first, limit))
 
@@ -70,6 +75,13 @@ class KafkaLog:
     def partitions(self, topic: Topic | str) -> int:
         return self.cluster.run(self._count(topic))
 
+    def partition_of(self, topic: Topic | str, key: str) -> int:
+        return _partition_of(key, self.partitions(topic))
+
+    def write_state(self, key: str, value: bytes | None) -> None:
+        """Of a stage that runs in a consumer group. Returns once it is durable."""
+        self.cluster.run(self._write(STAGE_STATES, self.partition_of(STAGE_STATES, key), [(key, value)]))
+
     def sees(self, topic: Topic) -> bool:
         """False for a topic that this user has no right to at all, as a workstation has none but to activity."""
         if topic not in self._partitions and topic not in self._hidden:
@@ -79,7 +91,7 @@ class KafkaLog:
 
     def roll(self) -> None:
         """Writes a tombstone for no key to each partition that may hold erased content, so that old files close."""
-        for topic in (Topic.EVIDENCE, Topic.IMAGES, Topic.KNOWLEDGE, STATES):
+        for topic in (Topic.EVIDENCE, Topic.IMAGES, Topic.KNOWLEDGE, STATES, STAGE_STATES):
             for partition in range(self.partitions(topic)):
                 self.cluster.run(self._write(topic, partition, [(NO_KEY, None)]))
 
@@ -109,8 +121,7 @@ class KafkaLog:
             check_size(message)
             topic, key = message.topic, message.key if message.partition_key is None else message.partition_key
             if (topic, key) not in chosen:
-                # As Kafka's own clients choose, so that any of them can write beside these.
-                hashed = (murmur2(key.encode()) & 0x7FFFFFFF) % await self._count(topic)
+                hashed = _partition_of(key, await self._count(topic))
                 chosen[topic, key] = source if source is not None and topic is Topic.SEGMENTS else hashed
             groups[topic, chosen[topic, key]].append((message.key, message.value))
         # Images first, so that no evidence refers to one that a crash has kept from being written.
@@ -123,7 +134,7 @@ class KafkaLog:
                     raise result
 
     async def fetching(
-        self, topic: Topic, partition: int, first: int, limit: int | None = None
+        self, topic: Topic | str, partition: int, first: int, limit: int | None = None
     ) -> list[ConsumerRecord]:
         """`fetch` on the cluster's loop."""
         return await (await self._reader(topic, partition)).read(first, limit)
@@ -136,7 +147,7 @@ class KafkaLog:
         headers: Headers = [(CLOCK_HEADER, b"%d" % time.time())] if topic is Topic.ACTIVITY else ()
         await self._writer.write(self.cluster.name(topic), partition, records, headers)
 
-    async def _reader(self, topic: Topic, partition: int) -> Reader:
+    async def _reader(self, topic: Topic | str, partition: int) -> Reader:
         await self._count(topic)
         if (topic, partition) not in self._readers:
             self._readers[topic, partition] = Reader(self.cluster, self.cluster.name(topic), partition)

@@ -14,6 +14,8 @@ from deskwise.transport.kafka.settings import KafkaSettings
 
 STATES = "segmenter-states"
 """The changelog of the segmenter's table."""
+STAGE_STATES = "stage-states"
+"""The states of every other stage that keeps any."""
 
 _HOUR = 3_600_000
 _FOR_EVER = 100 * 365 * 24 * _HOUR
@@ -46,6 +48,7 @@ def layouts(settings: KafkaSettings, activity_hours: float) -> dict[Topic | str,
         # Small files compact soon, and a worker that takes over a partition reads all that hasn't been.
         # Tombstones stay, since Faust's recovery waits for a record at the last offset.
         STATES: (many, compacted | small_files | {"delete.retention.ms": _FOR_EVER}),
+        STAGE_STATES: (many, compacted | {"segment.bytes": 16 * 2**20}),
         # The sink must see a record before compaction can let it replace a better one.
         Topic.EVIDENCE: (many, compacted | {"min.compaction.lag.ms": lag // 2}),
         Topic.IMAGES: (many, compacted),

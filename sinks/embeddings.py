@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any, Protocol
 
 import numpy as np
+import orjson
 
 from deskwise.schemas.errors import UnavailableError
 from deskwise.schemas.extras import require_team_extra
@@ -73,11 +74,7 @@ class OnnxMiniLm:
     """The base model without torch. Its vectors equal those of sentence-transformers."""
 
     def __init__(self) -> None:
-        from tokenizers import Tokenizer
-
-        self._tokenizer = Tokenizer.from_file(_cached_file("tokenizer.json"))
-        self._tokenizer.no_padding()
-        self._tokenizer.enable_truncation(_MAX_TOKENS)
+        self._tokenizer = _open_tokenizer(_cached_file("tokenizer.json"), _MAX_TOKENS)
         self._session = _open_session(_cached_file(_WEIGHTS))
         # Fetched now, so that no later search needs the network.
         self._rough_session = cache(partial(_open_session, _cached_file(_ROUGH_WEIGHTS)))
@@ -97,6 +94,17 @@ class OnnxMiniLm:
             parts.append(_run(self._session, [tokens[n] for n in waiting[:size]]))
             del waiting[:size]
         return np.vstack(parts)[order]
+
+
+def _open_tokenizer(path: str, max_tokens: int) -> Any:
+    """Set up through its file's format, which tokenizers 0.x and 1.x share. The team's transformers still needs 0.x."""
+    from tokenizers import Tokenizer
+
+    settings = orjson.loads(Path(path).read_bytes())
+    settings["padding"] = None
+    settings["truncation"]["max_length"] = max_tokens
+    tokenizer = Tokenizer.from_str(orjson.dumps(settings).decode())
+    return tokenizer.compile() if hasattr(tokenizer, "compile") else tokenizer
 
 
 def _open_session(path: str) -> Any:

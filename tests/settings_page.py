@@ -26,6 +26,12 @@ match = ["https://erp.example/*", "erpclient"]
 `make docs` writes this page from the code.
 """
 
+FIRST = (
+    *("allow", "deny", "apps", "pause_key", "idle", "review", "activity_hours"),
+    *("model_url", "model", "kafka", "weaviate", "url"),
+)
+"""What a user would change first. Each is listed once, so it is left out of its own section."""
+
 
 def row(name, field):
     default = to_jsonable_python(field.get_default(call_default_factory=True))
@@ -34,14 +40,19 @@ def row(name, field):
     return "| " + " | ".join(cell.replace("|", "\\|") for cell in (f"`{name}`", shown, field.description)) + " |"
 
 
+def table(heading, names):
+    rows = (row(name, Settings.model_fields[name]) for name in names)
+    return [heading, "", "| Name | Default | Meaning |", "|---|---|---|", *rows, ""]
+
+
 def page():
-    lines, listed = [HEAD], set(Section.model_fields)
+    lines, listed = [HEAD, *table("## Start with these", FIRST)], {*Section.model_fields, *FIRST}
+    lines += ["## The rest", "", "Their defaults suit most installations.", ""]
     for section in Settings.__bases__:
-        fields = {name: field for name, field in section.model_fields.items() if name not in listed}
-        listed |= set(fields)
-        heading = section.model_config.get("title") or section.__name__.removesuffix("Settings")
-        lines += [f"## {heading}", "", "| Name | Default | Meaning |", "|---|---|---|"]
-        lines += [*(row(*item) for item in fields.items()), ""]
+        if names := [name for name in section.model_fields if name not in listed]:
+            listed |= set(names)
+            heading = section.model_config.get("title") or section.__name__.removesuffix("Settings")
+            lines += table(f"### {heading}", names)
     return "\n".join(lines)
 
 

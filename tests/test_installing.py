@@ -1,4 +1,4 @@
-"""The base install, outside the checkout, as a wheel and from a git URL."""
+"""The base install, outside the checkout and with no pins, at both ends of its dependencies' bounds."""
 
 import os
 import shutil
@@ -33,13 +33,22 @@ def as_wheel(folder):
     return next((folder / "dist").glob("*.whl"))
 
 
+def newest_wheel(folder):
+    return [as_wheel(folder)]
+
+
+def oldest_from_git(_):
+    """Named as requirements, the dependencies count as direct, and so each gets the version of its lower bound."""
+    bounds = ["--resolution", "lowest-direct", "--requirements", CHECKOUT / "pyproject.toml"]
+    return [*([] if "TEST_PYTHON" in os.environ else bounds), f"git+{CHECKOUT.as_uri()}"]
+
+
 @pytest.mark.timeout(900)
-@pytest.mark.parametrize("source", [as_wheel, lambda _: f"git+{CHECKOUT.as_uri()}"], ids=["wheel", "git"])
+@pytest.mark.parametrize("source", [newest_wheel, oldest_from_git])
 def test_a_clean_install_runs_the_demo_and_up_and_names_a_missing_extra(source, tmp_path, monkeypatch, home):
     environment = tmp_path / "environment"
     uv("venv", "--python", os.environ.get("TEST_PYTHON", sys.executable), environment)
-    pins = ["--constraint", CHECKOUT / "constraints.txt"]
-    uv("pip", "install", "--python", environment, *pins, source(tmp_path / "source"))
+    uv("pip", "install", "--python", environment, *source(tmp_path / "source"))
     monkeypatch.setattr(commands, "DESKWISE", [str(environment / "bin" / "deskwise")])
     monkeypatch.chdir(tmp_path)
 

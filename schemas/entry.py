@@ -5,12 +5,14 @@ from typing import Literal
 
 from pydantic import Field
 
-from deskwise.schemas.wire import AppName, Decoder, Moment, Record, Value
+from deskwise.schemas.names import fold_label
+from deskwise.schemas.wire import KNOWLEDGE_VERSION, AppName, Decoder, KnowledgeRecord, Moment, Value
 
 Action = Literal["click", "double_click", "right_click", "hover", "drag", "scroll", "type", "key"]
 Status = Literal["active", "pending", "retired"]
 SourceKind = Literal["recording", "document", "agent_run"]
 ParameterKind = Literal["text", "choice", "record", "pasted", "secret"]
+RuleKind = Literal["usual", "choice", "step", "source", "note"]
 
 MOST_ELEMENTS = 15
 """The key elements that are kept of a task, shown in a prompt and checked on a screen. More only distract an agent."""
@@ -115,6 +117,9 @@ class Step(Value):
     enters: str | None = Field(None, description="The parameter whose value it types, pastes, chooses or picks.")
     ticked: bool | None = Field(None, description="The state that it leaves a check box, or a menu item's tick, in.")
     command: str | None = Field(None, description="For a key: the name of the control that it works, or pastes into.")
+    copied_from: str | None = Field(
+        None, description="For a paste: the column or field that the value was copied from."
+    )
     value: str | None = Field(None, description="The number that it leaves a slider or a number field at.")
     unfolds: bool = Field(False, description="The click is on the arrow before a tree's row.")
     modifiers: tuple[str, ...] = Field((), description="The keys held during a click, a drag or a scroll.")
@@ -122,12 +127,6 @@ class Step(Value):
     count: int = Field(1, ge=1, description="Of presses in a double or triple click, or of wheel notches.")
     effects: tuple[Effect, ...] = Field((), description="What was seen to follow, the most telling first.")
     doubt: str | None = Field(None, description="Why the step may be wrong.")
-
-    @property
-    def ticks(self) -> bool | None:
-        """Whether its effect is a ticked check box or a cleared one, if either."""
-        effect = self.effect or ""
-        return False if effect.endswith(" is not ticked") else effect.endswith(" is ticked") or None
 
 
 class Parameter(Value):
@@ -140,6 +139,37 @@ class Parameter(Value):
     example: str | None = Field(
         None, description="The whole demonstrated value. None for a secret, or with placeholders."
     )
+
+
+class RuleCondition(Value):
+    """That a parameter has one of some values, or none of them."""
+
+    parameter: str
+    values: tuple[str, ...]
+    negated: bool = False
+
+    def holds(self, value: str) -> bool:
+        return (fold_label(value) in map(fold_label, self.values)) != self.negated
+
+
+class Rule(Value):
+    """A house rule. `text` is made from the other fields, except in a `note`, which is a person's own words.
+
+    `usual`: `parameter` gets the one value in `values`, always or `when` that holds. `choice`: it gets one of `values`.
+    `step`: the optional `steps` are done exactly `when` that holds. `source`: `parameter` is copied from `values`.
+    """
+
+    id: str = Field("", description="Stays the same while the rule is about the same thing.")
+    kind: RuleKind = "note"
+    text: str = ""
+    seen: int = Field(0, ge=0, description="How many demonstrations bear it out.")
+    of: int = Field(0, ge=0, description="How many it applied to.")
+    parameter: str | None = None
+    values: tuple[str, ...] = ()
+    steps: tuple[int, ...] = Field((), description="Indexes into the steps.")
+    when: RuleCondition | None = None
+    replaces: tuple[str, ...] = Field((), description="The values that it had until the team changed them.")
+    edited: bool = Field(False, description="A person added or corrected it.")
 
 
 class Doubt(Value):
@@ -183,7 +213,7 @@ class Source(Value):
     contributor: str | None = None
 
 
-class Entry(Record):
+class Entry(KnowledgeRecord):
     id: str
     revision: int
     status: Status
@@ -193,7 +223,9 @@ class Entry(Record):
     title: str
     plan: Plan
     start: str | None = Field(None, description="The name of the screen where the task begins.")
+    demonstrations: int = Field(0, description="How many stand behind it. `sources` lists the first and the latest.")
     parameters: tuple[Parameter, ...] = ()
+    rules: tuple[Rule, ...] = ()
     doubts: tuple[Doubt, ...] = ()
     elements: tuple[Element, ...] = ()
     sources: tuple[Source, ...] = ()
@@ -203,4 +235,4 @@ class Entry(Record):
     alternatives: tuple[str, ...] = Field((), description="The ids of other routes to the same goal.")
 
 
-decode_entry: Decoder[Entry] = Decoder("entry", Entry)
+decode_entry: Decoder[Entry] = Decoder("entry", Entry, KNOWLEDGE_VERSION)

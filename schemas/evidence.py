@@ -11,7 +11,7 @@ from pydantic import Field
 from deskwise.schemas.activity import Box
 from deskwise.schemas.entry import Element, Entry, Parameter, Plan, Status
 from deskwise.schemas.feedback import Failure, Outcome, RunStep, Verifier
-from deskwise.schemas.wire import AppName, BinaryRecord, Decoder, Moment, Record, Value
+from deskwise.schemas.wire import KNOWLEDGE_VERSION, AppName, BinaryRecord, Decoder, KnowledgeRecord, Moment, Value
 
 
 class Image(BinaryRecord):
@@ -43,7 +43,7 @@ class Span(Value):
     ended_at: float
 
 
-class Fact(Record):
+class Fact(KnowledgeRecord):
     id: str = Field(min_length=1, max_length=200)
     app: AppName
     at: Moment
@@ -76,6 +76,7 @@ class Demonstration(HowTo):
     goal: str | None = Field(None, description="Equal for different routes to one result in one application.")
     confirmed: bool = Field(True, description="False for a run that only its own agent vouches for.")
     span: Span | None = None
+    joins: str | None = Field(None, description="The entry that it belongs to, whatever its steps are.")
 
 
 class Document(HowTo):
@@ -105,6 +106,7 @@ class Edit(Fact):
     entry_id: str
     title: str | None = None
     plan: Plan | None = None
+    parameters: tuple[Parameter, ...] = Field((), description="Those of `plan`.")
     elements: tuple[Element, ...] | None = None
     status: Status | None = None
     deleted: bool = False
@@ -143,6 +145,6 @@ class History(Fact):
 
 
 decode_evidence: Decoder[Evidence | History] = Decoder(
-    "evidence", Annotated[Evidence | History, Field(discriminator="kind")]
+    "evidence", Annotated[Evidence | History, Field(discriminator="kind")], KNOWLEDGE_VERSION
 )
 decode_image: Decoder[Image] = Decoder("image", Image)

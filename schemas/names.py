@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+import unicodedata
 
 import orjson
 
@@ -13,6 +14,17 @@ def app_name(name: str) -> str:
     name = " ".join(name.lower().split())
     executable = _EXECUTABLE.fullmatch(name)
     return executable[1] if executable else name
+
+
+def fold_label(label: str) -> str:
+    """One spelling for a label: `Save As…` and `save as...` are one control, and so are `Name:` and `Name`."""
+    folded = " ".join(unicodedata.normalize("NFKC", label).casefold().split())
+    return folded.removesuffix("...").rstrip(": ") or folded
+
+
+def route_id(app: str, language: str | None, route: object) -> str:
+    """Names one exact sequence of steps. In version 1 this was the id of its entry."""
+    return derive_id("task", app, language, route)
 
 
 def derive_id(*parts: object) -> str:

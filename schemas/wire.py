@@ -5,13 +5,25 @@ from functools import cached_property
 from typing import Annotated, Any, Generic, TypeVar
 
 import orjson
-from pydantic import AfterValidator, AwareDatetime, BaseModel, ConfigDict, Field, TypeAdapter, ValidationError
+from pydantic import (
+    AfterValidator,
+    AwareDatetime,
+    BaseModel,
+    ConfigDict,
+    Field,
+    TypeAdapter,
+    ValidationError,
+    model_validator,
+)
 
 from deskwise.schemas.errors import FormatError
+from deskwise.schemas.migration import migrated
 from deskwise.schemas.names import app_name
 
 VERSION = 1
 """Raised only for a change that an older reader would misread. Readers ignore fields that they don't know."""
+KNOWLEDGE_VERSION = 2
+"""That of entries and evidence. A workstation reads and writes neither, so it need not be upgraded with the server."""
 
 
 def _in_utc(moment: datetime) -> datetime:
@@ -36,6 +48,17 @@ class Record(Value):
     """What travels on a topic or is stored."""
 
     v: int = Field(VERSION, ge=1, le=VERSION, description="The format version.")
+
+
+class KnowledgeRecord(Record):
+    """An entry or evidence. One of an earlier version is migrated as it is read, also inside another record."""
+
+    v: int = Field(KNOWLEDGE_VERSION, ge=1, le=KNOWLEDGE_VERSION, description="The format version.")
+
+    @model_validator(mode="before")
+    @classmethod
+    def _migrate(cls, fields: object) -> object:
+        return migrated(fields)
 
 
 class BinaryRecord(Record):
@@ -63,7 +86,8 @@ R = TypeVar("R")
 class Decoder(Generic[R]):
     """Parses the bytes of one kind of record, or of a union of kinds."""
 
-    def __init__(self, name: str, shape: Any) -> None:
+    def __init__(self, name: str, shape: Any, version: int = VERSION) -> None:
+        self._version = version
         self._name = name
         self._shape = shape
 
@@ -91,7 +115,7 @@ class Decoder(Generic[R]):
         if not isinstance(fields, dict):
             raise FormatError(f"{self._name} record: not a JSON object")
         version = fields.get("v", VERSION)
-        if isinstance(version, int) and version > VERSION:
+        if isinstance(version, int) and version > self._version:
             raise FormatError(f"{self._name} record: format {version} is from a later release; upgrade Deskwise")
         if newline:
             fields["payload"] = payload

@@ -1,18 +1,10 @@
 """Which entry a piece of evidence belongs to, and which of two pieces with one id stands."""
 
-import unicodedata
-
 from deskwise.schemas.entry import Step
 from deskwise.schemas.evidence import Demonstration, Document, Edit, Evidence, RunResult, Withdrawal
-from deskwise.schemas.names import derive_id
+from deskwise.schemas.names import derive_id, fold_label, route_id
 from deskwise.schemas.wire import encode
 from deskwise.sinks.stores.contract import NO_ENTRY, Filed
-
-
-def fold_label(label: str) -> str:
-    """One spelling for a label: `Save As…` and `save as...` are one control, and so are `Name:` and `Name`."""
-    folded = " ".join(unicodedata.normalize("NFKC", label).casefold().split())
-    return folded.removesuffix("...").rstrip(": ") or folded
 
 
 def step_signature(step: Step) -> tuple[str | None, ...]:
@@ -22,7 +14,7 @@ def step_signature(step: Step) -> tuple[str | None, ...]:
     target = fold_label(step.description if unnamed else step.target or "")
     text = "" if step.parameter else step.text or ""
     # Ticking a box and clearing it are the same click, and opposite tasks.
-    cleared = ("cleared",) if step.ticks is False else ()
+    cleared = ("cleared",) if step.ticked is False else ()
     row = (fold_label(step.row),) if step.row else ()
     return step.action, target, text if step.action == "type" else fold_label(text), step.app, *cleared, *row
 
@@ -31,7 +23,7 @@ def entry_id_of(evidence: Evidence) -> str:
     match evidence:
         case Demonstration():
             steps = [step_signature(step) for step in evidence.plan.steps] or fold_label(evidence.title)
-            return derive_id("task", evidence.app, evidence.ui_language, steps)
+            return evidence.joins or route_id(evidence.app, evidence.ui_language, steps)
         case Document():
             return derive_id("document", evidence.id)
         case RunResult() | Edit():

@@ -5,10 +5,12 @@ from collections.abc import Iterable, Sequence
 from datetime import datetime
 from typing import NamedTuple
 
-from deskwise.schemas.entry import Element, Entry, Plan, Source, Status
+from deskwise.schemas.entry import Doubt, Element, Entry, Plan, Source, Status
 from deskwise.schemas.evidence import Demonstration, Document, Edit, Evidence, RunResult
+from deskwise.schemas.names import fold_label
+from deskwise.schemas.parameters import parameters_of
 from deskwise.sinks import runs
-from deskwise.sinks.filing import fold_label, goal_of
+from deskwise.sinks.filing import goal_of
 from deskwise.sinks.versions import version_numbers
 
 # An entry travels as one message and is read in a prompt, so what grows with its evidence is capped.
@@ -65,6 +67,10 @@ def merge(entry_id: str, evidence: Iterable[Evidence], *, held: bool, retire_aft
         ui_language=lead.ui_language,
         title=title,
         plan=plan,
+        start=lead.start,
+        demonstrations=sum(isinstance(each, Demonstration) for each in trusted),
+        parameters=parameters_of(plan.steps, [*lead.parameters, *(p for edit in edits for p in edit.parameters)]),
+        doubts=tuple(Doubt(step=at, reason=step.doubt) for at, step in enumerate(plan.steps) if step.doubt),
         elements=runs.with_pass_rates(_elements(lead, plan, edits), verified),
         sources=tuple(map(_source, [trusted[0], *trusted[1:][1 - _MAX_SOURCES :]])),
         runs=runs.tally(results),

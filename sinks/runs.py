@@ -6,7 +6,7 @@ from datetime import datetime
 
 from deskwise.schemas.entry import Element, Runs
 from deskwise.schemas.evidence import RunResult
-from deskwise.sinks.filing import fold_label
+from deskwise.schemas.names import fold_label
 
 _PRIOR_RUNS = 2
 """Imaginary undecided runs, so that one result doesn't settle an entry's standing."""

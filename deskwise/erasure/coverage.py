@@ -1,7 +1,7 @@
 """What a set of erasures covers."""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable
 from typing import NamedTuple, TypeVar
 
 from deskwise.privacy.fingerprints import holds_any
@@ -23,32 +23,13 @@ from deskwise.schemas.evidence import (
 from deskwise.schemas.feedback import Feedback
 from deskwise.schemas.names import derive_id
 from deskwise.schemas.segment import Segment
+from deskwise.schemas.texts import texts_of
 from deskwise.schemas.topics import Topic
 from deskwise.schemas.wire import Record, Value
 from deskwise.sinks.filing import entry_id_of
 from deskwise.transport.log import Log, records_after
 
 R = TypeVar("R", bound=Record)
-
-# Hashes and fixed words, in which a short text would be found by chance.
-_NOT_CONTENT = frozenset(
-    """id entry_id used alternatives stream session contributor hash image crop before after kind source titled_by
-    action button outcome verified_by status ending media_type""".split()  # noqa: SIM905
-)
-
-
-def _strings(value: object) -> Iterator[str]:
-    if isinstance(value, str):
-        yield value
-    elif isinstance(value, tuple):
-        for each in value:
-            yield from _strings(each)
-    elif isinstance(value, Value):
-        fields = value.__dict__
-        names_a_segment = "recording" in (fields.get("source"), fields.get("kind"))
-        for name, each in fields.items():
-            if each and name not in _NOT_CONTENT and not (name == "ref" and names_a_segment):
-                yield from _strings(each)
 
 
 def images_of(record: Record) -> set[str]:
@@ -136,7 +117,7 @@ class Erased:
 
     def is_in(self, value: Value) -> bool:
         """Whether an erased text is in any of its fields."""
-        return self.has_text and self.holds("\0".join(_strings(value)))
+        return self.has_text and self.holds("\0".join(texts_of(value)))
 
     def selects(self, origin: RecordOrigin) -> bool:
         return any(_meets(origin, erasure) for erasure in self._rules)

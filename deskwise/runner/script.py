@@ -105,7 +105,12 @@ def _aim(entry: Entry, at: int, label: str | None) -> TargetQuery | None:
         element = None  # An agent's trajectory lists its targets, and knows no more of them.
     typed = [step for step in steps[at : at + 3] if step.action != "key"][:2]
     is_field = any(step.action == "type" and step.target == label for step in typed)
-    return TargetQuery(label, element.role if element else "field" if is_field else None, element, steps[at].row)
+    return TargetQuery(label, element.role if element else "field" if is_field else None, element, _row(entry, at))
+
+
+def _row(entry: Entry, at: int) -> str | None:
+    row = entry.plan.steps[at].row
+    return next((each.example for each in entry.parameters if f"{{{each.name}}}" == row), row)
 
 
 def _field_of(moves: list[ScriptStep], at: int) -> str | None:

@@ -15,11 +15,12 @@ from pydantic import BaseModel, Field
 from deskwise.privacy.text import is_sensitive_caption
 from deskwise.producers.importers.screenshots import ImportRedactor, as_image
 from deskwise.producers.importers.video import Video
-from deskwise.schemas.entry import Action, Element, Plan, Step
+from deskwise.schemas.entry import Action, Element, Plan, Role, Step
 from deskwise.schemas.errors import DeskwiseError, InputError
 from deskwise.schemas.evidence import Demonstration, Image, Shot
 from deskwise.schemas.frames import Pixels
 from deskwise.schemas.names import derive_id
+from deskwise.schemas.parameters import parameters_of, with_entered_names
 from deskwise.vision.censor import scrub_reading
 
 if TYPE_CHECKING:
@@ -108,6 +109,7 @@ def read_video(
             if placeholders:  # Nothing says where in a picture a typed value stands.
                 images, shots = {}, [Shot() for _ in steps]
             steps = [step.model_copy(update={"image": shot.before}) for step, shot in zip(steps, shots, strict=True)]
+            steps = list(with_entered_names(steps))
             yield from images.values()
             key, part = derive_id("video", session, part), part + 1
             yield Demonstration(
@@ -119,6 +121,7 @@ def read_video(
                 title=scrub_reading(task.title),
                 titled_by="model",
                 plan=Plan(workflow=scrub_reading(task.workflow), steps=tuple(steps), cautions=(_UNCHECKED,)),
+                parameters=parameters_of(steps),
                 elements=_elements(steps),
                 shots=tuple(shots),
             )
@@ -135,7 +138,8 @@ def _step(change: _Change, placeholders: bool) -> Step:
     if types and (placeholders or is_sensitive_caption(target or "")):
         # The model's own wording may quote the value.
         text, effect, description = f"{{{target or 'Text'}}}", None, f"Fill in “{target or 'the field'}”"
-    return Step(action=change.action, target=target, text=text, description=description, effect=effect, parameter=types)
+    step = Step(action=change.action, target=target, text=text, description=description, effect=effect)
+    return step.model_copy(update={"parameter": True, "role": target and Role.FIELD}) if types else step
 
 
 def _elements(steps: list[Step]) -> tuple[Element, ...]:

@@ -96,6 +96,7 @@ class Annotator:
                 stream=segment.stream, session=segment.session, started_at=segment.started_at, ended_at=segment.ended_at
             ),
         )
+        demonstration = Demonstration.model_validate({**demonstration.model_dump(mode="json"), "v": 1})
         return Annotation(demonstration, list(album.images.values()))
 
     def _illustrate(

@@ -7,14 +7,16 @@ report. So a run counts once, whoever sends it, however often and in whatever or
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from deskwise.schemas.entry import MOST_ELEMENTS, Element, Entry, Plan, Step
+from deskwise.schemas.entry import MOST_ELEMENTS, Element, Entry, Plan, Role, Step
 from deskwise.schemas.evidence import Demonstration, Evidence, RunResult, Shot, Withdrawal
 from deskwise.schemas.feedback import Feedback, RunStep
 from deskwise.schemas.names import derive_id
+from deskwise.schemas.parameters import name_in, parameters_of, with_entered_names
+from deskwise.schemas.sentences import describe, picks, workflow
 from deskwise.screen.labels import fold
-from deskwise.stream_processors.annotation.steps import VERBS
+from deskwise.stream_processors.annotation.commits import mark_commits
 from deskwise.stream_processors.annotation.words import language_of
-from deskwise.stream_processors.feedback.switches import with_ticks
+from deskwise.stream_processors.feedback.switches import reverses, with_ticks
 
 _MAX_USED = 50  # as `Feedback` allows
 
@@ -73,12 +75,15 @@ def calibrate(feedback: Feedback, entries: Mapping[str, Entry]) -> list[Evidence
 def followed(steps: Sequence[RunStep], entries: Iterable[Entry]) -> Entry | None:
     """The entry whose steps these are, whatever values were typed."""
 
-    def gist(step: RunStep | Step) -> tuple[str | None, str, str]:
-        target = "" if step.action == "key" else fold(step.target or "")
-        return step.action, target, "" if step.action == "type" else (step.text or "").casefold()
+    def repeats(done: RunStep, known: Step) -> bool:
+        # A choice or a record may be any, as a typed value may.
+        any_target = known.action == "key" or (known.enters is not None and known.action != "type")
+        same_target = any_target or fold(done.target or "") == fold(known.target or "")
+        same_text = done.action == "type" or (done.text or "").casefold() == (known.text or "").casefold()
+        return done.action == known.action and same_target and same_text
 
-    done = list(map(gist, steps))
-    return next((entry for entry in entries if list(map(gist, entry.plan.steps)) == done), None)
+    alike = (entry for entry in entries if len(entry.plan.steps) == len(steps))
+    return next((entry for entry in alike if all(map(repeats, steps, entry.plan.steps))), None)
 
 
 def _demonstration(feedback: Feedback, used: Sequence[Entry], fact: dict[str, Any]) -> Demonstration:
@@ -87,8 +92,12 @@ def _demonstration(feedback: Feedback, used: Sequence[Entry], fact: dict[str, An
     if same := followed(feedback.steps, ours):
         language, steps = same.ui_language, tuple(map(_spelled_as, steps, same.plan.steps))
     else:
+        steps = tuple(mark_commits(steps))
         labels = [step.target for step in feedback.steps if step.target]
         language = feedback.ui_language or next((entry.ui_language for entry in ours), None) or language_of(labels)
+    steps = with_ticks(feedback.task, with_entered_names(steps), same)
+    steps = tuple(step.model_copy(update={"description": step.description or describe(step)}) for step in steps)
+    known = [each.model_copy(update={"example": None, "usual": None}) for each in (same.parameters if same else ())]
     images = [step.image for step in feedback.steps]
     shots = [Shot(before=before, after=after) for before, after in zip(images, [*images[1:], None], strict=True)]
     return Demonstration(
@@ -99,8 +108,11 @@ def _demonstration(feedback: Feedback, used: Sequence[Entry], fact: dict[str, An
         app_version=feedback.app_version or (same.app_version if same else None),
         ui_language=language,
         title=feedback.task,
-        plan=Plan(steps=with_ticks(feedback.task, steps, same)),
-        elements=_elements(feedback.steps),
+        joins=same.id if same and not reverses(steps, same) else None,
+        plan=Plan(workflow=workflow(steps, feedback.app), steps=steps),
+        start=same.start if same else None,
+        parameters=parameters_of(steps, known),
+        elements=_elements(steps),
         shots=tuple(shots) if any(images) else (),
     )
 
@@ -109,40 +121,31 @@ def _step(step: RunStep) -> Step:
     return Step(
         action=step.action,
         target=None if step.action == "key" else step.target,
-        text=step.text,
-        description=step.description or _description(step),
+        text=step.text or (step.target if step.action == "key" else None),
+        description=step.description,
+        role=Role.FIELD if step.action == "type" and step.target else None,
+        count=2 if step.action == "double_click" else 1,
         parameter=step.action == "type",
         image=step.image,
     )
 
 
 def _spelled_as(step: Step, known: Step) -> Step:
-    """So that the run merges with the entry that it followed. The entry's example values and pictures stay out."""
-    spelling = {"target": known.target, "app": known.app, "parameter": known.parameter}
-    if not known.parameter:
-        spelling["text"] = known.text
-    if known.row or (known.target is None and not known.parameter):
-        spelling["description"] = known.description
-    return step.model_copy(update=spelling)
+    """With the facts of the step that it followed. The entry's example values, effects and pictures stay out."""
+    own: dict[str, object] = {"description": step.description, "image": step.image}
+    if known.parameter:
+        own["text"] = step.text
+    elif known.enters and known.action != "key" and not picks(known):
+        own["target"] = step.target
+    elif known.target is None and known.action != "key":
+        own["description"] = known.description
+    return known.model_copy(update={**own, "effect": None, "effects": (), "ticked": None, "doubt": None})
 
 
-def _description(step: RunStep) -> str:
-    target = f"“{step.target}”" if step.target else ""
-    match step.action:
-        case "key":
-            return f"Press {step.text or step.target or 'a key'}"
-        case "type":
-            value = f"the value for {step.text}" if (step.text or "{")[0] == "{" else f"a value such as “{step.text}”"
-            return f"Type {value}" + (f" into {target}" if target else "")
-        case "scroll":
-            return " ".join(filter(None, ["Scroll", step.text, target and f"in {target}"]))
-    return " ".join(filter(None, [VERBS.get(step.action, step.action.title()), target, step.text]))
-
-
-def _elements(steps: Sequence[RunStep]) -> tuple[Element, ...]:
+def _elements(steps: Sequence[Step]) -> tuple[Element, ...]:
     first: dict[str, Element] = {}
     for number, step in enumerate(steps):
-        if step.target and step.action not in ("key", "scroll"):
-            role = "field" if step.action == "type" else "control"
+        if step.target and step.action not in ("key", "scroll") and not name_in(step.target):
+            role = step.role or "control"
             first.setdefault(fold(step.target), Element(label=step.target, role=role, step=number, shown_from=number))
     return tuple(first.values())[:MOST_ELEMENTS]

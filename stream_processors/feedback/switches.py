@@ -3,7 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from deskwise.schemas.entry import Entry, Step
+from deskwise.schemas.entry import Effect, EffectKind, Entry, Step
+from deskwise.schemas.sentences import tell_effects
 
 _TURN = r"(?:turn|switch|toggl)\w*"
 _OFF = re.compile(
@@ -15,7 +16,7 @@ _CLAUSES = re.compile(r"[,;，；]|\b(?:and|but|then)\b|并")
 
 def with_ticks(task: str, steps: Sequence[Step], same_clicks: Entry | None) -> tuple[Step, ...]:
     """A step's own description decides; then the task; then the entry, among those used, with the same clicks."""
-    known = [step.ticks for step in same_clicks.plan.steps] if same_clicks else []
+    known = [step.ticked for step in same_clicks.plan.steps] if same_clicks else []
     states = _asked(task, steps, known)
     if same_clicks:
         titled = _asked(same_clicks.title, steps, known)
@@ -27,7 +28,7 @@ def with_ticks(task: str, steps: Sequence[Step], same_clicks: Entry | None) -> t
 
 def reverses(steps: Sequence[Step], entry: Entry) -> bool:
     """Whether steps with the entry's clicks clear a box that it doesn't, or the other way round."""
-    return [step.ticks is False for step in steps] != [step.ticks is False for step in entry.plan.steps]
+    return [step.ticked is False for step in steps] != [step.ticked is False for step in entry.plan.steps]
 
 
 def _says(text: str, labels: Sequence[str]) -> bool | None:
@@ -64,4 +65,5 @@ def _with_tick(step: Step, state: bool | None) -> Step:
         state = described
     if state is None:
         return step
-    return step.model_copy(update={"effect": f"“{step.target}” is {'ticked' if state else 'not ticked'}"})
+    effects = (Effect(kind=EffectKind.TICKED if state else EffectKind.UNTICKED, subject=step.target),)
+    return step.model_copy(update={"ticked": state, "effects": effects, "effect": tell_effects(effects)})

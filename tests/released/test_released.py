@@ -5,11 +5,12 @@ Each has a data folder (`home.zip`), a recording, an archive, and `entries.json`
 
 import json
 import shutil
+from contextlib import closing
 from pathlib import Path
 
 import pytest
 
-from deskwise.runtime.stores import open_store
+from deskwise.runtime.stores import open_sink, open_store
 from deskwise.settings import load_settings
 from tests.commands import deskwise, deskwise_json
 
@@ -67,3 +68,15 @@ def test_its_recording_imports(release):
     deskwise("import", release / "recording")
     (entry,) = deskwise_json("list")
     assert [step["target"] for step in entry["plan"]["steps"][1:4]] == ["Edit", "Convert", "To Uppercase"]
+
+
+@pytest.mark.parametrize("kept", ["home.zip", "archive.zip"])
+def test_its_steps_are_typed_and_its_entries_stay_the_same_when_computed_anew(release, home, kept):
+    shutil.unpack_archive(release / kept, home) if kept == "home.zip" else deskwise("import", release / kept)
+    listed = deskwise_json("list", "--status", "all")
+    steps = next(entry for entry in listed if entry["title"] == "Convert to uppercase")["plan"]["steps"]
+    assert [step["role"] for step in steps[1:4]] == ["menu", "menu item", "menu item"]
+    assert [step["effects"][0]["kind"] for step in steps[1:4]] == ["menu opens", "menu opens", "menu closes"]
+    with closing(open_sink(load_settings())) as sink:
+        sink.rebuild([entry["id"] for entry in listed])
+    assert deskwise_json("list", "--status", "all") == listed

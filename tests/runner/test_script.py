@@ -34,7 +34,7 @@ def test_a_list_is_set_by_its_caption():
 
 
 def test_a_row_is_set_by_its_example():
-    steps = entry(clicked("Edit", description="Click the “Edit” link in the row of “Logistics”"))
+    steps = entry(clicked("Edit", row="Logistics"))
     [move] = write_script(steps, [("Logistics", "Marketing")])
     assert (move.aim.label, move.aim.row) == ("Edit", "Marketing")
     assert "Marketing" not in tell(move)

@@ -28,7 +28,7 @@ def test_tasks_that_look_alike_never_merge():
     ids += [doing(Step(action="click", description=f"Click the {colour} icon")) for colour in ("red", "blue")]
     ids += [doing(Step(action="type", text=text)) for text in ("=SUM(A:A)", "=MAX(A:A)")]
     ids += [doing(Step(action=action, target="Row")) for action in ("click", "right_click")]
-    ids += [doing(Step(action="click", target="Wrap", effect=f"“Wrap” is {s}")) for s in ("ticked", "not ticked")]
+    ids += [doing(Step(action="click", target="Wrap", ticked=ticked)) for ticked in (True, False)]
     ids += [entry_id_of(written("a")), entry_id_of(written("b"))]
     assert len(set(ids)) == len(ids)
 

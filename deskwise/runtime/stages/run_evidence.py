@@ -8,7 +8,6 @@ from deskwise.schemas.evidence import Demonstration, Evidence, RunResult, Withdr
 from deskwise.schemas.feedback import Feedback
 from deskwise.schemas.topics import TopicMessage, to_message
 from deskwise.settings import Settings
-from deskwise.sinks.filing import entry_id_of
 from deskwise.sinks.stores.contract import Store
 from deskwise.stream_processors.feedback.calibrator import calibrate, completed, evidence_ids, followed
 from deskwise.stream_processors.feedback.run_privacy import scrub_run
@@ -55,8 +54,8 @@ class Calibrator:
 
 
 def _is_known(trajectory: Demonstration, entry: Entry | None) -> bool:
-    """`entry` is the one that it followed. If a person edited those steps, they must not become a second entry."""
+    """`entry` is the one that it followed."""
     if entry is None or reverses(trajectory.plan.steps, entry):
         return False
     runs = sum(source.kind == "agent_run" for source in entry.sources)
-    return not trajectory.confirmed or runs >= _RUNS_AS_SOURCES or entry_id_of(trajectory) != entry.id
+    return not trajectory.confirmed or runs >= _RUNS_AS_SOURCES

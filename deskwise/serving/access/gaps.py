@@ -6,10 +6,9 @@ from datetime import UTC, datetime
 
 from deskwise.erasure.coverage import Erased, RecordOrigin
 from deskwise.privacy.text import scrub
-from deskwise.schemas.names import derive_id
+from deskwise.schemas.names import derive_id, fold_label
 from deskwise.serving.access.settings import ServerSettings
 from deskwise.serving.access.shapes import Gap
-from deskwise.sinks.filing import fold_label
 from deskwise.transport.database import Database
 
 _MAX_GAPS = 1000

@@ -25,7 +25,7 @@ def clicked(row, cells=TEAMS, head="Team", button="Edit", **settings):
 def test_a_repeated_link_is_told_with_its_row():
     [step] = clicked(1).plan.steps
 
-    assert (step.target, step.row) == ("Edit", "Logistics")
+    assert (step.target, step.row) == ("Edit", "{Row}")
     assert step.description == "Click “Edit” in the row of “Logistics”"
 
 

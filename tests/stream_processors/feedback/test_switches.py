@@ -8,20 +8,20 @@ from deskwise.stream_processors.feedback.calibrator import calibrate
 from tests.sinks.evidence import minute, shown, step
 
 
-def recorded(title, effect):
-    plan = Plan(steps=(step("Document"), Step(action="click", target="Word Wrap", effect=effect)))
+def recorded(title, ticked):
+    plan = Plan(steps=(step("Document"), Step(action="click", target="Word Wrap", ticked=ticked)))
     return shown(title, title).model_copy(update={"plan": plan})
 
 
-ON = recorded("Turn on Word Wrap", "“Word Wrap” is ticked")
-OFF = recorded("Turn off Word Wrap", "“Word Wrap” is not ticked")
-UNSEEN = recorded("Turn off Word Wrap", "The menu closes")
+ON = recorded("Turn on Word Wrap", True)
+OFF = recorded("Turn off Word Wrap", False)
+UNSEEN = recorded("Turn off Word Wrap", None)
 
 
 def learned(task, description="", used=None, targets=("Document", "Word Wrap")):
     steps = [{"action": "click", "target": target} for target in targets]
     steps[-1]["description"] = description
-    entries = {"e": merge("e", [used], held=False, retire_after=3).entry} if used else {}
+    entries = {"e": merge(entry_id_of(used), [used], held=False, retire_after=3).entry} if used else {}
     run = {"run_id": "r", "app": "mousepad", "ui_language": "en", "outcome": "success", "verified_by": "verifier"}
     feedback = Feedback(**run, task=task, steps=steps, used=list(entries), reporter="bot", at=minute(1))
     return calibrate(feedback, entries)[-1]

@@ -19,6 +19,8 @@ _HUNG = 3
 _GIVE_UP = 30
 """Seconds after which an answer is no longer expected, and the application is asked again."""
 _START_TIMEOUT = 10
+_FIRST_SERIAL, _LAST_SERIAL = 100, 2**31
+"""The first few are jeepney's, which opens the connection."""
 
 
 class BusyError(Exception):
@@ -46,8 +48,11 @@ class Bus:
         self._on_signal = on_signal
         self._unread = b""
         self._answers: dict[int, Any] = {}
+        self._awaited = range(0)
+        self._collected: dict[int, Any] = {}
         self._overdue: dict[str, tuple[int, float]] = {}
         self._open = True
+        self._serial = _FIRST_SERIAL
         # The bus greets a new connection with a signal. Once it has answered again, none of that is left half read.
         self._connection.send_and_get_reply(message_bus.GetId(), timeout=_START_TIMEOUT)
 
@@ -57,17 +62,13 @@ class Bus:
         return any(time.monotonic() - since < _HUNG for _, since in self._overdue.values())
 
     def ask(self, calls: Sequence[BusCall], timeout: float = _TIMEOUT) -> list[Any]:
-        """The first value of each answer, or None for an error. Raises `BusyError`, at once if one is overdue."""
+        """Each answer's value or values, or None for an error. Raises `BusyError`, at once if one is overdue."""
         deadline = time.monotonic() + timeout
         self._overdue = {name: late for name, late in self._overdue.items() if deadline - late[1] < _GIVE_UP}
         if not self._open or any(call.ref[0] in self._overdue for call in calls):
             raise BusyError
-        serials = [next(self._connection.outgoing_serial) for _ in calls]
         self._answers = {}
-        try:
-            self._connection.sock.sendall(b"".join(map(serialise, calls, serials)))
-        except OSError:
-            self._open = False
+        serials = self._send(calls)
         while late := [at for at, serial in enumerate(serials) if serial not in self._answers]:
             # What has arrived is read once more after the time is up, since it may be this process that was slow.
             remaining = deadline - time.monotonic()
@@ -77,6 +78,32 @@ class Bus:
             if remaining < -timeout:
                 raise BusyError
         return [self._answers[serial] for serial in serials]
+
+    def send(self, calls: Sequence[BusCall]) -> range:
+        """Asks without waiting, and gives up on what was sent this way before. Raises `BusyError` as `ask` does."""
+        if not self._open or any(call.ref[0] in self._overdue for call in calls):
+            raise BusyError
+        self._collected, self._awaited = {}, self._send(calls)
+        return self._awaited
+
+    def collect(self, serials: range) -> list[Any] | None:
+        """The answers to `send`, or None while one is outstanding."""
+        if len(self._collected) < len(serials):
+            self.listen()
+        if serials != self._awaited or not self._open:
+            raise BusyError
+        return [self._collected[serial] for serial in serials] if len(self._collected) == len(serials) else None
+
+    def _send(self, calls: Sequence[BusCall]) -> range:
+        if self._serial + len(calls) > _LAST_SERIAL:
+            self._serial = _FIRST_SERIAL
+        serials = range(self._serial, self._serial + len(calls))
+        self._serial = serials.stop
+        try:
+            self._connection.sock.sendall(b"".join(map(serialise, calls, serials)))
+        except OSError:
+            self._open = False
+        return serials
 
     def listen(self, seconds: float = 0) -> bool:
         """Whether anything came."""
@@ -94,7 +121,9 @@ class Bus:
             if message.kind == SIGNAL:
                 self._on_signal(message.ref, message.member, message.body)
             elif serial := message.reply_to:
-                self._answers[serial] = message.body[0] if message.kind == RETURN and message.body else None
+                body = message.body if message.kind == RETURN else ()
+                answers = self._collected if serial in self._awaited else self._answers
+                answers[serial] = body if len(body) > 1 else body[0] if body else None
                 if self._overdue:
                     self._overdue = {name: late for name, late in self._overdue.items() if late[0] != serial}
         return self._open

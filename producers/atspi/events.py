@@ -1,4 +1,4 @@
-"""Follows AT-SPI events: the focus, the menu item under the pointer, and text that a field received."""
+"""Follows AT-SPI events: the focus, the menu item under the pointer, text that a field received, and any change."""
 
 import time
 from collections import deque
@@ -9,9 +9,11 @@ from deskwise.producers.atspi.messages import BusCall, Ref
 
 _DAEMON = ("org.freedesktop.DBus", "/org/freedesktop/DBus")
 _REGISTRY = ("org.a11y.atspi.Registry", "/org/a11y/atspi/registry")
-_EVENTS = ("state-changed:focused", "state-changed:selected", "text-changed")
+_EVENTS = ("state-changed", "text-changed", "children-changed", "property-change", "active-descendant-changed")
 _OBJECT_EVENTS = "type='signal',interface='org.a11y.atspi.Event.Object'"
 _MOST_EDITS = 4096
+_MOST_TOUCHED = 20_000
+_MOST_ACTIVE = 256
 
 
 class TextEdit(NamedTuple):
@@ -36,6 +38,10 @@ class AtspiEvents:
         self.departed: set[str] = set()
         self.arrivals = 0
         self.lately_focused: deque[Ref] = deque(maxlen=8)
+        self.touched: set[Ref] = set()
+        """Objects that have announced a change. Whoever reads them again empties this."""
+        self.active: dict[Ref, Ref] = {}
+        """The current cell of each sheet or table."""
         self._followed: set[str] = set()
         rules = [
             f"{_OBJECT_EVENTS},member='StateChanged',arg0='focused'",
@@ -47,7 +53,7 @@ class AtspiEvents:
         self.bus.ask([*(ask_daemon("AddMatch", rule) for rule in rules), *registrations], timeout=20)
 
     def follow(self, application: str) -> None:
-        """Text and selections are heard only from applications that have a recorded window."""
+        """Changes other than the focus are heard only from applications that have a recorded window."""
         if application not in self._followed:
             self._followed.add(application)
             self.bus.ask([ask_daemon("AddMatch", rule) for rule in self._rules(application)])
@@ -66,20 +72,26 @@ class AtspiEvents:
 
     @staticmethod
     def _rules(application: str) -> list[str]:
-        members = ("member='TextChanged'", "member='StateChanged',arg0='selected'")
-        return [f"{_OBJECT_EVENTS},sender='{application}',{member}" for member in members]
+        members = ("TextChanged", "StateChanged", "ChildrenChanged", "PropertyChange", "ActiveDescendantChanged")
+        return [f"{_OBJECT_EVENTS},sender='{application}',member='{member}'" for member in members]
 
     def _hear(self, ref: Ref, member: str, body: tuple[Any, ...]) -> None:
         if member == "NameOwnerChanged":
             self.arrivals += 1
             if not body[2]:
                 self.departed.add(body[0])
-        elif len(body) < 4:
+        if len(body) < 4:
             return
+        if len(self.touched) < _MOST_TOUCHED:
+            self.touched.add(ref)
+        if member == "ActiveDescendantChanged":
+            if isinstance(cell := body[3][1], tuple):
+                self.active.pop(ref, None)
+                self.active = dict([*self.active.items(), (ref, cell)][-_MOST_ACTIVE:])
         elif member == "TextChanged":
             if isinstance(text := body[3][1], str):
                 self.edits.append(TextEdit(time.monotonic(), ref, body[0].startswith("insert"), text[:2000]))
-        elif member == "StateChanged":
+        elif member == "StateChanged" and body[0] in ("focused", "selected"):
             if body[1]:
                 self.highlights.append((time.monotonic(), ref))
             if body[0] == "focused":

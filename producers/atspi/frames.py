@@ -6,10 +6,11 @@ from dataclasses import dataclass, field
 from deskwise.producers.atspi import nodes
 from deskwise.producers.atspi.events import AtspiEvents, ask_daemon
 from deskwise.producers.atspi.messages import Ref
+from deskwise.producers.atspi.roles import SHOWING, VISIBLE
 from deskwise.producers.capture.desktop import Surface
 from deskwise.schemas.activity import Box
 
-_DESKTOP = ("org.a11y.atspi.Registry", "/org/a11y/atspi/accessible/root")
+_DESKTOP = ("org.a11y.atspi.Registry", nodes.ROOT)
 _SLACK = 80
 """Pixels by which a toolkit's idea of its window may differ: it may count the title bar or a shadow."""
 _RETRY = 0.5
@@ -22,8 +23,8 @@ class AtspiWindow:
     ref: Ref
     scale: float
     """Screen pixels to one of the toolkit's."""
-    gtk4: bool = False
-    """It measures from its window's corner, marks nothing as showing, and calls a field of dots an ordinary one."""
+    toolkit: str = ""
+    """In small letters, and `gtk4` for that."""
     origin: tuple[int, int] = (0, 0)
     fields: list[Ref] = field(default_factory=list)
     secret_places: set[Box] = field(default_factory=set)
@@ -32,16 +33,34 @@ class AtspiWindow:
     @property
     def shown(self) -> int:
         """The state of an object that is on the screen."""
-        return nodes.VISIBLE if self.gtk4 else nodes.SHOWING
+        return VISIBLE if self.gtk4 else SHOWING
 
-    def to_screen(self, box: Box | None) -> Box | None:
-        if not box:
-            return None
+    @property
+    def gtk4(self) -> bool:
+        """It measures from its window's corner, marks nothing as showing, and calls a field of dots an ordinary one."""
+        return self.toolkit == "gtk4"
+
+    @property
+    def pages_in_pixels(self) -> bool:
+        """Chromium measures its own controls in scaled units, but pages and the points of hit tests in pixels."""
+        return self.toolkit == "chromium"
+
+    def to_screen(self, box: Box | None, *, web: bool = False) -> Box | None:
+        """`web` is for an object that is part of a page."""
+        if not box or (self.scale == 1 and not self.gtk4) or (web and self.pages_in_pixels):
+            return box
         left, top, width, height = (round(side * self.scale) for side in box)
         return Box(left + self.origin[0], top + self.origin[1], width, height)
 
     def from_screen(self, x: int, y: int) -> tuple[int, int]:
-        return int((x - self.origin[0]) / self.scale), int((y - self.origin[1]) / self.scale)
+        """A point for a hit test."""
+        scale = 1 if self.pages_in_pixels else self.scale
+        return int((x - self.origin[0]) / scale), int((y - self.origin[1]) / scale)
+
+    def box_from_screen(self, box: Box, *, web: bool) -> Box:
+        scale = 1 if web and self.pages_in_pixels else self.scale
+        sides = box.left - self.origin[0], box.top - self.origin[1], box.width, box.height
+        return Box(*(int(side / scale) for side in sides))
 
 
 def _fit_by_size(box: Box, window: Surface) -> tuple[float, float]:
@@ -61,16 +80,16 @@ def _fit(box: Box, window: Surface) -> tuple[float, float]:
 
 
 class AtspiWindows:
-    def __init__(self, news: AtspiEvents) -> None:
-        self._news, self._bus = news, news.bus
+    def __init__(self, events: AtspiEvents) -> None:
+        self._events, self._bus = events, events.bus
         self._pids: dict[Ref, int] = {}
         self._frames: dict[tuple[int, int], AtspiWindow] = {}
         self._missing: dict[tuple[int, int], float] = {}
 
     def find(self, window: Surface) -> AtspiWindow | None:
         """May raise `BusyError`."""
-        while self._news.departed:
-            self._forget(self._news.departed.pop())
+        while self._events.departed:
+            self._forget(self._events.departed.pop())
         key = window.id, window.pid
         if key not in self._frames and time.monotonic() - self._missing.get(key, -_RETRY) >= _RETRY:
             if frame := self._search(window):
@@ -82,6 +101,11 @@ class AtspiWindows:
             self._place(frame, window)
         return frame
 
+    def to_screen(self, frame: AtspiWindow, ref: Ref, box: Box | None) -> Box | None:
+        """Where an object of `frame` is. May raise `BusyError`."""
+        web = bool(box) and frame.scale != 1 and frame.pages_in_pixels and nodes.page_of(self._bus, ref) is not None
+        return frame.to_screen(box, web=web)
+
     def drop(self, window: Surface) -> None:
         """For a window whose object has gone: a window manager may use one frame for another window."""
         self._frames.pop((window.id, window.pid), None)
@@ -89,7 +113,7 @@ class AtspiWindows:
     def _forget(self, application: str) -> None:
         self._pids = {root: pid for root, pid in self._pids.items() if root[0] != application}
         self._frames = {key: frame for key, frame in self._frames.items() if frame.ref[0] != application}
-        self._news.forget(application)
+        self._events.forget(application)
 
     def _place(self, frame: AtspiWindow, window: Surface) -> None:
         """Asked each time, since amid a change of size the toolkit still gives the old one."""
@@ -99,26 +123,26 @@ class AtspiWindows:
             spare = round(width - box.width * frame.scale), round(height - box.height * frame.scale)
             frame.origin = left + spare[0] // 2, top + spare[1] // 2
 
-    def _is_gtk4(self, root: Ref) -> bool:
+    def _toolkit(self, root: Ref) -> str:
         answers = self._bus.ask([nodes.get(root, f"Application.{name}") for name in ("ToolkitName", "Version")])
         toolkit, version = map(nodes.to_text, answers)
-        return toolkit.lower() == "gtk" and not version.startswith(("2.", "3."))
+        return "gtk4" if toolkit.lower() == "gtk" and not version.startswith(("2.", "3.")) else toolkit.lower()
 
     def _search(self, window: Surface) -> AtspiWindow | None:
-        if window.pid not in self._pids.values() or self._news.arrivals:
-            self._news.arrivals = 0
+        if window.pid not in self._pids.values() or self._events.arrivals:
+            self._events.arrivals = 0
             roots = self._bus.ask([nodes.call(_DESKTOP, "Accessible.GetChildren")])[0] or ()
             new = [root for root in roots if root not in self._pids]
             pids = self._bus.ask([ask_daemon("GetConnectionUnixProcessID", root[0]) for root in new])
             self._pids |= dict(zip(new, pids, strict=True))
         roots = [root for root, pid in self._pids.items() if pid == window.pid]
         for root in roots:
-            self._news.follow(root[0])
+            self._events.follow(root[0])
         families = self._bus.ask([nodes.call(root, "Accessible.GetChildren") for root in roots])
         refs = [ref for family in families for ref in family or () if nodes.exists(ref)]
         boxes = map(nodes.to_box, self._bus.ask([nodes.extents(ref) for ref in refs]))
-        gtk4 = {root[0] for root in roots if self._is_gtk4(root)}
-        fits = [_fit_by_size if ref[0] in gtk4 else _fit for ref in refs]
+        toolkits = {root[0]: self._toolkit(root) for root in roots}
+        fits = [_fit_by_size if toolkits.get(ref[0]) == "gtk4" else _fit for ref in refs]
         near = [(fit(box, window), ref) for ref, box, fit in zip(refs, boxes, fits, strict=True) if box]
         near = [entry for entry in near if entry[0][0] <= _SLACK]
         if len(near) > 1:
@@ -130,4 +154,4 @@ class AtspiWindows:
         if len(near) != 1:
             return None
         (_, scale), ref = near[0]
-        return AtspiWindow(ref, scale, ref[0] in gtk4)
+        return AtspiWindow(ref, scale, toolkits.get(ref[0], ""))

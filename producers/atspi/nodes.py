@@ -1,30 +1,25 @@
 """What can be asked of one accessible object. Every function may raise `BusyError`."""
 
+import re
 from collections.abc import Iterable
+from functools import cache
 from typing import Any, NamedTuple
 
 from deskwise.producers.atspi.bus import Bus
 from deskwise.producers.atspi.messages import BusCall, Ref
+from deskwise.producers.atspi.roles import MANAGES_DESCENDANTS, ROLES, SHOWING, WEB_DOCUMENT
+from deskwise.producers.capture.desktop import Surface
 from deskwise.schemas.activity import Box
 
-# Numbers from AtspiRole and AtspiStateType. Toolkits disagree on the names of roles: Qt calls a password field "text".
-ROLES = {
-    7: "check box", 8: "check menu item", 11: "combo box", 16: "dialog", 20: "filler", 23: "frame", 26: "icon",
-    27: "image", 29: "label", 31: "list", 32: "list item", 33: "menu", 34: "menu bar", 35: "menu item",
-    37: "page tab", 38: "page tab list", 39: "panel", 40: "password text", 43: "push button", 44: "radio button",
-    45: "radio menu item", 48: "scroll bar", 49: "scroll pane", 51: "slider", 52: "spin button", 55: "table",
-    56: "table cell", 57: "table column header", 58: "table row header", 60: "terminal", 61: "text",
-    62: "toggle button", 63: "tool bar", 73: "paragraph", 79: "entry", 85: "section", 88: "link", 91: "tree item",
-    95: "document web", 116: "static",
-}  # fmt: skip
-PASSWORD, ROOT_PANE, SPIN_BUTTON, TERMINAL, TEXT, PARAGRAPH, ENTRY, WEB_DOCUMENT = 40, 46, 52, 60, 61, 73, 79, 95
-CHECKED, EDITABLE, FOCUSED, MULTI_LINE, SELECTED, SHOWING, VISIBLE = (1 << bit for bit in (4, 7, 12, 17, 23, 25, 30))
-USABLE = 1 << 8 | 1 << 24
-"""Enabled or sensitive: toolkits set one, the other or both."""
-_MANAGES_DESCENDANTS = 1 << 31
+ROOT = "/org/a11y/atspi/accessible/root"
+FORM_NAMES = ("placeholder-text", "placeholder", "id", "html-input-name", "autocomplete", "text-input-type")
+"""The attributes that tell what a field is for."""
+CLASS_NAME = re.compile(r"(?:[A-Z][a-z]+){2,}")
+"""GTK 4 gives one, such as `GtkEntry`, for a control that has no name."""
 _LABELLED_BY = 2
 _NULL = "/org/a11y/atspi/null"
 _MOST_DEPTH = 40
+_MOST_ANCESTORS = 200
 _MOST_NODES = 400
 """Bounds a walk. A sheet claims a billion children."""
 
@@ -39,14 +34,18 @@ class AtspiNode(NamedTuple):
     """In the toolkit's own idea of screen coordinates."""
 
 
+@cache
+def _split(name: str) -> tuple[str, str]:
+    interface, _, member = name.partition(".")
+    return f"org.a11y.atspi.{interface}", member
+
+
 def call(ref: Ref, method: str, signature: str = "", *body: Any) -> BusCall:
-    interface, _, member = method.partition(".")
-    return BusCall(ref, f"org.a11y.atspi.{interface}", member, signature, body)
+    return BusCall(ref, *_split(method), signature, body)
 
 
 def get(ref: Ref, name: str) -> BusCall:
-    interface, _, member = name.partition(".")
-    return BusCall(ref, "org.freedesktop.DBus.Properties", "Get", "ss", (f"org.a11y.atspi.{interface}", member))
+    return BusCall(ref, "org.freedesktop.DBus.Properties", "Get", "ss", _split(name))
 
 
 def extents(ref: Ref) -> BusCall:
@@ -63,7 +62,7 @@ def to_box(answer: Any) -> Box | None:
 
 
 def to_states(answer: Any) -> int:
-    return int(answer[0]) if answer else 0
+    return int(answer[0] | (answer[1] << 32 if answer[1:] else 0)) if answer else 0
 
 
 def to_text(answer: Any) -> str:
@@ -124,6 +123,18 @@ def parent(bus: Bus, ref: Ref) -> Ref | None:
     return (answer[1][0], answer[1][1]) if answer and exists(answer[1]) else None
 
 
+def page_of(bus: Bus, ref: Ref) -> Ref | None:
+    """The outermost web document that holds an object."""
+    document = None
+    for _ in range(_MOST_ANCESTORS):
+        role, above = bus.ask([call(ref, "Accessible.GetRole"), get(ref, "Accessible.Parent")])
+        document = ref if role == WEB_DOCUMENT else document
+        if not above or not exists(above[1]) or ROLES.get(role) == "frame":
+            return document
+        ref = above[1]
+    return None
+
+
 def children(bus: Bus, ref: Ref) -> list[Ref]:
     (count,) = bus.ask([get(ref, "Accessible.ChildCount")])
     if not count or not 0 < count[1] <= _MOST_NODES:
@@ -131,14 +142,26 @@ def children(bus: Bus, ref: Ref) -> list[Ref]:
     return [child for child in bus.ask([call(ref, "Accessible.GetChildren")])[0] or () if exists(child)]
 
 
-def matches(bus: Bus, root: Ref, states: int, roles: Iterable[int] = (), most: int = 100) -> list[Ref] | None:
-    """Has the application search its own tree, in one question. None if its toolkit can't."""
+def may_hold_sheet(window: Surface) -> bool:
+    """LibreOffice hangs when it is asked to search a window with a sheet in it."""
+    return window.owner is None and any(name.startswith(("soffice", "libreoffice")) for name in window.names)
+
+
+def search(root: Ref, states: int, roles: Iterable[int] = (), most: int = 100, *, deep: bool = True) -> BusCall:
+    """Has the application search its own tree. The answer is None if its toolkit can't."""
     bits = sum(1 << role for role in roles)
     words = [int.from_bytes(bits.to_bytes(16, "little")[at : at + 4], "little", signed=True) for at in (0, 4, 8, 12)]
     every, some, in_order = 1, 2, 1
     rule: tuple[Any, ...] = ([states, 0], every, {}, every, words, some if bits else every, [], every, False)
-    (found,) = bus.ask([call(root, "Collection.GetMatches", "(aiia{ss}iaiiasib)uib", rule, in_order, most, True)])
-    return None if found is None else list(found)
+    return call(root, "Collection.GetMatches", "(aiia{ss}iaiiasib)uib", rule, in_order, most, deep)
+
+
+def search_page(window: Ref) -> BusCall:
+    """From the top each time: a tab in the background and a page that was left both still claim to show.
+
+    The first that is found is the page itself; any others are framed within it.
+    """
+    return search(window, SHOWING, [WEB_DOCUMENT], most=1)
 
 
 def walk(bus: Bus, root: Ref, states: int, showing: int = SHOWING) -> list[Ref]:
@@ -150,7 +173,7 @@ def walk(bus: Bus, root: Ref, states: int, showing: int = SHOWING) -> list[Ref]:
         bits = [to_states(answer) for answer in bus.ask([call(ref, "Accessible.GetState") for ref in level])]
         shown = [(ref, have) for ref, have in zip(level, bits, strict=True) if have & showing]
         found += [ref for ref, have in shown if have & states == states]
-        parents = [ref for ref, have in shown if not have & _MANAGES_DESCENDANTS]
+        parents = [ref for ref, have in shown if not have & MANAGES_DESCENDANTS]
         counts = bus.ask([get(ref, "Accessible.ChildCount") for ref in parents])
         parents = [ref for ref, count in zip(parents, counts, strict=True) if count and 0 < count[1] <= 100]
         families = bus.ask([call(ref, "Accessible.GetChildren") for ref in parents])

@@ -1,8 +1,7 @@
 """AT-SPI as a `Tree`."""
 
 import functools
-import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Concatenate, ParamSpec, TypeVar, cast
 
 from deskwise.privacy.text import is_sensitive_caption
@@ -12,7 +11,25 @@ from deskwise.producers.atspi.events import AtspiEvents
 from deskwise.producers.atspi.frames import AtspiWindow, AtspiWindows
 from deskwise.producers.atspi.messages import Ref
 from deskwise.producers.atspi.nodes import AtspiNode
-from deskwise.producers.capture.desktop import Echo, Field, Page, Surface, Tree
+from deskwise.producers.atspi.reader import SnapshotReader
+from deskwise.producers.atspi.roles import (
+    CHECKED,
+    EDITABLE,
+    ENTRY,
+    FOCUSED,
+    MULTI_LINE,
+    PARAGRAPH,
+    PASSWORD,
+    ROLES,
+    ROOT_PANE,
+    SELECTED,
+    SHOWING,
+    SPIN_BUTTON,
+    TERMINAL,
+    TEXT,
+    USABLE,
+)
+from deskwise.producers.capture.desktop import Echo, Field, Page, Surface, Tree, TreeReading, WindowView
 from deskwise.producers.capture.elements import accessible
 from deskwise.producers.capture.regions import overlap
 from deskwise.schemas.activity import Accessible, Box
@@ -23,23 +40,14 @@ _CONTAINERS = {"frame", "dialog", "filler", "panel", "section", "scroll pane", "
 _CONTAINERS |= {"document web", "form", "landmark", "root pane", "viewport", "unknown"}
 _CONTROLS = {"push button", "toggle button", "link", "check box", "radio button", "combo box", "menu item", "page tab"}
 _PARTS = {"label", "static", "image", "icon", "section", "panel", "filler"}
-_FIELDS = (nodes.PASSWORD, nodes.TEXT, nodes.ENTRY, nodes.SPIN_BUTTON)
+_FIELDS = (PASSWORD, TEXT, ENTRY, SPIN_BUTTON)
 _REPLACEABLE = {"push button", "link"}
 """A click on one of these may put another in its place, and give that the focus."""
-_FORM_NAMES = ("placeholder-text", "placeholder", "id", "html-input-name", "autocomplete", "text-input-type")
-_CLASS_NAME = re.compile(r"(?:[A-Z][a-z]+){2,}")
-"""GTK 4 gives one, such as `GtkEntry`, for a control that has no name."""
-_MOST_ANCESTORS = 200
 _MOST_FIELDS = 512
 _AROUND_CARET = 2000
 
 P = ParamSpec("P")
 T = TypeVar("T")
-
-
-def _may_hold_sheet(window: Surface) -> bool:
-    """LibreOffice hangs when it is asked to search a window with a sheet in it."""
-    return window.owner is None and any(name.startswith(("soffice", "libreoffice")) for name in window.names)
 
 
 def _unless_busy(method: Callable[Concatenate["AtspiTree", P], T]) -> Callable[Concatenate["AtspiTree", P], T | None]:
@@ -58,12 +66,13 @@ class AtspiTree(Tree):
 
     def __init__(self) -> None:
         try:
-            self._news = AtspiEvents()
+            self._events = AtspiEvents()
         except BusyError:
             raise UnavailableError("the accessibility registry doesn't answer; log out and in again") from None
-        self._bus = self._news.bus
-        self._frames = AtspiWindows(self._news)
+        self._bus = self._events.bus
+        self._frames = AtspiWindows(self._events)
         self._fields: dict[Ref, Field] = {}
+        self._reader = SnapshotReader(self._events, self._frames, self._is_masked)
         self._focus: tuple[int, Field] | None = None
 
     def listen(self, seconds: float = 0) -> None:
@@ -78,27 +87,27 @@ class AtspiTree(Tree):
             return None
         across, down = frame.from_screen(x, y)
         path, lift = nodes.path_to(self._bus, frame.ref, across, down), 0
-        if _may_hold_sheet(window) and (pane := self._root_pane(path)) and pane.box:
+        if nodes.may_hold_sheet(window) and (pane := self._root_pane(path)) and pane.box:
             # Until the first click in its document, LibreOffice forgets its menu bar and reports all too high.
             lift = frame.from_screen(0, window.inner.top + window.inner.height)[1] - pane.box.top - pane.box.height
             path = nodes.path_to(self._bus, pane.ref, across, down - lift) if lift else path
         if not (node := nodes.describe(self._bus, path[-1])):
             self._frames.drop(window)
             return None
-        while nodes.ROLES.get(node.role) == "page tab list" and (content := nodes.open_tab(self._bus, node.ref)):
+        while ROLES.get(node.role) == "page tab list" and (content := nodes.open_tab(self._bus, node.ref)):
             if content in path:
                 break
             path += nodes.path_to(self._bus, content, across, down - lift)
             node = nodes.describe(self._bus, path[-1]) or node
-        if nodes.ROLES.get(node.role) in _PARTS:
+        if ROLES.get(node.role) in _PARTS:
             node = self._control_around(node) or node
         node = node._replace(box=node.box and node.box._replace(top=node.box.top + lift))
-        role, box = nodes.role_name(self._bus, node), frame.to_screen(node.box)
-        if not box or not box.contains(x, y) or not node.states & nodes.SHOWING or role in _CONTAINERS:
+        role, box = nodes.role_name(self._bus, node), self._frames.to_screen(frame, node.ref, node.box)
+        if not box or not box.contains(x, y) or not node.states & SHOWING or role in _CONTAINERS:
             return None
-        if clicked and (role in _REPLACEABLE or not node.states & (nodes.FOCUSED | nodes.SELECTED)):
+        if clicked and (role in _REPLACEABLE or not node.states & (FOCUSED | SELECTED)):
             roles = self._bus.ask([nodes.call(ref, "Accessible.GetRole") for ref in path])
-            if not {"tool bar", "menu bar"} & set(map(nodes.ROLES.get, roles)):
+            if not {"tool bar", "menu bar"} & set(map(ROLES.get, roles)):
                 return None
         return self._field(frame, node).element
 
@@ -108,18 +117,18 @@ class AtspiTree(Tree):
             return None
         # By the time of this answer, the application has said which item the pointer is on.
         self._bus.ask([nodes.call(frame.ref, "Accessible.GetRole")])
-        for place, (at, ref) in enumerate(list(reversed(self._news.highlights))):
+        for place, (at, ref) in enumerate(list(reversed(self._events.highlights))):
             node = nodes.describe(self._bus, ref) if ref[0] == frame.ref[0] else None
-            if node and nodes.ROLES.get(node.role) in _MENU_ITEMS:
-                box = frame.to_screen(node.box) if node.states & nodes.SHOWING else None
+            if node and ROLES.get(node.role) in _MENU_ITEMS:
+                box = self._frames.to_screen(frame, node.ref, node.box) if node.states & SHOWING else None
                 # An item that a click has closed has no place any more.
                 if box.contains(x, y) if box else place == 0 and at >= since:
                     return self._field(frame, node._replace(box=box and node.box)).element
         # Chromium announces no option while the pointer passes over it.
-        for _, ref in list(self._news.highlights)[-1:]:
+        for _, ref in list(self._events.highlights)[-1:]:
             option = nodes.sibling_at(self._bus, ref, *frame.from_screen(x, y)) if ref[0] == frame.ref[0] else None
             node = nodes.describe(self._bus, option) if option else None
-            if node and node.states & nodes.SHOWING and nodes.ROLES.get(node.role) in _MENU_ITEMS:
+            if node and node.states & SHOWING and ROLES.get(node.role) in _MENU_ITEMS:
                 return self._field(frame, node).element
         return None
 
@@ -128,13 +137,13 @@ class AtspiTree(Tree):
         self._bus.listen()
         if not (frame := self._frames.find(window)):
             return None
-        changes = self._news.focus_changes
-        if frame.ref[0] not in self._news.focus and not frame.focus_sought:
+        changes = self._events.focus_changes
+        if frame.ref[0] not in self._events.focus and not frame.focus_sought:
             # The focus came here before anyone listened.
-            for found in self._search(window, frame, nodes.FOCUSED)[-1:]:
-                self._news.had_focus(found)
+            for found in self._search(window, frame, FOCUSED)[-1:]:
+                self._events.had_focus(found)
             frame.focus_sought = True
-        if not (ref := self._news.focus.get(frame.ref[0])):
+        if not (ref := self._events.focus.get(frame.ref[0])):
             return None
         if not self._focus or self._focus[0] != changes or self._focus[1].key != ref:
             if not (node := nodes.describe(self._bus, ref)):
@@ -147,9 +156,9 @@ class AtspiTree(Tree):
     def echoes(self, window: Surface, since: float) -> list[Echo]:
         self.focus(window)
         texts: dict[Ref, tuple[str, str]] = {}
-        while self._news.edits and self._news.edits[0].at < since:
-            self._news.edits.popleft()
-        for edit in [edit for edit in self._news.edits if edit.ref in self._news.lately_focused]:
+        while self._events.edits and self._events.edits[0].at < since:
+            self._events.edits.popleft()
+        for edit in [edit for edit in self._events.edits if edit.ref in self._events.lately_focused]:
             inserted, kept = texts.get(edit.ref, ("", ""))
             if edit.inserted:
                 texts[edit.ref] = inserted + edit.text, kept + edit.text
@@ -174,7 +183,7 @@ class AtspiTree(Tree):
         if not (frame := self._frames.find(window)):
             return []
         if search:
-            found = self._search(window, frame, nodes.EDITABLE, _FIELDS)
+            found = self._search(window, frame, EDITABLE, _FIELDS)
             for ref in found:
                 if ref not in self._fields and (node := nodes.describe(self._bus, ref)):
                     self._field(frame, node)
@@ -182,30 +191,22 @@ class AtspiTree(Tree):
             frame.fields = [ref for ref in known if ref in self._fields and self._fields[ref].secret]
         questions = [q for ref in frame.fields for q in (nodes.extents(ref), nodes.call(ref, "Accessible.GetState"))]
         answers = self._bus.ask(questions)
-        frame.fields = [ref for ref, states in zip(frame.fields, answers[1::2], strict=True) if states]
-        pairs = zip(answers[::2], answers[1::2], strict=True)
-        shown = [nodes.to_box(box) for box, states in pairs if nodes.to_states(states) & frame.shown]
-        return [box for box in map(frame.to_screen, shown) if box]
+        fields = list(zip(frame.fields, answers[::2], answers[1::2], strict=True))
+        frame.fields = [ref for ref, _, states in fields if states]
+        shown = [(ref, nodes.to_box(box)) for ref, box, states in fields if nodes.to_states(states) & frame.shown]
+        return [place for ref, box in shown if (place := self._frames.to_screen(frame, ref, box))]
 
     @_unless_busy
     def page(self, window: Surface) -> Page | None:
         if not (frame := self._frames.find(window)):
             return None
-        # Sought from the top each time: a tab in the background and a page that was left both still claim to show.
-        # The first that is found is the page itself; any others are framed within it.
-        found = nodes.matches(self._bus, frame.ref, nodes.SHOWING, [nodes.WEB_DOCUMENT], most=1)
+        (found,) = self._bus.ask([nodes.search_page(frame.ref)])
         return self._read_page(window, frame, found[0]) if found else None
 
     @_unless_busy
     def address(self, window: Surface, field: Field) -> str | None:
-        ref, document = cast(Ref | None, field.key), None
-        for _ in range(_MOST_ANCESTORS):
-            if not ref:
-                return next(filter(None, self._bus.ask(nodes.addresses(document))), None) if document else None
-            role, above = self._bus.ask([nodes.call(ref, "Accessible.GetRole"), nodes.get(ref, "Accessible.Parent")])
-            document = ref if role == nodes.WEB_DOCUMENT else document
-            ref = above[1] if above and nodes.exists(above[1]) and nodes.ROLES.get(role) != "frame" else None
-        return None
+        document = nodes.page_of(self._bus, cast(Ref, field.key))
+        return next(filter(None, self._bus.ask(nodes.addresses(document))), None) if document else None
 
     def title(self, window: Surface) -> str | None:
         try:
@@ -214,29 +215,41 @@ class AtspiTree(Tree):
         except BusyError:
             return None
 
+    def read(self, view: WindowView, drawn: Sequence[Box], *, private: bool = True) -> TreeReading:
+        return self._reader.read(view, drawn, private=private)
+
+    def stale_at(self, window: Surface) -> float:
+        return self._reader.stale_at(window)
+
+    def keep_snapshots(self, windows: set[int]) -> None:
+        self._reader.keep(windows)
+
     def close(self) -> None:
         self._bus.close()
+
+    def _is_masked(self, ref: Ref) -> bool:
+        return ref in self._fields and self._fields[ref].secret
 
     def _read_page(self, window: Surface, frame: AtspiWindow, ref: Ref) -> Page | None:
         questions = nodes.addresses(ref)
         questions += [nodes.call(ref, "Accessible.GetState"), nodes.extents(ref), nodes.get(ref, "Accessible.Name")]
         chromium, firefox, states, place, name = self._bus.ask(questions)
-        address, box = chromium or firefox, frame.to_screen(nodes.to_box(place))
-        if not address or not box or not nodes.to_states(states) & nodes.SHOWING:
+        address, box = chromium or firefox, frame.to_screen(nodes.to_box(place), web=True)
+        if not address or not box or not nodes.to_states(states) & SHOWING:
             return None
         # The tree lags behind the window. It speaks of the page that shows only once their titles agree.
         title = " ".join(nodes.to_text(name).split()) or address.partition("://")[2].rstrip("/")
         return Page(address, box) if " ".join(window.title.split()).startswith(title[:200]) else None
 
     def _search(self, window: Surface, frame: AtspiWindow, states: int, roles: tuple[int, ...] = ()) -> list[Ref]:
-        if _may_hold_sheet(window):
-            return nodes.walk(self._bus, frame.ref, states) if states == nodes.FOCUSED else []
-        found = nodes.matches(self._bus, frame.ref, frame.shown | (0 if roles else states), roles)
-        return nodes.walk(self._bus, frame.ref, states, frame.shown) if found is None else found
+        if nodes.may_hold_sheet(window):
+            return nodes.walk(self._bus, frame.ref, states) if states == FOCUSED else []
+        (found,) = self._bus.ask([nodes.search(frame.ref, frame.shown | (0 if roles else states), roles)])
+        return nodes.walk(self._bus, frame.ref, states, frame.shown) if found is None else list(found)
 
     def _root_pane(self, path: list[Ref]) -> AtspiNode | None:
         roles = self._bus.ask([nodes.call(ref, "Accessible.GetRole") for ref in path[:5]])
-        return nodes.describe(self._bus, path[roles.index(nodes.ROOT_PANE)]) if nodes.ROOT_PANE in roles else None
+        return nodes.describe(self._bus, path[roles.index(ROOT_PANE)]) if ROOT_PANE in roles else None
 
     def _control_around(self, part: AtspiNode) -> AtspiNode | None:
         """A button's text or icon may be an object of its own."""
@@ -245,7 +258,7 @@ class AtspiTree(Tree):
             if not (ref := nodes.parent(self._bus, inner)):
                 return None
             inner = ref
-            if nodes.ROLES.get(self._bus.ask([nodes.call(ref, "Accessible.GetRole")])[0]) in _CONTROLS:
+            if ROLES.get(self._bus.ask([nodes.call(ref, "Accessible.GetRole")])[0]) in _CONTROLS:
                 control = nodes.describe(self._bus, ref)
                 return control if control and control.box and part.box and overlap(control.box, part.box) else None
         return None
@@ -257,32 +270,32 @@ class AtspiTree(Tree):
         return self._field(frame, node) if frame and node else None
 
     def _field(self, frame: AtspiWindow, node: AtspiNode) -> Field:
-        if frame.gtk4 and _CLASS_NAME.fullmatch(node.name):
+        if frame.gtk4 and nodes.CLASS_NAME.fullmatch(node.name):
             node = node._replace(name="")
-        role, box = nodes.role_name(self._bus, node), frame.to_screen(node.box)
-        takes_text = node.role in (nodes.PASSWORD, nodes.ENTRY) or bool(node.states & nodes.EDITABLE)
+        role, box = nodes.role_name(self._bus, node), self._frames.to_screen(frame, node.ref, node.box)
+        takes_text = node.role in (PASSWORD, ENTRY) or bool(node.states & EDITABLE)
         name, description, secret = node.name, node.description, False
         if takes_text or role in ("combo box", "spin button", "text"):
             name, attributes = nodes.captions(self._bus, node)
             description = description or attributes.get("placeholder-text") or attributes.get("placeholder", "")
             before = self._fields.get(node.ref)
-            replaces = not name and node.box in frame.secret_places
-            if not name and node.role == nodes.PARAGRAPH:
+            replaces = not name and box in frame.secret_places
+            if not name and node.role == PARAGRAPH:
                 name = nodes.parent_name(self._bus, node)
-            elif not name and not node.states & nodes.MULTI_LINE:
+            elif not name and not node.states & MULTI_LINE:
                 name = before.element.name if before else nodes.label_beside(self._bus, node)
             # A password stays one when it is revealed, even if a page puts a new field in its place to do so.
-            secret = node.role == nodes.PASSWORD or bool(before and before.secret) or replaces
+            secret = node.role == PASSWORD or bool(before and before.secret) or replaces
             if not secret and role not in ("table cell", "table", "paragraph") and not role.startswith("document"):
-                captions = [name, description, *(attributes.get(key, "") for key in _FORM_NAMES)]
+                captions = [name, description, *(attributes.get(key, "") for key in nodes.FORM_NAMES)]
                 secret = any(map(is_sensitive_caption, captions))
-            if node.role == nodes.PASSWORD and node.box and len(frame.secret_places) < _MOST_FIELDS:
-                frame.secret_places.add(node.box)
-        flags = {"editable": takes_text, "checked": node.states & nodes.CHECKED}
-        flags["disabled"] = not node.states & nodes.USABLE
+            if node.role == PASSWORD and box and len(frame.secret_places) < _MOST_FIELDS:
+                frame.secret_places.add(box)
+        flags = {"editable": takes_text, "checked": node.states & CHECKED}
+        flags["disabled"] = not node.states & USABLE
         element = accessible(role, name, description, box, [state for state, holds in flags.items() if holds])
         # These take passwords without saying so.
-        unsure = node.role == nodes.TERMINAL or (frame.gtk4 and not node.states & nodes.MULTI_LINE)
+        unsure = node.role == TERMINAL or (frame.gtk4 and not node.states & MULTI_LINE)
         field = Field(node.ref, element, secret, takes_text and not secret and not unsure)
         if takes_text or node.role in _FIELDS:
             self._fields.pop(node.ref, None)

@@ -4,12 +4,15 @@ Times are `time.monotonic()`. Points and boxes are physical pixels from the top 
 """
 
 import time
-from collections.abc import Hashable, Sequence
+from collections.abc import Generator, Hashable, Sequence
 from typing import Literal, NamedTuple, Protocol
 
 from deskwise.producers.capture.regions import overlap
 from deskwise.schemas.activity import Accessible, Box
 from deskwise.schemas.frames import Pixels
+from deskwise.schemas.snapshots import Node
+
+NEVER = float("inf")
 
 
 class Surface(NamedTuple):
@@ -153,6 +156,25 @@ class Page(NamedTuple):
     box: Box
 
 
+class WindowView(NamedTuple):
+    """What of a window a snapshot may describe."""
+
+    surface: Surface
+    popups: tuple[Box, ...]
+    """Its open menus, lists and tooltips."""
+    visible: tuple[Box, ...]
+    """Where it and they show."""
+    page: Page | None = None
+    """If set, nothing outside it."""
+
+
+TreeReading = Generator[None, None, tuple[Node, ...] | None]
+"""Yields while it waits for the application. Returns no nodes for a window with no tree, and None if it failed."""
+
+_SNAPSHOT_TRIES = 3
+_POLL = 0.005
+
+
 class Tree:
     """The accessibility tree. This base is that of a desktop which has none.
 
@@ -202,6 +224,37 @@ class Tree:
     def title(self, window: Surface) -> str | None:
         """A browser may tell only here that a window is private. None if it is too busy to say."""
         return ""
+
+    def read(self, view: WindowView, drawn: Sequence[Box], *, private: bool = True) -> TreeReading:
+        """Reads a snapshot, given where the window has drawn since the last. One reading runs at a time."""
+        yield from ()
+        return ()
+
+    def stale_at(self, window: Surface) -> float:
+        """When the last reading of a window should be repeated even if nothing is drawn."""
+        return NEVER
+
+    def keep_snapshots(self, windows: set[int]) -> None:
+        """Forgets what was read of all other windows."""
+
+    def snapshot(self, window: Surface, popups: Sequence[Box] = ()) -> tuple[Node, ...] | None:
+        """Reads all of a window now, with the popups at `popups`, and waits for it. Not for storing.
+
+        Only passwords are withheld, and nothing is scrubbed. Empty with no tree; None if the application hangs.
+        """
+        region = (window.inner, *popups)
+        for _ in range(_SNAPSHOT_TRIES):
+            self.listen()
+            steps = self.read(WindowView(window, tuple(popups), region), region, private=False)
+            try:
+                while True:
+                    next(steps)
+                    self.listen(_POLL)
+            except StopIteration as end:
+                if end.value is not None or self.busy():
+                    nodes: tuple[Node, ...] | None = end.value
+                    return nodes
+        return None
 
     def close(self) -> None:
         pass

@@ -21,7 +21,9 @@ class FrameWriter:
         self._credit = self._rate * _SAVINGS
         self._credit_at: float | None = None
         self._full_at: float | None = None
-        self._dark = False
+        self.dark = False
+        """Whether the budget is spent, so that frames are black."""
+        self.full_frames = 0
 
     @property
     def started(self) -> bool:
@@ -31,6 +33,10 @@ class FrameWriter:
         """Makes the next frame a full one."""
         self._full_at = None
 
+    def charge(self, size: int) -> None:
+        """Counts bytes that were written beside the frames."""
+        self._credit -= size
+
     def expose(self, at: float) -> bool:
         """Writes a frame, if the picture has changed or a full one is due. Returns whether it was a full one."""
         most = self._rate * _SAVINGS
@@ -38,19 +44,20 @@ class FrameWriter:
         self._credit_at = max(at, self._credit_at or at)
         self._grabber.thrifty = self._credit < 0.8 * most
         picture = self._grabber.picture
-        full = self._dark or self._full_at is None or at - self._full_at > _FULL_EVERY
+        full = self.dark or self._full_at is None or at - self._full_at > _FULL_EVERY
         if self._credit < 0:
-            if self._dark and self.started:
+            if self.dark and self.started:
                 return False
             # A black frame says that nothing is known, where an old one would name the wrong controls.
             picture, full = np.zeros(picture.shape, np.uint8), True
         elif not full and not self._grabber.changed:
             return False
-        self._dark = self._credit < 0
+        self.dark = self._credit < 0
         height, width = picture.shape[:2]
         for piece in self._encoder.encode(picture, full=full, within=self._grabber.changed):
             self._outbox.put(Frame, at, width=width, height=height, **piece._asdict())
             self._credit -= len(piece.payload)
-            self._full_at = at if piece.full else self._full_at
+            if piece.full:
+                self._full_at, self.full_frames = at, self.full_frames + 1
         self._grabber.changed = []
         return full

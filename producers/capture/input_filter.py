@@ -30,7 +30,7 @@ class _Hover(NamedTuple):
 
 
 class InputFilter:
-    """`prepare(at, app, separator)` comes before each input. It ends the burst, and writes a frame of the screen."""
+    """`prepare(at, window, separator)` comes before each input. It ends the burst, and writes a frame of the screen."""
 
     def __init__(
         self,
@@ -39,7 +39,7 @@ class InputFilter:
         tracker: WindowTracker,
         outbox: Outbox,
         bursts: Bursts,
-        prepare: Callable[[float, str, str], None],
+        prepare: Callable[[float, TrackedWindow, str], None],
     ) -> None:
         self._screen, self._tree, self._tracker = screen, tree, tracker
         self._outbox, self._bursts, self._prepare = outbox, bursts, prepare
@@ -147,7 +147,7 @@ class InputFilter:
             return None
         if seen and seen.app:
             self._announce(self._describe(self._tracker.window_of(seen)), at)
-            self._prepare(at, seen.app, separator)
+            self._prepare(at, self._tracker.window_of(seen), separator)
             self._away = False
             return seen
         self._bursts.end(cut_short=True)

@@ -58,9 +58,13 @@ class Outbox:
             self._offset += drift
         return drift if abs(drift) >= _JUMP else 0
 
+    def stamp(self, at: float) -> float:
+        """A time on the steady clock, as records give it."""
+        return round(at + self._offset, 3)
+
     def put(self, kind: type[Activity], at: float, **fields: Any) -> None:
         """`at` is on the steady clock."""
-        self._at = max(self._at, round(at + self._offset, 3))
+        self._at = max(self._at, self.stamp(at))
         record = kind(stream=self._stream, session=self.session, seq=self._seq, at=self._at, **fields)
         self._seq += 1
         with self._changed:

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from deskwise.producers.capture.desktop import DesktopBackend, Tree
+from deskwise.producers.capture.desktop import DesktopBackend, Tree, WindowView
 from deskwise.producers.capture.regions import area, bounds, intersect, subtract, unite
 from deskwise.producers.capture.window_tracker import TREE_LAG, TrackedWindow, WindowTracker
 from deskwise.schemas.activity import Box
@@ -29,6 +29,8 @@ _PHOTOGRAPHIC = 0.3
 """It is one at once if its rows compress no further than this. Those of text go below a fifth."""
 _VIDEO_STOPS = 1.5
 """Seconds without drawing after which a video has stopped."""
+_CARET = 4
+"""Drawing no wider than this is a caret that blinks."""
 MASK, _VIDEO = 0x808080, 0x404040
 
 
@@ -66,6 +68,7 @@ class ScreenGrabber:
         self._lit: list[Box] = []
         self._unlisted: dict[int, Box] = {}
         self._suspect: list[tuple[float, Box]] = []
+        self._drawing: dict[int, list[Box]] = {}
 
     @property
     def behind(self) -> bool:
@@ -99,6 +102,23 @@ class ScreenGrabber:
         self._lit = lit
         self._screen.watch(set(views))
 
+    def view_of(self, window: TrackedWindow) -> WindowView:
+        """What of a recorded window and its popups is in the picture."""
+        key = window.surface.id
+        views = [view for view in self._views.values() if self._tracker.window_of(view.seen).surface.id == key]
+        popups = tuple(view.seen.box for view in views if view.seen.surface.id != key)
+        return WindowView(window.surface, popups, tuple(box for view in views for box in view.visible), window.page)
+
+    def unsure_until(self, window: TrackedWindow) -> float:
+        """Until when a window that is recorded for its content may still hold other content."""
+        doubts = self._suspect if window.fickle else []
+        return max((until for until, box in doubts if box == window.box), default=0)
+
+    def take_drawing(self) -> dict[int, list[Box]]:
+        """Where the picture has changed since the last call, by window."""
+        drawing, self._drawing = self._drawing, {}
+        return drawing
+
     def doubt(self, box: Box, now: float) -> None:
         """Leaves a page as it is for a while, since another tab's pixels may be passing through it."""
         self._suspect.append((now + _NEW_PAGE, box))
@@ -123,8 +143,11 @@ class ScreenGrabber:
             if (masks := self._masks(view, wanted, now)) is None:
                 continue
             origin = bounds(wanted)
-            for box in wanted:
-                self.picture[_slice(box)] = pixels[_slice(box, origin)]
+            changes = [self._paste(box, pixels[_slice(box, origin)]) for box in wanted]
+            if changes := [box for box in changes if box and box.width > _CARET]:
+                self._drawing.setdefault(self._tracker.window_of(view.seen).surface.id, []).extend(
+                    filter(None, changes)
+                )
             self._note(wanted)
             # A field may have moved between the grab and the answer, so its old place is covered once more.
             covered = masks if masks == view.masks else masks + view.masks
@@ -132,6 +155,17 @@ class ScreenGrabber:
             view.owed = unite(subtract(view.owed, wanted), intersect(subtract(view.masks, masks), view.visible))
             view.masks = masks
         return True
+
+    def _paste(self, box: Box, pixels: Pixels) -> Box | None:
+        """Returns where that made a difference. An application may draw all of its window for one caret."""
+        old = self.picture[_slice(box)]
+        differs = old.view(np.uint32)[..., 0] != pixels.view(np.uint32)[..., 0]
+        if not (rows := np.flatnonzero(differs.any(axis=1))).size:
+            return None
+        top, bottom = int(rows[0]), int(rows[-1]) + 1
+        columns = np.flatnonzero(differs[top:bottom].any(axis=0))
+        old[top:bottom] = pixels[top:bottom]
+        return Box(box.left + int(columns[0]), box.top + top, int(columns[-1] - columns[0]) + 1, bottom - top)
 
     def _view(self, seen: TrackedWindow, now: float) -> _View:
         key = seen.surface.id

@@ -9,6 +9,7 @@ from typing import Literal, NamedTuple
 from deskwise.privacy.text import scrub
 from deskwise.producers.capture.bursts import Bursts
 from deskwise.producers.capture.desktop import (
+    NEVER,
     DesktopBackend,
     Input,
     Motion,
@@ -24,7 +25,8 @@ from deskwise.producers.capture.input_filter import InputFilter
 from deskwise.producers.capture.outbox import Outbox
 from deskwise.producers.capture.policy import Policy
 from deskwise.producers.capture.screen_grabber import ScreenGrabber
-from deskwise.producers.capture.window_tracker import WindowTracker
+from deskwise.producers.capture.snapshot_writer import SnapshotWriter
+from deskwise.producers.capture.window_tracker import TrackedWindow, WindowTracker
 from deskwise.producers.settings import RecorderSettings
 from deskwise.schemas.activity import Label, Pause, Resume, Start, Tick
 
@@ -50,8 +52,9 @@ _REREAD = 0.4
 """Between readings of the active browser's address."""
 _GAP = 5.0
 """A gap in input after which a full frame is written, if the idle threshold isn't shorter."""
+_LISTEN = 0.1
+"""Between looks for what applications have announced, just after input or drawing."""
 _TICK, _HEARTBEAT = 0.25, 20.0
-_NEVER = float("inf")
 
 
 class SessionOrigin(NamedTuple):
@@ -73,15 +76,16 @@ class Session:
         self.tracker = WindowTracker(screen, tree, Policy(settings))
         self._grabber = ScreenGrabber(screen, tree, self.tracker)
         self._frame_writer = FrameWriter(self._grabber, outbox, settings.frame_mb_per_hour)
+        self._snapshots = SnapshotWriter(screen, tree, self.tracker, self._grabber, self._frame_writer, outbox)
         self._bursts = Bursts(tree, outbox, origin.idle)
         self._input_filter = InputFilter(screen, tree, self.tracker, outbox, self._bursts, self._prepare)
         self.paused: list[Reason] = []
         self.label: str | None = None
         self._backlog: deque[Input] = deque()
         self._app: str | None = None
-        self._input_at = self._moved_at = self._looked_at = self._filmed_at = self._ticked_at = -_NEVER
-        self._refreshed_at = self._rearranged_at = self._worked_at = self._asked_about = -_NEVER
-        self._refresh_due = self._rest_due = self._behind_since = _NEVER
+        self._input_at = self._moved_at = self._looked_at = self._filmed_at = self._ticked_at = -NEVER
+        self._refreshed_at = self._rearranged_at = self._worked_at = self._asked_about = self._read_at = -NEVER
+        self._refresh_due = self._rest_due = self._behind_since = NEVER
 
     def start(self) -> None:
         now = time.monotonic()
@@ -115,6 +119,7 @@ class Session:
         if paused:
             self._wind_up()
             self.paused = [*self.paused, reason]
+            self._snapshots.forget()
             self._outbox.put(Pause, time.monotonic(), reason=reason)
             return
         self.paused = [other for other in self.paused if other != reason]
@@ -155,15 +160,17 @@ class Session:
         now = time.monotonic()
         self._tree.listen()
         if not self._grabber.behind:
-            self._behind_since = _NEVER
-        elif self._behind_since == _NEVER:
+            self._behind_since = NEVER
+        elif self._behind_since == NEVER:
             self._behind_since = now
         jobs = [(self._next_refresh(now), self._refresh), (self._next_tick(), self._tick)]
         if not self.paused:
             jobs += [(self._rest_due, self._rest), (self._next_look(now), self._look)]
-            jobs.append((self._bursts.deadline or _NEVER, lambda _: self._bursts.end(cut_short=True)))
+            jobs += [(self._bursts.deadline or NEVER, self._end_burst), (self._next_reading(now), self._read)]
         due, job = min(jobs, key=lambda entry: entry[0])
         if due > now:
+            if not self.paused and now - max(self._input_at, self._looked_at) < _LIVELY and self._attended(now):
+                return min(due - now, _LISTEN)
             return min(due - now, 1.0 if self._outbox.blocked else _DOZING)
         job(now)
         return 0
@@ -176,7 +183,7 @@ class Session:
         # Typed text needs no check, since it is tied to its page in the end.
         goes_on = releases or (isinstance(event, Stroke) and self._bursts.takes(event))
         checked = not goes_on and not isinstance(event, Wheel)
-        if self._refresh_due != _NEVER or stale_page or (checked and self.tracker.left_unannounced()):
+        if self._refresh_due != NEVER or stale_page or (checked and self.tracker.left_unannounced()):
             self._refresh(event.at)
         if not goes_on and (sure_at := self.tracker.unsure_until) > time.monotonic():
             while (left := sure_at - time.monotonic()) > 0:
@@ -186,7 +193,7 @@ class Session:
             return
         if isinstance(event, Stroke):
             self._input_filter.stroke(event)
-            self._rest_due = _NEVER if event.text is not None else event.at + 3 * _SETTLE
+            self._rest_due = NEVER if event.text is not None else event.at + 3 * _SETTLE
         else:
             if isinstance(event, Press):
                 self._input_filter.press(event)
@@ -194,7 +201,7 @@ class Session:
                 self._input_filter.wheel(event)
             # What is under the pointer may change, and the next click may come with no motion.
             self._rest_due = event.at + 3 * _SETTLE
-        self._input_at = event.at
+        self._input_at, self._snapshots.pointed = event.at, None
         if (front := self.tracker.front) and front.may_change_tab(event):
             self.tracker.doubted.add(front.surface.id)
             self._grabber.doubt(front.box, time.monotonic())
@@ -202,21 +209,24 @@ class Session:
         if self._bursts.window is not None:
             self._worked_at = event.at
 
-    def _prepare(self, at: float, app: str, separator: str) -> None:
-        if at - self._worked_at > min(_GAP, self._origin.idle) or app != self._app:
+    def _prepare(self, at: float, window: TrackedWindow, separator: str) -> None:
+        if at - self._worked_at > min(_GAP, self._origin.idle) or window.app != self._app:
             self._frame_writer.restart()
         if self._behind_since < at and time.monotonic() - at < _PROMPT:
             self._grabber.look(time.monotonic())
         self._bursts.end(cut_short=False, separator=separator)
         if self._frame_writer.expose(at):
             self._input_filter.repeat_popups(at)
+        self._snapshots.write(at, window)
         self._worked_at = self._filmed_at = at
-        self._app = app
+        self._app = window.app
 
     def _begin_afresh(self, now: float) -> None:
         self._input_filter.reset()
+        self._snapshots.forget()
         self._frame_writer.restart()
         self._refresh(now)
+        self._rearranged_at = now
         if not self.paused:
             self._grabber.look(now)
 
@@ -226,6 +236,10 @@ class Session:
             self._refresh(time.monotonic())
             self._grabber.look(time.monotonic())
             self._frame_writer.expose(time.monotonic())
+            self._bursts.end(cut_short=True)
+            if not self.paused:
+                self._snapshots.catch_up()
+                self._snapshots.write(time.monotonic(), self._snapshots.subject)
         self._bursts.end(cut_short=True)
 
     def _mind_faults(self) -> None:
@@ -237,27 +251,30 @@ class Session:
         elif jump:
             self._bursts.end(cut_short=True)
             self._begin_afresh(time.monotonic())
-            self._ticked_at = -_NEVER
+            self._ticked_at = -NEVER
         self.set_paused("fault", self._outbox.blocked)
 
+    def _attended(self, now: float) -> bool:
+        return now - max(self._input_at, self._moved_at, self._rearranged_at) < _WATCHFUL
+
     def _next_refresh(self, now: float) -> float:
-        attended = now - max(self._input_at, self._moved_at, self._rearranged_at) < _WATCHFUL
         front = self.tracker.front
-        if self.tracker.browsing and attended and not self.paused and front and not front.page:
+        if self.tracker.browsing and self._attended(now) and not self.paused and front and not front.page:
             loading = now - self._rearranged_at < _LIVELY
             return min(self._refresh_due, self._refreshed_at + (_REREAD / 4 if loading else _REREAD))
         return self._refresh_due
 
     def _refresh(self, at: float) -> None:
-        self._refresh_due = _NEVER
+        self._refresh_due = NEVER
         self.tracker.refresh()
         self._refreshed_at = time.monotonic()
         if self.tracker.in_question and (front := self.tracker.front):
             # Input that hasn't been taken yet may have brought this page, and what came before it went to another.
             self._backlog += catch_up(self._screen)
             for event in filter(front.may_change_tab, self._backlog):
-                self.tracker.distrust(front, math.nextafter(event.at, _NEVER))
+                self.tracker.distrust(front, math.nextafter(event.at, NEVER))
         self._grabber.arrange(self._refreshed_at)
+        self._snapshots.follow()
         if self.tracker.layout.locked:
             self._bursts.end(cut_short=True)
             self._frame_writer.restart()
@@ -269,18 +286,21 @@ class Session:
                 self._tree.focus(front.surface)
 
     def _rest(self, now: float) -> None:
-        self._rest_due = _NEVER
-        if self._refresh_due != _NEVER:
+        self._rest_due = NEVER
+        if self._refresh_due != NEVER:
             self._refresh(now)
+        if (pointer := self._input_filter.pointer) and self._moved_at > self._input_at:
+            under = self.tracker.under(pointer.x, pointer.y)
+            self._snapshots.pointed = under.surface.id if under else None
         again, self._asked_about = self._asked_about == self._moved_at, self._moved_at
         if not self._input_filter.rest(moved=self._moved_at > self._input_at and not again) and not again:
             # Chromium answers the first question about a place with a guess, and only then looks.
             self._rest_due = time.monotonic() + _REST
 
     def _next_look(self, now: float) -> float:
-        if self._behind_since == _NEVER:
+        if self._behind_since == NEVER:
             unfilmed = self._grabber.changed and self._films(now)
-            return self._looked_at + _SLOW if unfilmed else _NEVER
+            return self._looked_at + _SLOW if unfilmed else NEVER
         if self._bursts.unread and self._looked_at < self._input_at:
             return max(self._behind_since, self._input_at) + _GLIMPSE
         stirred = max(self._input_at, self._moved_at, self._rearranged_at)
@@ -301,7 +321,7 @@ class Session:
         return since < _WATCHFUL or (since < _LATE_WINDOW and now - self._rearranged_at < _LIVELY)
 
     def _look(self, now: float) -> None:
-        if self._refresh_due != _NEVER:
+        if self._refresh_due != NEVER:
             self._refresh(now)
             return
         self._looked_at = now
@@ -309,14 +329,35 @@ class Session:
         if not self._grabber.look(now):
             self._refresh_due, self._looked_at = now + _REFRESH, now - _SETTLE + _REFRESH
             return
-        self._behind_since = _NEVER
+        self._behind_since = NEVER
         if self._films(now):
             self._frame_writer.expose(now)
+            self._snapshots.write(now, self._snapshots.subject)
             self._filmed_at = now
+
+    def _end_burst(self, now: float) -> None:
+        self._bursts.end(cut_short=True)
+        if self._films(now):
+            self._snapshots.write(now, self._snapshots.subject)
+
+    def _next_reading(self, now: float) -> float:
+        due = self._snapshots.next_step(attended=self._attended(now))
+        if self._snapshots.reading:
+            return due
+        # The tree is read just after the picture, so that the two agree, and not while input is still having effect.
+        waits = self._refresh_due != NEVER or (self._behind_since != NEVER and self._looked_at < self._input_at)
+        return NEVER if waits else max(due, min(self._input_at + _SETTLE, self._read_at + _SLOW))
+
+    def _read(self, now: float) -> None:
+        if self._snapshots.step(now):
+            self._read_at = now
+            # Amid typing, a record of a later time would make the burst's last record seem to be later input.
+            if self._films(now):
+                self._snapshots.write(now, self._snapshots.subject)
 
     def _next_tick(self) -> float:
         if self._bursts.window is not None or self._outbox.blocked:
-            return _NEVER
+            return NEVER
         closing = self._ticked_at - self._worked_at < self._origin.idle + 1
         return max(self._ticked_at, self._worked_at) + (_TICK if closing else _HEARTBEAT)
 

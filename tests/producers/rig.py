@@ -13,6 +13,7 @@ import numpy as np
 from deskwise.cli.consent import require_consent
 from deskwise.commands.record import recording
 from deskwise.schemas.frames import FrameDecoder
+from deskwise.schemas.snapshots import SnapshotDecoder, new_nodes
 from deskwise.settings import load_settings
 from tests.desktop.display import SYSTEM_PYTHON
 from tests.waiting import wait_for
@@ -34,7 +35,17 @@ class Tape:
 
     @property
     def text(self):
-        return "\n".join(record.model_dump_json() for record in self.records)
+        """All words, those of snapshots included."""
+        spelled = [text for record in self.of("snapshot") for node in new_nodes(record) for text in node.texts]
+        return "\n".join([*(record.model_dump_json() for record in self.records), *spelled])
+
+    def nodes(self, before=None):
+        """The last snapshot, or the last before a record."""
+        decoder = SnapshotDecoder()
+        for record in self.of("snapshot"):
+            if before is None or record.seq < before.seq:
+                decoder.apply(record)
+        return decoder.nodes
 
     @property
     def typed(self):

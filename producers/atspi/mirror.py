@@ -1,0 +1,311 @@
+"""A copy of one window's tree, of which only the parts that drawing or an event has touched are read again."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import count
+from typing import Any
+
+from deskwise.producers.atspi import children, nodes, texts
+from deskwise.producers.atspi.events import AtspiEvents
+from deskwise.producers.atspi.frames import AtspiWindow
+from deskwise.producers.atspi.messages import Ref
+from deskwise.producers.atspi.queries import Query, together
+from deskwise.producers.atspi.roles import EDITABLE, FOCUSED, MANAGES_DESCENDANTS, MULTI_LINE, ROLES
+from deskwise.producers.capture.desktop import WindowView
+from deskwise.producers.capture.regions import area, intersect, overlap
+from deskwise.schemas.activity import Box
+
+FIELDS = {"entry", "text", "password text", "spin button", "date editor", "editbar"}
+_PANES = {"scroll pane", "viewport", "document web", "document text", "document spreadsheet", "document frame"}
+"""Nothing within one of these shows outside it, but for a popup."""
+_POPUPS = {"menu", "popup menu", "window", "tool tip"}
+_GAUGES = {"slider", "progress bar", "level bar", "spin button", "dial"}
+_LAYOUT = {"filler", "panel", "scroll pane", "viewport", "split pane", "layered pane", "root pane", "separator"}
+_LAYOUT |= {"scroll bar", "frame", "dialog", "window", "menu bar", "tool bar", "table", "table row", "page tab list"}
+"""These have no text of their own."""
+_LEAVES = {"static", "password text", "scroll bar", "separator", "terminal"}
+_MOST_OBJECTS = 8000
+"""In one window, hidden ones included. What lies deeper than that allows is left out."""
+_MOST_DEPTH = 120
+_CUT = 24
+"""Pixels of its height that a text must have outside its pane to have a whole line hidden."""
+_SCROLLED = 0.3
+"""Drawing in this share of a table may have brought other cells."""
+_LABELLED_BY = 2
+
+
+@dataclass(eq=False, slots=True)
+class MirroredObject:
+    ref: Ref
+    id: int
+    parent: "MirroredObject | None"
+    role: str = ""
+    states: int = 0
+    shown: bool = False
+    box: Box | None = None
+    """On the screen. None for a wrapper with no size, whose children may still show."""
+    name: str = ""
+    description: str = ""
+    value: str | None = None
+    address: str = ""
+    attributes: dict[str, str] = field(default_factory=dict)
+    label: Ref | None = None
+    secret: bool = False
+    count: int = 0
+    children: "list[MirroredObject]" = field(default_factory=list)
+    depth: int = 0
+    web: bool = False
+    lift: int = 0
+    """Pixels by which the toolkit reports it and its descendants too high."""
+    clip: Box | None = None
+    """Where its descendants can show. None for anywhere."""
+    read_in: int = 0
+    """The number of the last refresh that read it."""
+
+    @property
+    def opens(self) -> bool:
+        """Whether it is a popup, and so not bound to its parent's pane."""
+        parent = self.parent
+        return self.role in _POPUPS or (parent is not None and parent.role == "combo box" and self.role == "list")
+
+    @property
+    def pane(self) -> Box | None:
+        """Where it can show. None for anywhere."""
+        return self.parent.clip if self.parent and not self.opens else None
+
+
+_NOWHERE = Box(0, 0, 0, 0)
+
+
+def _within(box: Box | None, pane: Box | None) -> Box | None:
+    return (overlap(box, pane) or _NOWHERE) if box and pane else box or pane
+
+
+class TreeMirror:
+    _ids = count(1)
+
+    def __init__(self, window: AtspiWindow, events: AtspiEvents) -> None:
+        self.window, self._events = window, events
+        self.roots: list[MirroredObject] = []
+        """The window or its page, and then the popups that stand by themselves."""
+        self.objects: dict[Ref, MirroredObject] = {}
+        self._turn = 0
+        self._queue: list[Query[None]] = []
+
+    def walk(self) -> Iterator[MirroredObject]:
+        """All objects in document order."""
+        stack = self.roots[::-1]
+        while stack:
+            yield (each := stack.pop())
+            stack += each.children[::-1]
+
+    def refresh(self, view: WindowView, drawn: Sequence[Box], touched: set[Ref], moved: Sequence[Box]) -> Query[None]:
+        """Reads what lies in `drawn` or is in `touched`, and what lies in `moved` if it has another place now."""
+        self._turn += 1
+        self._view, self._drawn, self._touched, self._queue = view, drawn, touched, []
+        self.roots = [self._object(ref, None) for ref in (yield from self._find_roots(view))]
+        stale: set[MirroredObject] = set()
+        doubtful = []
+        for each in self.walk():
+            if not each.role or each.ref in touched or (each.shown and self._is_in(each, drawn)):
+                stale.add(each)
+            elif each.shown and each.box and self._is_in(each, moved):
+                doubtful.append(each)
+        places = yield [nodes.extents(each.ref) for each in doubtful]
+        stale.update(each for each, box in zip(doubtful, places, strict=True) if self._place(each, box) != each.box)
+        # One that has changed may have done so in an ancestor's list, or in the choice that a drop-down list shows.
+        for each in [each for each in stale if each.ref in touched and each.parent]:
+            stale.update(filter(None, [each.parent, each.parent and each.parent.parent]))
+        for each in self.walk():
+            if each in stale:
+                self._visit(each)
+        yield from together(self._queue)
+        self.objects = {each.ref: each for each in self.walk()}
+
+    def _is_in(self, each: MirroredObject, region: Sequence[Box]) -> bool:
+        # The items of a drop-down list may be drawn far from their list's box.
+        if not (box := each.box) or each.role in _POPUPS:
+            return bool(region) and (box is None or bool(self._view.popups) or bool(intersect([box], region)))
+        return any(overlap(box, part) for part in region)
+
+    def _find_roots(self, view: WindowView) -> Query[list[Ref]]:
+        frame = self.window.ref
+        if view.page:
+            (found,) = yield [nodes.search_page(frame)]
+            roots = children.real(found)
+        else:
+            roots = [frame]
+        if not view.popups or not roots:
+            return roots
+        (others,) = yield [nodes.call((frame[0], nodes.ROOT), "Accessible.GetChildren")]
+        others = [ref for ref in children.real(others) if ref != frame][-children.FEW :]
+        places = yield [nodes.extents(ref) for ref in others]
+        for ref, box in zip(others, map(self.window.to_screen, map(nodes.to_box, places)), strict=True):
+            # Its window may be larger by a shadow.
+            if box and any(area(intersect([box], [popup])) > 0.9 * area([box]) for popup in view.popups):
+                roots.append(ref)
+        return roots
+
+    def _object(self, ref: Ref, parent: MirroredObject | None) -> MirroredObject:
+        if not (known := self.objects.get(ref)):
+            known = self.objects[ref] = MirroredObject(ref, next(self._ids), parent)
+        return known
+
+    def _visit(self, each: MirroredObject) -> None:
+        if each.read_in != self._turn:
+            each.read_in = self._turn
+            self._queue.append(self._read(each))
+
+    def _place(self, each: MirroredObject, answer: Any) -> Box | None:
+        box = self.window.to_screen(nodes.to_box(answer), web=each.web)
+        return box._replace(top=box.top + each.lift) if box and each.lift else box
+
+    def _read(self, each: MirroredObject) -> Query[None]:
+        ref, was_shown = each.ref, each.shown
+        state = nodes.call(ref, "Accessible.GetState")
+        if not was_shown:
+            states, role = yield [state, nodes.call(ref, "Accessible.GetRole")]
+            each.role = ROLES.get(role, "unknown")
+            if not nodes.to_states(states) & self.window.shown:
+                return
+        questions = [nodes.extents(ref), nodes.get(ref, "Accessible.Name")]
+        # A family that was small is asked for outright, which saves a round.
+        listed = was_shown and 0 < each.count <= children.FEW and not each.states & MANAGES_DESCENDANTS
+        if each.role not in _LEAVES:
+            questions.append(
+                nodes.call(ref, "Accessible.GetChildren") if listed else nodes.get(ref, "Accessible.ChildCount")
+            )
+        answers = yield [*questions, state] if was_shown else questions
+        before = each.states & ~FOCUSED, each.name, each.count
+        each.states = nodes.to_states(answers.pop() if was_shown else states)
+        old_box = each.box
+        self._locate(each, answers[0])
+        if each.box != old_box and was_shown and each.parent:
+            # It has pushed its neighbours aside, and a browser may have drawn that long ago.
+            for neighbour in (each.parent, *each.parent.children):
+                self._visit(neighbour)
+        if not each.shown:
+            each.children, each.count = [], 0
+            return
+        each.name, family = nodes.to_text(answers[1]), answers[2] if answers[2:] else None
+        each.count = len(family or ()) if listed else int(family[1]) if family else 0
+        refs = children.real(family) if listed and each.count <= children.FEW else None
+        if refs is None:
+            refs = yield from self._list(each, recounted=each.count != before[2] or not was_shown)
+        regrouped = self._adopt(each, refs)
+        for child in each.children:
+            if regrouped or each.box != old_box or not child.shown:
+                self._visit(child)
+        changed = regrouped or before != (each.states & ~FOCUSED, each.name, each.count) or ref in self._touched
+        if not was_shown or changed:
+            yield from self._read_details(each)
+        yield from self._read_value(each)
+
+    def _locate(self, each: MirroredObject, answer: Any) -> None:
+        parent = each.parent
+        each.web = each.role == "document web" or bool(parent and parent.web)
+        each.lift, each.depth = (parent.lift, parent.depth + 1) if parent else (0, 0)
+        box = self._place(each, answer)
+        if box and each.role == "root pane" and nodes.may_hold_sheet(self._view.surface) and each.depth < 5:
+            # Until the first click in its document, LibreOffice forgets its menu bar and reports all too high.
+            inner = self._view.surface.inner
+            each.lift = inner.top + inner.height - box.top - box.height
+            box = self._place(each, answer)
+        each.box, pane = box, each.pane
+        # Text for screen readers alone is put in a box of one pixel.
+        speck = bool(answer) and each.web and tuple(answer[2:]) in ((1, 1), (2, 2)) and each.role != "document web"
+        closed = each.opens and not each.web and each.role == "list" and not self._view.popups
+        outside = not each.web and box is not None and pane is not None and not overlap(box, pane)
+        unplaced = box is None and bool(each.states & MANAGES_DESCENDANTS or each.role == "table cell")
+        each.shown = bool(each.states & self.window.shown) and not (speck or closed or outside or unplaced)
+        bounding = each.role in _PANES or each.states & MANAGES_DESCENDANTS or (each.web and each.role == "entry")
+        each.clip = _within(box, pane) if bounding and each.role not in _POPUPS else pane
+
+    def _list(self, each: MirroredObject, *, recounted: bool) -> Query[list[Ref]]:
+        if each.role == "table" and each.parent and each.parent.role == "document spreadsheet":
+            # A sheet claims a billion children, and hangs when it is asked for them.
+            if (active := self._events.active.get(each.ref)) is None:
+                (active,) = yield [nodes.call(each.ref, "Selection.GetSelectedChild", "i", 0)]
+            return children.real([active])
+        if each.count <= 0 or each.depth >= _MOST_DEPTH:
+            return []
+        if each.count <= children.FEW or not each.states & MANAGES_DESCENDANTS or each.web:
+            return (yield from children.showing_children(each.ref, each.count))
+        if not (
+            box := overlap(each.clip or _NOWHERE, self._view.surface.inner) if not self._view.popups else each.clip
+        ):
+            return []
+        if not recounted and area(intersect([box], self._drawn)) < _SCROLLED * area([box]):
+            return [child.ref for child in each.children]
+        return (yield from children.visible_cells(each.ref, self._unplace(each, box)))
+
+    def _unplace(self, each: MirroredObject, box: Box) -> Box:
+        return self.window.box_from_screen(box._replace(top=box.top - each.lift), web=each.web)
+
+    def _adopt(self, parent: MirroredObject, refs: list[Ref]) -> bool:
+        """Whether its children are others now. An object has one parent, so a ring in the tree ends here."""
+        if refs == [child.ref for child in parent.children]:
+            return False
+        ancestors, above = set(self.roots), parent.parent
+        ancestors.add(parent)
+        while above:
+            ancestors.add(above)
+            above = above.parent
+        room = len(self.objects) < _MOST_OBJECTS
+        family = [self._object(ref, parent) for ref in refs if room or ref in self.objects]
+        family = [child for child in family if child not in ancestors]
+        for child in family:
+            if child.parent is not parent:
+                if child.parent and child in child.parent.children:
+                    child.parent.children.remove(child)
+                child.parent = parent
+        regrouped, parent.children = family != parent.children, family
+        return regrouped
+
+    def _read_details(self, each: MirroredObject) -> Query[None]:
+        if each.role == "static" or (each.role in _LAYOUT and not each.web and not each.name):
+            return
+        ref = each.ref
+        takes_input = each.role in FIELDS or each.role in _GAUGES or each.role in ("combo box", "check box", "list box")
+        questions = [nodes.call(ref, "Accessible.GetAttributes"), nodes.get(ref, "Accessible.Description")]
+        if takes_input:
+            questions.append(nodes.call(ref, "Accessible.GetRelationSet"))
+        elif each.role == "document web":
+            questions += nodes.addresses(ref)
+        elif each.role == "link":
+            questions.append(nodes.call(ref, "Hyperlink.GetURI", "i", 0))
+        attributes, description, *rest = yield questions
+        each.attributes, each.description = attributes or {}, nodes.to_text(description)
+        if takes_input:
+            each.label = next((refs[0] for kind, refs in rest[0] or () if kind == _LABELLED_BY and refs), None)
+        else:
+            each.address = next(filter(None, rest), "")
+
+    def _read_value(self, each: MirroredObject) -> Query[None]:
+        role, ref, box = each.role, each.ref, each.box
+        many_lines = each.states & MULTI_LINE and role != "label"
+        # These take passwords without saying so.
+        if role in ("password text", "terminal") or (self.window.gtk4 and role in FIELDS) or not box:
+            each.value = None
+            return
+        if role == "combo box" and not each.states & EDITABLE:
+            options = each.children[0].ref if each.children else None
+            chosen = each.name if self.window.toolkit == "qt" else (yield from texts.choice(ref, options))
+            each.value = chosen or each.attributes.get("valuetext") or chosen
+            return
+        holds = role in FIELDS or (each.states & EDITABLE and role in ("combo box", "paragraph"))
+        view = _within(box, each.pane) or box
+        cut = box.height - view.height > _CUT and role not in _LAYOUT and (not each.children or not each.name)
+        # Chromium has an object for each run of text. Elsewhere, text belongs to the paragraph or the cell.
+        bare = not each.name and role not in _LAYOUT and self.window.toolkit != "chromium"
+        value = None
+        if (holds and many_lines) or (cut and (bare or role in ("static", "label"))):
+            value = yield from texts.visible_text(ref, self._unplace(each, view))
+            if not holds and each.name:
+                each.name, value = value or "", None
+        elif holds or (bare and not role.startswith("document")):
+            value = yield from texts.whole_text(ref)
+        if not value and role in _GAUGES:
+            (number,) = yield [nodes.get(ref, "Value.CurrentValue")]
+            value = f"{number[1]:.10g}" if number and value is None else value
+        each.value = value

@@ -48,7 +48,7 @@ class Node(NamedTuple):
     hints: str = ""
     """What a page or a toolkit says it is, as words: its tag, its ARIA roles, `live`, its classes, its icon's name."""
     address: str = ""
-    """A document's address or a link's destination, without query and fragment."""
+    """A document's address or a link's destination, without query and fragment. Only one that is recorded."""
 
     @property
     def texts(self) -> tuple[str, ...]:

@@ -3,6 +3,7 @@
 from deskwise.producers.atspi import nodes
 from deskwise.producers.atspi.bus import BusyError
 from deskwise.producers.atspi.messages import BusCall, Ref
+from deskwise.producers.atspi.roles import SHOWING
 from deskwise.producers.atspi.tree import AtspiTree
 from deskwise.producers.capture.desktop import Surface
 from deskwise.schemas.activity import Accessible
@@ -46,7 +47,7 @@ class SearchableTree(AtspiTree):
         level = [root]
         while level and len(found) < _MOST_NODES:
             states = map(nodes.to_states, self._ask([nodes.call(ref, "Accessible.GetState") for ref in level]))
-            shown = {ref: bits for ref, bits in zip(level, states, strict=True) if bits & nodes.SHOWING}
+            shown = {ref: bits for ref, bits in zip(level, states, strict=True) if bits & SHOWING}
             found += shown
             parents = [ref for ref, bits in shown.items() if not bits & _MANAGES_DESCENDANTS]
             counts = self._ask([nodes.get(ref, "Accessible.ChildCount") for ref in parents])

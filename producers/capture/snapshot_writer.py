@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from deskwise.producers.capture.desktop import NEVER, DesktopBackend, Tree, TreeReading, WindowView
 from deskwise.producers.capture.frame_writer import FrameWriter
 from deskwise.producers.capture.outbox import Outbox
-from deskwise.producers.capture.policy import is_browser
+from deskwise.producers.capture.policy import Subject, is_browser
 from deskwise.producers.capture.regions import bounds
 from deskwise.producers.capture.screen_grabber import ScreenGrabber
 from deskwise.producers.capture.window_tracker import TrackedWindow, WindowTracker
@@ -73,6 +73,7 @@ class SnapshotWriter:
         self._encoder = SnapshotEncoder()
         self._known: dict[int, _Known] = {}
         self._job: _Job | None = None
+        self._listed: dict[str, bool] = {}
         self._last: tuple[int, int] | None = None
         """The window of the last snapshot written, and how many full frames had been written by then."""
         self.pointed: int | None = None
@@ -94,7 +95,7 @@ class SnapshotWriter:
 
     def forget(self) -> None:
         """For a pause, and whatever else makes all that was read worthless."""
-        self._known, self._job = {}, None
+        self._known, self._job, self._listed = {}, None, {}
         self._tree.keep_snapshots(set())
 
     def follow(self) -> None:
@@ -181,9 +182,19 @@ class SnapshotWriter:
         if nodes is None or (nodes and not self._is_still_allowed(job.view)):
             known.unread = known.unread or [job.view.surface.box]
             return False
+        if job.view.page:
+            nodes = self._without_unlisted_addresses(nodes, job.view)
         known.written = known.written and nodes == known.nodes and not known.drawn
         known.view, known.nodes, known.since, known.drawn = job.view, nodes, job.since, list(known.unread)
         return True
+
+    def _without_unlisted_addresses(self, nodes: tuple[Node, ...], view: WindowView) -> tuple[Node, ...]:
+        """A link may lead to a page that isn't recorded, and a page may frame one."""
+        names, titles, judge = view.surface.names, [view.surface.title], self._tracker.policy.judge
+        known, self._listed = self._listed, {}
+        for address in {node.address for node in nodes if node.address}:
+            self._listed[address] = known[address] if address in known else bool(judge(Subject(names, titles, address)))
+        return tuple(n if not n.address or self._listed[n.address] else n._replace(address="") for n in nodes)
 
     def _is_still_allowed(self, view: WindowView) -> bool:
         seen = self._tracker.seen.get(view.surface.id)

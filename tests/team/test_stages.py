@@ -70,7 +70,7 @@ def test_a_commit_that_fails_is_made_later_though_no_record_follows(kafka_log, m
 
 
 def test_a_fetch_that_faust_drops_is_read_whole_though_no_record_follows(kafka_log, monkeypatch):
-    monkeypatch.setattr("deskwise.stream_processors.faust_driver._WholeFetches.iterate", lambda *_: iter(()))
+    monkeypatch.setattr("deskwise.runtime.kafka.faust_app._WholeFetches.iterate", lambda *_: iter(()))
     send(kafka_log, [each for number in range(100) for each in short_task(f"desk-{number}", time.time())])
     with hosted("segmenter"):
         settle(kafka_log, "segmenter", timeout=60)

@@ -142,7 +142,7 @@ def working(settings: Settings, names: Sequence[str] = ()) -> Iterator[Worker]:
         hosts: dict[str, _Host] = {"broker": BrokerWatch(log, metrics)}
         unhurried = ["broker"]
         if SegmenterStage.name in chosen:
-            from deskwise.stream_processors.faust_app import FaustSegmenter
+            from deskwise.runtime.kafka.faust_host import FaustSegmenter
 
             sweep_seconds = min(2, settings.silence / 2)
             hosts[SegmenterStage.name] = FaustSegmenter(log, PartitionSegmenter(settings, log), metrics, sweep_seconds)

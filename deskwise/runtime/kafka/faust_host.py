@@ -14,9 +14,10 @@ from typing import Any, Protocol
 
 from faust.types import TP
 
+from deskwise.runtime.kafka.faust_app import FaustApp
+from deskwise.runtime.kafka.faust_internals import CommittingConsumer
 from deskwise.schemas.errors import DeskwiseError, UnavailableError
 from deskwise.schemas.topics import Topic, TopicMessage
-from deskwise.stream_processors.faust_driver import App
 from deskwise.transport.kafka.log import KafkaLog
 from deskwise.transport.kafka.metrics import WorkerMetrics
 from deskwise.transport.kafka.reader import stored
@@ -69,20 +70,19 @@ class FaustSegmenter:
     def run(self, stop: threading.Event) -> None:
         """Returns once `stop` is set and the offsets are committed. Any thread may call it."""
         # They log each reconnection and each late timer. Outages are reported once, and a crash is raised.
-        for library in ("faust", "mode", "deskwise.stream_processors.faust_driver"):
+        for library in ("faust", "mode", FaustApp.__module__, CommittingConsumer.__module__):
             logging.getLogger(library).setLevel(logging.CRITICAL)
         asyncio.run(self._run(stop))
 
     async def _run(self, stop: threading.Event) -> None:
         asyncio.get_running_loop().set_exception_handler(lambda *_: None)
         name = self._log.cluster.name
-        self._app = app = App(self._log.cluster, name(NAME), name(Topic.ACTIVITY), name(STATES))
+        self._app = app = FaustApp(self._log.cluster, name(NAME), name(Topic.ACTIVITY), name(STATES))
         self._table = app.Table("states", changelog_topic=app.topic(name(STATES), acks=False))
-        self._turn = asyncio.Lock()
         self._generation = -1
         self._taken_at: dict[int, float] = {}
         self._failed: asyncio.Future[None] = asyncio.Future()
-        app.agent(app.topic(name(Topic.ACTIVITY)), name=NAME)(self._agent)
+        app.agent(app.topic(name(Topic.ACTIVITY), acks=False), name=NAME)(self._agent)
         tasks = [asyncio.ensure_future(work) for work in (app.start(), self._sweeping())]
         try:
             while not stop.is_set():
@@ -120,7 +120,7 @@ class FaustSegmenter:
                         await self._in_turn(generation, partial(self._sweep, place))
 
     async def _in_turn(self, generation: int, work: Callable[[], Coroutine[Any, Any, None]]) -> None:
-        async with self._turn:
+        async with self._app.turn:
             if generation == self._app.consumer_generation_id and generation != self._generation:
                 self._generation = generation
                 self._app.finished.clear()

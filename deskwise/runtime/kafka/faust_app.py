@@ -1,23 +1,23 @@
-"""Faust's aiokafka driver, changed where its defaults would lose activity or can't keep up with it.
-
-This leans on Faust's inner workings, so pyproject.toml holds Faust to one minor release.
-"""
+"""The Faust app, changed through its public methods where its defaults would lose activity or can't keep up with it."""
 
 import asyncio
 from collections.abc import Awaitable, Callable, Iterator, Mapping
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from dataclasses import replace
+from functools import cached_property
 from typing import Any
 
 import faust
-from aiokafka import AIOKafkaConsumer, ConsumerRecord, errors
+from aiokafka import ConsumerRecord, errors
 from faust.auth import SASLCredentials, SSLCredentials
+from faust.tables import TableManager
 from faust.tables.recovery import Recovery
 from faust.transport.drivers import aiokafka as driver
 from faust.types import TP
 
-from deskwise.transport.kafka.cluster import PATIENCE, Cluster
-from deskwise.transport.kafka.groups import FETCH_WAIT_MS, NEVER_SECONDS, REBALANCE_SECONDS
+from deskwise.runtime.kafka.faust_internals import CommittingConsumer
+from deskwise.transport.kafka.cluster import Cluster
+from deskwise.transport.kafka.groups import NEVER_SECONDS, REBALANCE_SECONDS
 
 _FETCH_BYTES = 2 * 2**20
 """From each partition. On a backlog, each fetch costs two round trips to the broker, whatever its size."""
@@ -42,62 +42,42 @@ class _WholeFetches:
                 yield place, replace(records[-1], key=None, value=b"", headers={"records": records})
 
 
-class _Thread(driver.AIOKafkaConsumerThread):  # type: ignore[misc]
-    def _create_worker_consumer(self, transport: Any) -> AIOKafkaConsumer:
-        consumer = super()._create_worker_consumer(transport)
-        consumer._fetch_max_wait_ms = FETCH_WAIT_MS
-        return consumer
-
-    async def _commit(self, offsets: Mapping[TP, int]) -> bool:
-        """Faust ends the worker when a commit fails. All that it costs is a replay, and the next one may succeed."""
-        try:
-            async with asyncio.timeout(PATIENCE / 4):
-                own = {
-                    driver.ensure_aiokafka_TP(place): at for place, at in offsets.items() if place in self.assignment()
-                }
-                await self._ensure_consumer().commit(own)
-        except (errors.KafkaError, OSError):
-            return False
-        return True
-
-    async def highwaters(self, *places: TP) -> object:
-        return await _patiently(super().highwaters, places)
-
-    async def earliest_offsets(self, *places: TP) -> object:
-        return await _patiently(super().earliest_offsets, places)
-
-
 async def _patiently(ask: Callable[..., Awaitable[object]], places: tuple[TP, ...]) -> object:
     while True:
         with suppress(errors.KafkaTimeoutError):
             return await ask(*places)
 
 
-class _Consumer(driver.Consumer):  # type: ignore[misc]
-    def _new_consumer_thread(self) -> _Thread:
-        return _Thread(self, loop=self.loop, beacon=self.beacon)
+class _Consumer(CommittingConsumer):
+    """Commits only what the agent has made durable. Faust would also commit events that failed or that it skipped."""
 
-    def _filter_tps_with_pending_acks(self, topics: object = None) -> Iterator[TP]:
-        return iter([TP(self.app.source, partition) for partition in self.app.finished])
-
-    def _new_offset(self, place: TP) -> int | None:
-        """Only what the agent has made durable. Faust also acknowledges events that failed or that it skipped."""
-        self._acked[place].clear()
-        self._acked_index[place].clear()
-        offset: int | None = self.app.finished.get(place.partition)
-        return offset
-
-    async def _commit_offsets(self, offsets: Mapping[TP, int], start_new_transaction: bool = True) -> bool:
-        """Faust counts a failed commit as made, and so would not try again until the partition has new records."""
-        generation = self.app.consumer_generation_id
-        own = {place: at for place, at in offsets.items() if place in self.assignment()}
-        made = bool(own and await self._commit(own))
-        if made and generation == self.app.consumer_generation_id:
-            self._committed_offset.update(own)
+    async def force_commit(self, topics: object = None, start_new_transaction: bool = True) -> bool:
+        app, generation = self.app, self.app.consumer_generation_id
+        due = {
+            TP(app.source, partition): offset
+            for partition, offset in app.finished.items()
+            if offset > app.committed(partition) and TP(app.source, partition) in self.assignment()
+        }
+        made = bool(due) and await self.try_commit(due)
+        if made and generation == app.consumer_generation_id:
+            app.offsets.update(due)
         return made
 
-    async def _add_gap(self, place: TP, offset_from: int, offset_to: int) -> None:
-        """The offsets between two events are no gap here."""
+    async def seek_to_committed(self) -> Mapping[TP, int | None]:
+        offsets: Mapping[TP, int | None] = await super().seek_to_committed()
+        self.app.offsets.update({TP(*place): max(offset or 0, 0) for place, offset in offsets.items()})
+        return offsets
+
+    async def wait_empty(self) -> None:
+        """A write that is under way ends before another worker gets the partition and reads its states."""
+        async with nullcontext() if self.should_stop else self.app.turn:
+            await self.commit()
+
+    async def highwaters(self, *places: TP) -> object:
+        return await _patiently(super().highwaters, places)
+
+    async def earliest_offsets(self, *places: TP) -> object:
+        return await _patiently(super().earliest_offsets, places)
 
     def on_buffer_full(self, place: TP) -> None:
         """Delivery waits for room, which holds fetching back without a pause that must be undone."""
@@ -108,22 +88,32 @@ class _Transport(driver.Transport):  # type: ignore[misc]
 
 
 class _Recovery(Recovery):  # type: ignore[misc]
-    async def _wait(self, work: object, timeout: object = None) -> None:
+    async def wait_first(self, *waited: object, timeout: object = None) -> object:
         """Without a limit: Faust takes a timeout for a stop, and then stays in the group but never reads again."""
-        await super()._wait(work)
+        return await super().wait_first(*waited)
 
     async def on_recovery_completed(self, generation_id: int = 0) -> None:
         await super().on_recovery_completed(generation_id)
         self.app.recovered = generation_id
 
 
-class App(faust.App):  # type: ignore[misc]
+class _Tables(TableManager):  # type: ignore[misc]
+    @cached_property
+    def recovery(self) -> _Recovery:
+        return _Recovery(self.app, self, beacon=self.beacon, loop=self.loop)
+
+
+class FaustApp(faust.App):  # type: ignore[misc]
     """An app for one source topic and one table, whose topics exist already and which produces nothing itself."""
 
     def __init__(self, cluster: Cluster, group: str, source: str, changelog: str) -> None:
         self.source = source
         self.finished: dict[int, int] = {}
         """For each partition, the offset to commit. The agent sets it."""
+        self.offsets: dict[TP, int] = {}
+        """What is known to be committed."""
+        self.turn = asyncio.Lock()
+        """Held while a partition is worked on."""
         self.recovered = -1
         """The last generation whose states and committed offsets are known. Faust lets events flow before that."""
         session = cluster.settings.kafka_session_seconds
@@ -146,25 +136,23 @@ class App(faust.App):  # type: ignore[misc]
             store="memory://",
             stream_buffer_maxsize=2,
             stream_recovery_delay=0,
+            TableManager=_Tables,
             table_standby_replicas=0,
             topic_allow_declare=False,
             topic_disable_leader=True,
             web_enabled=False,
         )
-        self.tables._recovery = _Recovery(self, self.tables, beacon=self.tables.beacon, loop=self.loop)
-
-    def _new_transport(self) -> _Transport:
-        return _Transport(self.conf.broker_consumer, self)
+        self.transport = _Transport(self.conf.broker_consumer, self)
 
     def flowing(self, generation: int) -> bool:
         """Whether the partitions that were assigned in that generation may be worked on now."""
         return bool(generation == self.recovered == self.consumer_generation_id and self.flow_control.is_active())
 
     def committed(self, partition: int) -> int:
-        return self.consumer._committed_offset[TP(self.source, partition)] or 0
+        return self.offsets.get(TP(self.source, partition), 0)
 
-    def _create_directories(self) -> None:
-        """It keeps nothing on disk."""
+    async def on_first_start(self) -> None:
+        """Faust would make its folders here, and this app keeps nothing on disk."""
 
 
 def _credentials(options: Mapping[str, Any]) -> object:

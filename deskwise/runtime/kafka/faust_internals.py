@@ -1,0 +1,41 @@
+"""All that Deskwise uses of Faust's private parts. A test fails when a release of Faust changes one of them.
+
+Faust has no setting for how long a fetch waits, and no public way to commit an offset of the caller's choice.
+"""
+
+import asyncio
+from collections.abc import Mapping
+from typing import Any
+
+from aiokafka import AIOKafkaConsumer, TopicPartition, errors
+from faust.transport.drivers import aiokafka as driver
+from faust.types import TP
+
+from deskwise.transport.kafka.cluster import PATIENCE
+from deskwise.transport.kafka.groups import FETCH_WAIT_MS
+
+
+class _ConsumerThread(driver.AIOKafkaConsumerThread):  # type: ignore[misc]
+    def _create_worker_consumer(self, transport: Any) -> AIOKafkaConsumer:
+        self.client = super()._create_worker_consumer(transport)
+        self.client._fetch_max_wait_ms = FETCH_WAIT_MS
+        return self.client
+
+    async def try_commit(self, offsets: Mapping[TP, int]) -> bool:
+        try:
+            async with asyncio.timeout(PATIENCE / 4):
+                own = {TopicPartition(*place): at for place, at in offsets.items() if place in self.assignment()}
+                await self.client.commit(own)
+        except (errors.KafkaError, OSError):
+            return False
+        return True
+
+
+class CommittingConsumer(driver.Consumer):  # type: ignore[misc]
+    def _new_consumer_thread(self) -> _ConsumerThread:
+        self._own_thread = _ConsumerThread(self, loop=self.loop, beacon=self.beacon)
+        return self._own_thread
+
+    async def try_commit(self, offsets: Mapping[TP, int]) -> bool:
+        """Faust ends the worker when a commit fails. All that it costs is a replay, and the next one may succeed."""
+        return bool(await self._own_thread.call_thread(self._own_thread.try_commit, offsets))

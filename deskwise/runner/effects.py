@@ -13,9 +13,9 @@ from deskwise.schemas.activity import Box
 from deskwise.screen import boxes
 from deskwise.screen.changes import compare
 from deskwise.screen.labels import fold, likeness
+from deskwise.screen.words import is_error
 from deskwise.stream_processors.annotation.accessible import role_of
 from deskwise.stream_processors.annotation.drawn_menus import LOWEST_MENU, NARROWEST_MENU
-from deskwise.stream_processors.annotation.words import is_error
 
 _SAME_TITLE = 0.5
 """A dialog's title may hold a file's or a record's name."""

@@ -63,6 +63,8 @@ class Row:
     """The text that people would know it by: its first cell with words that the other rows don't repeat."""
     key_column: str | None = None
     cells: tuple[str, ...] = ()
+    is_data: bool = True
+    """False where a table only lays out the interface, as in a list of modules with an Add link for each."""
 
 
 @dataclass(frozen=True, slots=True)

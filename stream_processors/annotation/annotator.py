@@ -9,8 +9,8 @@ from deskwise.schemas.activity import Activity, Box
 from deskwise.schemas.entry import Element, Plan, Step
 from deskwise.schemas.evidence import Demonstration, Image, Shot, Span, Withdrawal
 from deskwise.schemas.segment import Segment
-from deskwise.screen import appearance, boxes
-from deskwise.stream_processors.annotation import elements, messages, rows, steps, words
+from deskwise.screen import appearance, boxes, words
+from deskwise.stream_processors.annotation import elements, messages, rows, steps
 from deskwise.stream_processors.annotation.actions import reduce
 from deskwise.stream_processors.annotation.drawn_menus import infer_menus
 from deskwise.stream_processors.annotation.intent import infer_intent

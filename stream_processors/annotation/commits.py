@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from deskwise.schemas.entry import EffectKind, Role, Step
 from deskwise.schemas.sentences import SHORTCUTS
-from deskwise.stream_processors.annotation import words
+from deskwise.screen import words
 
 _COMMANDS = (Role.BUTTON, Role.LINK, Role.MENU_ITEM, Role.TEXT, None)
 _SETS = (Role.CHECK_BOX, Role.RADIO_BUTTON, Role.SLIDER)

@@ -3,10 +3,9 @@
 from deskwise.schemas.activity import Box
 from deskwise.schemas.entry import MOST_ELEMENTS, Element, Step
 from deskwise.schemas.frames import Pixels
-from deskwise.screen import appearance, boxes
+from deskwise.screen import appearance, boxes, words
 from deskwise.screen.changes import is_alike
 from deskwise.screen.labels import is_wordy, plain
-from deskwise.stream_processors.annotation import words
 from deskwise.stream_processors.annotation.moves import Move, Target
 from deskwise.stream_processors.annotation.sight import Sight
 from deskwise.vision.censor import Censor

@@ -3,8 +3,8 @@
 import re
 from dataclasses import dataclass
 
+from deskwise.screen import words
 from deskwise.screen.labels import fold
-from deskwise.stream_processors.annotation import words
 from deskwise.stream_processors.annotation.moves import Move
 from deskwise.stream_processors.annotation.stages import Stage, stages_of
 

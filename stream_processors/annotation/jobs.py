@@ -3,10 +3,10 @@
 import re
 
 from deskwise.schemas.sentences import listed
+from deskwise.screen import words
 from deskwise.screen.labels import HAN
-from deskwise.stream_processors.annotation import words
+from deskwise.screen.words import lowered
 from deskwise.stream_processors.annotation.phases import Phase
-from deskwise.stream_processors.annotation.words import lowered
 
 _NO_THING = frozenset(
     {"home", "dashboard", "overview", "start", "main", "index", "welcome", "general", "name", "title", "record", "row"}

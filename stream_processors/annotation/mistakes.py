@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from deskwise.screen import boxes
+from deskwise.screen import boxes, words
 from deskwise.screen.changes import changed_pixels, is_alike
-from deskwise.stream_processors.annotation import messages, words
+from deskwise.stream_processors.annotation import messages
 from deskwise.stream_processors.annotation.moves import Move
 from deskwise.stream_processors.annotation.sight import Sight
 

@@ -5,9 +5,9 @@ from dataclasses import replace
 import numpy as np
 
 from deskwise.schemas.activity import Box
-from deskwise.screen import boxes
+from deskwise.screen import boxes, words
 from deskwise.screen.labels import likeness, plain
-from deskwise.stream_processors.annotation import accessible, cells, dials, rows, targets, ticks, typed_text, words
+from deskwise.stream_processors.annotation import accessible, cells, dials, rows, targets, ticks, typed_text
 from deskwise.stream_processors.annotation.actions import Action
 from deskwise.stream_processors.annotation.moves import Move, Target
 from deskwise.stream_processors.annotation.sight import Sight

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from deskwise.schemas.entry import EffectKind, Role, Step
 from deskwise.schemas.sentences import DIRECTIONS, picks
-from deskwise.stream_processors.annotation import words
+from deskwise.screen import words
 from deskwise.stream_processors.annotation.commits import command_of, is_search
 
 _EDITING = ("ctrl+a", "ctrl+c", "ctrl+v", "ctrl+x", "delete")

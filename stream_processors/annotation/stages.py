@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass, field
 
-from deskwise.stream_processors.annotation import words
+from deskwise.screen import words
 from deskwise.stream_processors.annotation.moves import Move
 from deskwise.stream_processors.annotation.steps import DIRECTIONS
 

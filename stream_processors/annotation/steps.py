@@ -1,7 +1,7 @@
 """Tells each move as a step: what to do, and what then shows."""
 
 from deskwise.schemas.entry import Step
-from deskwise.stream_processors.annotation import words
+from deskwise.screen import words
 from deskwise.stream_processors.annotation.moves import Move
 
 VERBS = {"click": "Click", "double_click": "Double-click", "right_click": "Right-click"}

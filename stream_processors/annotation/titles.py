@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 from deskwise.schemas.entry import Role, Step
 from deskwise.schemas.sentences import listed
+from deskwise.screen import words
 from deskwise.screen.labels import fold
-from deskwise.stream_processors.annotation import words
+from deskwise.screen.words import lowered
 from deskwise.stream_processors.annotation.jobs import job_of
 from deskwise.stream_processors.annotation.phases import Phase, phases_of
-from deskwise.stream_processors.annotation.words import lowered
 
 _LONGEST_TITLE = 110
 _MOST_PHRASES = 4

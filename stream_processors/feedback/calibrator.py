@@ -14,8 +14,8 @@ from deskwise.schemas.names import derive_id
 from deskwise.schemas.parameters import name_in, parameters_of, with_entered_names
 from deskwise.schemas.sentences import describe, picks, workflow
 from deskwise.screen.labels import fold
+from deskwise.screen.words import language_of
 from deskwise.stream_processors.annotation.commits import mark_commits
-from deskwise.stream_processors.annotation.words import language_of
 from deskwise.stream_processors.feedback.switches import reverses, with_ticks
 
 _MAX_USED = 50  # as `Feedback` allows

@@ -1,0 +1,1 @@
+"""Reads a screen from a snapshot of the accessibility tree."""

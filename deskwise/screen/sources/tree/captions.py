@@ -1,0 +1,126 @@
+"""Names the fields, drop-down lists and bare boxes of a layer by their captions."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from deskwise.schemas.entry import Role
+from deskwise.schemas.snapshots import Node
+from deskwise.screen import boxes, words
+from deskwise.screen.boxes import bottom, right
+from deskwise.screen.labels import fold, plain
+from deskwise.screen.model import HOLDS_VALUE, Control, Naming
+from deskwise.screen.sources.tree.index import NodeTree
+
+_TICKS = (Role.CHECK_BOX, Role.RADIO_BUTTON)
+# In pixels at 100%.
+_LEFT_REACH = 320  # Captions are often flush left in a column as wide as the longest.
+_ABOVE_REACH = 28
+_RIGHT_REACH = 24  # from a bare box to its words
+_FIRST_LINE = 36  # A tall field has its caption beside its first line.
+_LONGEST = 8  # words
+
+
+def with_captions(controls: Sequence[Control], tree: NodeTree, scale: float) -> list[Control]:
+    texts = [one for one in controls if one.role in (Role.TEXT, Role.ITEM) and one.name and not one.is_data]
+    workable = [one for one in controls if one.role not in (Role.TEXT, Role.ITEM, Role.HEADING, Role.SCROLL_BAR)]
+    named = []
+    for control in controls:
+        bare = control.role in _TICKS and control.naming != Naming.TEXT
+        if control.node is not None and (bare or control.role in HOLDS_VALUE - {Role.CELL}):
+            beside = None if control.row else _beside(control, texts, workable, tree, scale)
+            control = _named(control, tree.by_id[control.node], beside, texts, tree)
+        named.append(control)
+    used = {control.name_box for control in named if control.naming == Naming.CAPTION}
+    named = [
+        replace(one, data_confidence=1.0) if one.role == Role.TEXT and one.name_box in used else one for one in named
+    ]
+    fields = [control for control in named if control.role == Role.FIELD]
+    return [_as_part(control, fields, named, scale) for control in named]
+
+
+def _named(control: Control, node: Node, beside: Control | None, texts: list[Control], tree: NodeTree) -> Control:
+    """A caption that shows comes before a name that only the tree has."""
+    owner = tree.inside(node, "combo box") or node
+    label = tree.by_id.get(node.label or owner.label or -1)
+    tied = plain(tree.text(label)) if label and not boxes.within(label.box, boxes.grown(control.box, 2)) else ""
+    told = plain(node.name or (owner.name if tree.in_page(node) else ""))
+    if control.role in _TICKS:
+        told = control.name
+    elif fold(told) == fold(control.value or "") or (control.role == Role.DROP_DOWN and not tree.in_page(node)):
+        told = told if beside and fold(beside.name) == fold(told) else ""
+    hint = plain(node.placeholder)
+    tooltip = plain(node.description) if len(node.description.split()) <= 4 and control.role != Role.SLIDER else ""
+    aliases = tuple(dict.fromkeys(filter(None, (told, hint, tooltip))))
+
+    def called(name: str, naming: Naming, written: Control | None = None) -> Control:
+        box = written.name_box if written else control.box if naming == Naming.PLACEHOLDER else None
+        others = tuple(alias for alias in aliases if alias != name)
+        return replace(control, name=name, naming=naming, name_box=box, aliases=others)
+
+    for name in filter(None, (tied, told)):
+        same = [text for text in texts if fold(text.name) == fold(name)]
+        written = min(same, key=lambda text: boxes.distance(text.box, control.box[:2]), default=None)
+        if written or name == tied:
+            return called(name, Naming.CAPTION, written)
+    if beside and (not (told or hint) or (_is_plainly_a_caption(beside, tree) and control.role not in _TICKS)):
+        return called(beside.name, Naming.CAPTION, beside)
+    if told:
+        return called(told, Naming.PLACEHOLDER if fold(told) == fold(hint) else Naming.TREE)
+    if control.column and control.role not in _TICKS:
+        return called(control.column, Naming.TREE)
+    if hint or tooltip:
+        return called(hint or tooltip, Naming.PLACEHOLDER if hint else Naming.TREE)
+    if control.role == Role.FIELD and any(tree.hints(one) & {"search", "searchbox"} for one in (node, owner)):
+        return called("Search field", Naming.TREE)
+    return control
+
+
+def _is_plainly_a_caption(text: Control, tree: NodeTree) -> bool:
+    node = tree.by_id[text.node or 0] if text.node is not None else None
+    return bool(node and (tree.text(node).rstrip("* ").endswith((":", "：")) or "label" in tree.hints(node)))
+
+
+def _beside(
+    control: Control, texts: list[Control], workable: list[Control], tree: NodeTree, scale: float
+) -> Control | None:
+    """The words to its left or above it, with no other control between. A box has its own to its right."""
+    box = control.box
+    line = box._replace(height=min(box.height, round(_FIRST_LINE * scale)))
+    found: list[tuple[float, int, Control]] = []
+    for at, text in enumerate(texts):
+        place = text.name_box or text.box
+        if len(text.name.split()) > _LONGEST or not any(map(str.isalpha, text.name)):
+            continue
+        if boxes.same_row(place, line) and control.role in _TICKS and place.left >= right(box) - 2:
+            cost = (place.left - right(box)) / _RIGHT_REACH / scale
+            cost, between = (cost - 2 if cost <= 1 else 2), None
+        elif boxes.same_row(place, line) and right(place) <= box.left + 4:
+            cost = (box.left - right(place)) / _LEFT_REACH / scale
+            between = boxes.spanning(right(place), line.top + 4, box.left, bottom(line) - 4)
+        elif place.top < box.top and abs(place.left - box.left) <= 24 * scale:
+            cost = max(box.top - bottom(place), 0) / _ABOVE_REACH / scale
+            between = boxes.spanning(box.left, bottom(place), box.left + place.width, box.top)
+        else:
+            continue
+        others = (one for one in workable if not boxes.overlaps(boxes.grown(one.box, -2), box))
+        if cost <= 1 and not (
+            between and boxes.area(between) and any(boxes.overlaps(one.box, between) for one in others)
+        ):
+            found.append((cost - _is_plainly_a_caption(text, tree), at, text))
+    return min(found)[2] if found else None
+
+
+def _as_part(control: Control, fields: list[Control], controls: list[Control], scale: float) -> Control:
+    """The arrow at a field's end opens its list, and a bare field before a Search button is for searching."""
+
+    def follows(button: Control, field: Control, reach: int) -> bool:
+        return boxes.same_row(button.box, field.box) and -2 <= button.box.left - right(field.box) <= reach * scale
+
+    if control.role == Role.BUTTON and control.name in ("", "Menu") and not control.aliases:
+        if field := next((field for field in fields if field.name and follows(control, field, 2)), None):
+            return replace(field, role=Role.DROP_DOWN, box=control.box, node=control.node, focused=control.focused)
+    elif control.role == Role.FIELD and not control.name:
+        buttons = (one for one in controls if one.role == Role.BUTTON and follows(one, control, _RIGHT_REACH))
+        if any(words.says(button.name, words.SEARCHES) for button in buttons):
+            return replace(control, name="Search field", naming=Naming.TREE)
+    return control

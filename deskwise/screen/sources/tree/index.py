@@ -1,0 +1,85 @@
+"""A snapshot's nodes as a tree that can be walked."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+from deskwise.schemas.snapshots import Node
+
+TEXTS = frozenset({"static", "label", "text", "paragraph", "section", "caption", "heading"})
+"""Roles of nodes that only show words, unless they are editable."""
+_NAMED_BY_CONTENT = frozenset({"static", "label", "heading", "table cell", "cell", "list item", "tree item"})
+_DEEPEST = 200  # levels; real trees have 40
+
+
+class NodeTree:
+    def __init__(self, nodes: Sequence[Node]) -> None:
+        self.by_id: dict[int, Node] = {}
+        self.roots: list[Node] = []
+        self._children: defaultdict[int, list[Node]] = defaultdict(list)
+        self._ancestors: dict[int, tuple[Node, ...]] = {}
+        self._hints: dict[int, frozenset[str]] = {}
+        for node in nodes:
+            if node.id in self.by_id:
+                continue
+            # A parent comes before its children, so a damaged snapshot can't make a circle.
+            parent = None if node.parent is None else self.by_id.get(node.parent)
+            above = (parent, *self._ancestors[parent.id]) if parent else ()
+            if len(above) <= _DEEPEST:
+                self.by_id[node.id], self._ancestors[node.id] = node, above
+                (self._children[parent.id] if parent else self.roots).append(node)
+
+    def children(self, node: Node) -> list[Node]:
+        return self._children.get(node.id, [])
+
+    def ancestors(self, node: Node) -> tuple[Node, ...]:
+        """The nearest first."""
+        return self._ancestors[node.id]
+
+    def parent(self, node: Node) -> Node | None:
+        return next(iter(self.ancestors(node)), None)
+
+    def descendants(self, node: Node) -> Iterator[Node]:
+        for child in self.children(node):
+            yield child
+            yield from self.descendants(child)
+
+    def inside(self, node: Node, *roles: str) -> Node | None:
+        """Its nearest ancestor with one of these roles."""
+        return next((above for above in self.ancestors(node) if above.role in roles), None)
+
+    def in_page(self, node: Node) -> bool:
+        return self.inside(node, "document web") is not None
+
+    def hints(self, node: Node) -> frozenset[str]:
+        """The words of its tag, ARIA roles and classes: `alert-danger` gives `alert` and `danger`."""
+        if node.id not in self._hints:
+            spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", node.hints)
+            self._hints[node.id] = frozenset(re.findall(r"[a-z][a-z0-9]*", spaced.lower()))
+        return self._hints[node.id]
+
+    def text(self, node: Node) -> str:
+        """The words that show in it, its descendants' included."""
+        return " ".join("".join(self._pieces(node)).split())
+
+    def _pieces(self, node: Node) -> Iterator[str]:
+        if "editable" in node.states or node.role in ("combo box", "image", "icon", "menu", "list box"):
+            return
+        pieces, last = [], None
+        for child in self.children(node):
+            # A page cuts a sentence wherever its style changes, and such parts touch.
+            touches = last and abs(last.box.left + last.box.width - child.box.left) <= 1 and node.role != "table row"
+            pieces += ["" if touches and "static" in (child.role, last and last.role) else " ", *self._pieces(child)]
+            last = child
+        own = (node.name if node.role in (*_NAMED_BY_CONTENT, "link") else "") or node.value or ""
+        named_by_a_control = any(child.name == own and child.role not in TEXTS for child in self.children(node))
+        if "".join(pieces).strip():
+            yield from pieces
+        elif not named_by_a_control and not (node.role == "link" and is_too_small(node, own)):
+            yield own
+
+
+def is_too_small(node: Node, text: str) -> bool:
+    """Whether its box has no room to show so much text, which is then only its name for a screen reader."""
+    lines = max(1, node.box.height // 24)
+    return len(text) > 2 and node.box.width * lines < max(min(len(text), 20) * 4.5, 1.25 * min(node.box.height, 36))

@@ -1,0 +1,147 @@
+"""Sorts a snapshot's nodes into the page and the menus, lists and dialogs over it."""
+
+from dataclasses import dataclass, field
+
+from deskwise.schemas.activity import Box
+from deskwise.schemas.snapshots import Node
+from deskwise.screen import boxes
+from deskwise.screen.model import LayerKind
+from deskwise.screen.observation import Observation
+from deskwise.screen.sources.tree.index import NodeTree
+from deskwise.screen.sources.tree.roles import MENU_ITEMS
+
+_LISTS = frozenset({"autocomplete", "typeahead", "suggestions", "suggest", "datepicker", "calendarbox", "flatpickr"})
+_MENUS = frozenset({"dropdown", "popover", "popup", "submenu", "contextmenu"})
+_CONTAINERS = ("menu", "popup menu", "list", "list box", "tree", "table", "tree table", "panel", "section")
+_OPENERS = ("combo box", "entry", "text", "push button", "toggle button", "link", "menu item")
+_REACH = 48  # pixels between a popup and what opened it
+
+
+@dataclass(slots=True)
+class NodeLayer:
+    kind: LayerKind
+    box: Box
+    name: str | None = None
+    nodes: list[Node] = field(default_factory=list)
+
+
+def layers_of(tree: NodeTree, observation: Observation, window: Box) -> list[NodeLayer]:
+    """From the back to the front. A popup that is known to be open has a layer even if it has no nodes."""
+    kind = LayerKind.DIALOG if observation.dialog else LayerKind.PAGE
+    page = NodeLayer(kind, window, observation.title if observation.dialog else None)
+    known = {box: NodeLayer(LayerKind.MENU, box) for box in observation.menus}
+    drawn: list[NodeLayer] = []
+    homes: dict[int, NodeLayer] = {}
+    menus: dict[int, NodeLayer] = {}
+    main = max(tree.roots, key=lambda root: boxes.area(boxes.common(root.box, window)), default=None)
+
+    def popup(kind: LayerKind, box: Box) -> NodeLayer:
+        same = (layer for place, layer in reversed(known.items()) if boxes.within(box, boxes.grown(place, 8)))
+        layer = next(same, None) if kind in (LayerKind.MENU, LayerKind.LIST) else None
+        if layer is None:
+            drawn.append(layer := NodeLayer(kind, box))
+        elif kind == LayerKind.LIST:
+            layer.kind = kind
+        return layer
+
+    for node in tree.by_id.values():
+        parent = tree.parent(node)
+        home = homes[parent.id] if parent else page
+        if parent is None and node is not main:
+            home = popup(_kind_of_window(node, tree, observation), node.box)
+        elif parent and node.role in (*MENU_ITEMS, "menu") and _hangs_from(node, parent):
+            if parent.id not in menus:
+                items = boxes.joined(one.box for one in tree.children(parent) if _hangs_from(one, parent))
+                menus[parent.id] = popup(LayerKind.LIST if tree.inside(node, "combo box") else LayerKind.MENU, items)
+            home = menus[parent.id]
+        elif parent and home.kind in (LayerKind.PAGE, LayerKind.DIALOG) and (found := _drawn(node, tree, observation)):
+            if not (found == LayerKind.DIALOG and home is not page and boxes.within(node.box, home.box)):
+                home = popup(found, _extent(node, tree))
+            home.name = home.name or (node.name if found == LayerKind.DIALOG else None)
+        homes[node.id] = home
+        home.nodes.append(node)
+    # A page may put its popup's search field elsewhere in its tree.
+    for node in [node for node in page.nodes if {"focused", "editable"} <= node.states]:
+        for layer in drawn:
+            if layer.kind == LayerKind.LIST and "searchbox" in tree.hints(node) and _adjoins(node.box, layer.box):
+                page.nodes.remove(node)
+                layer.nodes.append(node)
+                layer.box = boxes.joined((layer.box, node.box))
+                break
+    dialogs = [layer for layer in drawn if layer.kind == LayerKind.DIALOG]
+    return [page, *dialogs, *(layer for layer in drawn if layer not in dialogs), *known.values()]
+
+
+def _kind_of_window(root: Node, tree: NodeTree, observation: Observation) -> LayerKind:
+    roles = {root.role, *(node.role for node in tree.descendants(root))}
+    if "tool tip" in roles or any(boxes.within(root.box, boxes.grown(tip, 4)) for tip in observation.tooltips):
+        return LayerKind.TOOLTIP
+    if roles & {"list item", "table cell", "cell", "tree item", "calendar"}:
+        return LayerKind.LIST
+    return LayerKind.MENU if roles & {*MENU_ITEMS, "push button", "check box"} else LayerKind.TOOLTIP
+
+
+def _hangs_from(item: Node, parent: Node) -> bool:
+    """Toolkits make a menu's items the children of its title, outside whose box they lie."""
+    owners = ("menu", "combo box", "push button", "toggle button", *MENU_ITEMS)
+    return parent.role in owners and not parent.box.contains(*boxes.centre(item.box))
+
+
+def _extent(node: Node, tree: NodeTree) -> Box:
+    """A list's own box may be only that of its closed state."""
+    children = [child.box for child in tree.children(node)]
+    holds = all(boxes.overlaps(box, node.box) for box in children[:1] + children[-1:])
+    return node.box if holds or not children else boxes.joined(children)
+
+
+def _drawn(node: Node, tree: NodeTree, observation: Observation) -> LayerKind | None:
+    """The kind of layer that a node within a window is the top of, if it is one."""
+    hints, parent = tree.hints(node), tree.parent(node)
+    if not tree.children(node) or parent is None:
+        return None
+    if node.role in _CONTAINERS[:6] and tree.inside(node, "combo box"):
+        return LayerKind.LIST
+    in_page = tree.in_page(node)
+    if node.role == "tool tip":
+        return LayerKind.TOOLTIP
+    if in_page and (node.role == "dialog" or hints & {"dialog", "alertdialog"} or "modal" in node.states):
+        return LayerKind.LIST if hints & _LISTS else LayerKind.DIALOG
+    if node.role not in _CONTAINERS:
+        return None
+    choices = node.role in ("list box", "table", "tree", "tree table") or bool(hints & _LISTS)
+    kind = LayerKind.LIST if choices or (node.role == "list" and not in_page) else LayerKind.MENU
+    if any(boxes.within(node.box, boxes.grown(menu, 8)) and boxes.within(menu, node.box) for menu in observation.menus):
+        return kind
+    if not in_page:
+        return kind if node.role in ("menu", "popup menu") and not node.name else None
+    if node.role == "list" and parent.role == "list item" and not boxes.overlaps(boxes.grown(node.box, -4), parent.box):
+        return kind  # A list that its own row doesn't hold has been laid over the page.
+    floats = node.role in ("menu", "popup menu", "list box") or (
+        hints & (_LISTS | _MENUS) and _is_only_choices(node, tree)
+    )
+    return kind if floats and _has_opener(node, tree) else None
+
+
+def _is_only_choices(node: Node, tree: NodeTree) -> bool:
+    """The wrapper of a field and its popup has the same classes as the popup."""
+    inner = list(tree.descendants(node))
+    return len(inner) > 1 and not any(one.states & {"editable", "haspopup", "collapsed", "expanded"} for one in inner)
+
+
+def _has_opener(popup: Node, tree: NodeTree) -> bool:
+    """A side bar or a list box that is always there has the same role, but no open or focused control at its edge."""
+    inner = {node.id for node in tree.descendants(popup)}
+    for node in tree.by_id.values():
+        if node.role in _OPENERS and node.id not in inner:
+            opened = "expanded" in node.states or {"focused", "editable"} <= node.states
+            if (opened and _adjoins(node.box, popup.box)) or boxes.within(node.box, popup.box):
+                return True
+    return (
+        popup.role != "list box"
+        and any("focused" in tree.by_id[one].states for one in (*inner, popup.id))
+        and (not any("navigation" in tree.hints(above) for above in tree.ancestors(popup)))
+    )
+
+
+def _adjoins(box: Box, popup: Box) -> bool:
+    return boxes.overlaps(boxes.grown(box, 4, _REACH), popup)

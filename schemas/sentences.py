@@ -6,6 +6,7 @@ from itertools import groupby
 from deskwise.schemas.entry import Effect, EffectKind, Plan, Role, Step, placeholder
 
 DIRECTIONS = ("up", "down", "left", "right")
+PASTES = ("ctrl+v", "ctrl+shift+v", "shift+insert", "super+v")
 SHORTCUTS = {
     "ctrl+a": "Select all",
     "ctrl+b": "Bold",
@@ -109,6 +110,8 @@ def describe(step: Step, later: Step | None = None) -> str:
 
 
 def _describe_key(step: Step) -> str:
+    if step.enters and step.text not in PASTES:
+        return f"Press {step.text} to choose {placeholder(step.enters)}"
     if step.enters:
         return f"Paste {placeholder(step.enters)} with {step.text}" + (
             f" into “{step.command}”" if step.command else ""
@@ -189,7 +192,7 @@ def _gist(step: Step) -> tuple[str, str] | None:
     """A verb and a name, or None for a step that only leads to the next."""
     if step.action == "key":
         if step.enters:
-            return "paste", placeholder(step.enters)
+            return ("paste", placeholder(step.enters)) if step.text in PASTES else ("fill in", step.enters)
         return ("press", step.text) if step.text and ("+" in step.text or step.irreversible) else None
     if step.action in (None, "scroll") or step.target is None:
         return None

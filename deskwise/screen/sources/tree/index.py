@@ -65,7 +65,8 @@ class NodeTree:
     def _pieces(self, node: Node) -> Iterator[str]:
         if "editable" in node.states or node.role in ("combo box", "image", "icon", "menu", "list box"):
             return
-        pieces, last = [], None
+        pieces: list[str] = []
+        last: Node | None = None
         for child in self.children(node):
             # A page cuts a sentence wherever its style changes, and such parts touch.
             touches = last and abs(last.box.left + last.box.width - child.box.left) <= 1 and node.role != "table row"

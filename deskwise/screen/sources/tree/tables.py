@@ -24,9 +24,9 @@ def with_tables(controls: Sequence[Control], tree: NodeTree) -> list[Control]:
             members.setdefault(table.id, []).append(at)
     placed = list(controls)
     for table_id, places in members.items():
-        table = _Table(tree.by_id[table_id], tree)
+        grid = _Table(tree.by_id[table_id], tree)
         for at in places:
-            placed[at] = table.place(controls[at])
+            placed[at] = grid.place(controls[at])
     return placed
 
 

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable
 
+from deskwise.privacy.readings import scrub_reading
 from deskwise.runner.live_screen import LiveScreen
 from deskwise.schemas.evidence import Image
 from deskwise.screen import boxes
 from deskwise.screen.labels import fold
 from deskwise.screen.pictures import as_png
-from deskwise.vision.censor import scrub_reading
 from deskwise.vision.layout import Layout
 from deskwise.vision.ocr import Ocr
 

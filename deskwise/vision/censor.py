@@ -1,11 +1,11 @@
 """Clears pictures of secrets. It fails closed: a line stays only once it has been read and found harmless."""
 
-import re
 from collections.abc import Callable, Iterable
 
 import numpy as np
 
-from deskwise.privacy.text import find_secrets, is_sensitive_caption, scrub
+from deskwise.privacy.readings import is_private
+from deskwise.privacy.text import find_secrets, is_sensitive_caption
 from deskwise.schemas.activity import Box
 from deskwise.schemas.frames import Pixels
 from deskwise.screen import boxes
@@ -14,20 +14,9 @@ from deskwise.screen.labels import fold
 from deskwise.vision.layout import Parts
 from deskwise.vision.ocr import Line, Ocr
 
-# One misread digit defeats a checksum, so on the screen any long number counts as a card's.
-_LONG_NUMBER = re.compile(r"(?<!\d)\d(?:[ -]{0,2}[\dOolI]){10,}[ -]?\d")
-_NUMBER_IN_PICTURE = re.compile(r"\d(?:\W{0,2}\d){6}|^\W*\d{4,6}\W*$")  # also a card's group in a box of its own
-_KEY_LIKE = re.compile(
-    r"(?=[!-~]*\d)(?=[!-~]*[A-Za-z]{2})[!-~]{10,}|[a-z]{4}[\d!#$%&*]|\d[a-z]{4}|[A-Za-z+/=]{24,}|\S@\S"
-)
 _SURE = 0.85
 _LARGEST_ICON = 48
 _COLUMN_GAP = 40  # rows further apart belong to different tables
-
-
-def scrub_reading(text: str) -> str:
-    """`scrub` for text that OCR may have got slightly wrong."""
-    return _LONG_NUMBER.sub("[number]", scrub(text))
 
 
 def is_icon(box: Box) -> bool:
@@ -76,15 +65,7 @@ class Censor:
         return self._read[key]
 
     def is_private(self, text: str) -> bool:
-        if self._is_erased and self._is_erased(text):
-            return True
-        if find_secrets(text) or _NUMBER_IN_PICTURE.search(text) or _KEY_LIKE.search(text):
-            return True
-        words = re.split(r"[\s:：=]+", text.strip(" :：*"))
-        if any(is_sensitive_caption(" ".join(words[:end])) for end in range(1, min(len(words), 12))):
-            return True  # Something follows a word like `password`.
-        folded = fold(text)
-        return any(value in folded or (len(folded) > 3 and folded in value) for value in self._withheld)
+        return is_private(text, self._withheld, self._is_erased)
 
     @staticmethod
     def _captions(parts: Parts, box: Box) -> list[Box]:

@@ -12,6 +12,7 @@ import cv2
 import numpy as np
 from pydantic import BaseModel, Field
 
+from deskwise.privacy.readings import scrub_reading
 from deskwise.privacy.text import is_sensitive_caption
 from deskwise.producers.importers.screenshots import ImportRedactor, as_image
 from deskwise.producers.importers.video import Video
@@ -21,7 +22,6 @@ from deskwise.schemas.evidence import Demonstration, Image, Shot
 from deskwise.schemas.frames import Pixels
 from deskwise.schemas.names import derive_id
 from deskwise.schemas.parameters import parameters_of, with_entered_names
-from deskwise.vision.censor import scrub_reading
 
 if TYPE_CHECKING:
     from deskwise.llm.model import Model

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
+from deskwise.privacy.readings import scrub_reading
 from deskwise.schemas.activity import Box
 from deskwise.schemas.evidence import Image
 from deskwise.schemas.frames import Pixels
@@ -12,7 +13,7 @@ from deskwise.screen import boxes
 from deskwise.screen.boxes import Point
 from deskwise.screen.labels import is_wordy, plain
 from deskwise.screen.pictures import as_jpeg
-from deskwise.vision.censor import Censor, scrub_reading
+from deskwise.vision.censor import Censor
 from deskwise.vision.controls import Screen
 from deskwise.vision.ocr import Ocr
 

@@ -4,6 +4,7 @@ import re
 from dataclasses import replace
 from itertools import pairwise, takewhile
 
+from deskwise.privacy.readings import scrub_reading
 from deskwise.privacy.text import SCRUBBED, find_secrets, is_sensitive_caption
 from deskwise.screen.boxes import same_row
 from deskwise.screen.labels import fold
@@ -11,7 +12,6 @@ from deskwise.stream_processors.annotation.actions import Scene
 from deskwise.stream_processors.annotation.moves import Move
 from deskwise.stream_processors.annotation.sight import Sight
 from deskwise.stream_processors.annotation.steps import placeholder
-from deskwise.vision.censor import scrub_reading
 
 _GROUP = re.compile(r"[\d -]{3,14}")
 _LONGEST_LABEL = 80

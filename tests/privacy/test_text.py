@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from deskwise.privacy.text import find_secrets, is_sensitive_caption, scrub
+from deskwise.privacy.text import find_secrets, scrub
 
 # Joined here, so that scanners for leaked keys don't take this file for a leak.
 KEYS = [
@@ -39,6 +39,14 @@ KEYS = [
         ("身份证11010519491231002X", "身份证[id]"),
         ("write to ann.lee+x@example.co.uk.", "write to [email]."),
         ("+44 20 7946 0958 or (415) 555-0132", "[phone] or [phone]"),
+        ("07700 900123, 06 12 34 56 78, (02) 9374 4000", "[phone], [phone], [phone]"),
+        ("+1 415 555 0132 2026", "[phone] 2026"),
+        ("415-220-7731", "[phone]"),
+        ("Phone for this order 415-220-7731", "Phone for this order [phone]"),
+        ("Order number 4111 1111 1111 1111", "Order number [card]"),
+        ("41111111 11111111", "[card]"),
+        ("４１１１１１１１１１１１１１１１", "[card]"),
+        ("12345678Z 390.533.447-05", "[id] [id]"),
         ("请打13800138000", "请打[phone]"),
     ],
 )
@@ -69,6 +77,12 @@ def test_secrets_are_replaced_by_their_kind(text, scrubbed):
         "https://erp.example:8443/orders?id=12",
         "=SUM(A1:A20)",
         "icon@2x.png",
+        "302-4471905-8830127",
+        "302-4471905-8830127 10.0.19045.3803",
+        "Part number 415-220-7731",
+        "Serial no. 078-05-1120",
+        "Minimum password length: 14",
+        "12345678A +999 1234 5678",
     ],
 )
 def test_ordinary_text_survives(text):
@@ -82,13 +96,14 @@ def test_spans_are_ordered_and_apart(text):
     assert all(0 <= edge <= len(text) for edge in edges)
 
 
-@pytest.mark.parametrize("unit", ["a", "1", "1 ", "a.", "eyJ-", "://a:", "pwd ", "aB3/", "DE89 ", "a@", "+1"])
+@pytest.mark.parametrize(
+    "unit", ["a", "1", "1 ", "a.", "eyJ-", "://a:", "pwd ", "aB3/", "DE89 ", "a@", "+1", "415-220-7731 "]
+)
 def test_long_repetitive_text_is_no_trap(unit):
     """Quadratic cost would run into the suite's time limit."""
     assert scrub(unit * (200_000 // len(unit)) + " ann@example.com").endswith("[email]")
 
 
-def test_captions():
-    secret = ["Password:", "New PIN", "api_key", "cardNumber", "Date of birth", "E-mail *", "确认密码", "身份证号"]
-    plain = ["Search", "Shipping", "Spinner", "Email subject", "Invoice number", "Secretary", "Name", "客户名称"]
-    assert [caption for caption in secret + plain if is_sensitive_caption(caption)] == secret
+@pytest.mark.parametrize(("caption", "kept"), [("Part number *", True), ("订单号", True), ("Order contact", False)])
+def test_a_caption_tells_a_things_number_from_a_persons(caption, kept):
+    assert scrub("415-220-7731", caption) == ("415-220-7731" if kept else "[phone]")

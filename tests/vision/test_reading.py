@@ -8,7 +8,7 @@ from deskwise.schemas.activity import Box
 from deskwise.screen import appearance, boxes
 from deskwise.screen.changes import compare
 from deskwise.screen.labels import plain
-from deskwise.vision.censor import Censor, scrub_reading
+from deskwise.vision.censor import Censor
 from deskwise.vision.controls import Screen, is_ticked
 from deskwise.vision.layout import Layout
 from deskwise.vision.ocr import Ocr
@@ -75,10 +75,6 @@ def test_a_blinking_caret_is_no_change():
 )
 def test_labels_are_quoted_plainly(label, quoted):
     assert plain(label) == quoted
-
-
-def test_a_long_number_is_scrubbed_even_if_a_digit_was_misread():
-    assert scrub_reading("Card 4111 1111 1l71 1111, order 20415") == "Card [number], order 20415"
 
 
 @pytest.mark.parametrize("size", [9, 13, 24, 48, 72])

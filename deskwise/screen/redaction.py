@@ -1,0 +1,135 @@
+"""Redacts a picture of a screen. It fails closed: ink stays only where the screen model vouches for it."""
+
+from collections.abc import Callable, Iterable
+from enum import IntEnum
+
+import numpy as np
+
+from deskwise.schemas.activity import Box
+from deskwise.schemas.entry import Role
+from deskwise.schemas.frames import Pixels
+from deskwise.screen import boxes
+from deskwise.screen.disclosure import Disclosure, ShownText
+from deskwise.screen.ink import cover, ink_of, runs_of
+from deskwise.screen.model import Layer, Naming, Screen
+
+# Lengths are in pixels at a scale of 100%.
+_SPECK = (12, 7)  # the width and height of an arrow or a corner: lower than a digit, and narrower than a word
+_ICON = (12, 48)  # the least and the greatest height of one
+_UNSPOKEN = 5  # characters' worth of ink that a name leaves out: an icon, a colon, an ellipsis
+_SHORTCUT = 14  # and a menu item's shortcut
+_PICTURED = (Role.BUTTON, Role.CHECK_BOX, Role.RADIO_BUTTON, Role.MENU, Role.MENU_ITEM, Role.TAB, Role.LINK)
+_FRAMED = (Role.BUTTON, Role.MENU, Role.MENU_ITEM, Role.TAB, Role.HEADER)
+
+
+class _Sight(IntEnum):
+    UNKNOWN = 0
+    SHOWN = 1
+    HIDDEN = 2
+
+
+def redact(
+    pixels: Pixels,
+    screen: Screen,
+    region: Box | None = None,
+    *,
+    hide_data: bool,
+    withheld: Iterable[str] = (),
+    is_erased: Callable[[str], bool] | None = None,
+    hidden: Iterable[Box] = (),
+) -> Pixels:
+    """A copy of the region, with a bar in place of each text that may not show. `screen` is that of `pixels`.
+
+    Secrets, `withheld` values, erased texts and whatever is written in the `hidden` boxes never show.
+    """
+    region = boxes.common(region or boxes.extent(pixels), boxes.extent(pixels))
+    original = boxes.cut(pixels, region)
+    if not original.size:
+        return original.copy()
+    plan = _RedactionPlan(original, region, screen.scale)
+    disclosure = Disclosure(hide_data, tuple(withheld), is_erased)
+    for layer in screen.layers:
+        plan.add(layer, disclosure.judge(screen, layer))
+    for box in hidden:
+        plan.mark(box, _Sight.HIDDEN)
+    return plan.picture()
+
+
+class _RedactionPlan:
+    """What is known of each pixel of a region. Layers are added from the back."""
+
+    def __init__(self, original: Pixels, region: Box, scale: float) -> None:
+        self._original, self._region, self._scale = original, region, scale
+        self._ink = ink_of(original, scale)
+        self._sight = np.zeros_like(self._ink)
+
+    def _cut(self, mask: Pixels, box: Box) -> Pixels:
+        return boxes.cut(mask, box._replace(left=box.left - self._region.left, top=box.top - self._region.top))
+
+    def mark(self, box: Box, sight: _Sight) -> None:
+        self._cut(self._sight, box)[:] = sight
+
+    def add(self, layer: Layer, texts: Iterable[tuple[ShownText, bool]]) -> None:
+        self.mark(layer.box, _Sight.UNKNOWN)
+        shown: list[Box] = []
+        barred: list[Box] = []
+        commands = [
+            control.box
+            for control in layer.controls
+            if control.role in _PICTURED and control.naming != Naming.TEXT and self._holds_only_icons(control.box)
+        ]
+        for text, may_show in texts:
+            if not boxes.overlaps(text.box, self._region):
+                continue
+            if not may_show:
+                barred.append(text.box)
+            elif box := self._vouched(text):
+                (commands if text.control.role == Role.BUTTON else shown).append(box)
+        for box in shown:
+            self.mark(boxes.common(box, layer.box), _Sight.SHOWN)
+        for box in barred:
+            self.mark(boxes.common(box, layer.box), _Sight.HIDDEN)
+        # A button in a field or a cell is no part of its data. Data in a button is.
+        for box in commands:
+            if not any(boxes.within(data, box) for data in barred):
+                self.mark(boxes.common(box, layer.box), _Sight.SHOWN)
+
+    def _vouched(self, text: ShownText) -> Box | None:
+        """The box that may show. One with more ink than its text accounts for holds something else too."""
+        control, words = text.control, text.text or ""
+        spare = _SHORTCUT if control.role == Role.MENU_ITEM else _UNSPOKEN
+        # No letter is wider than its line is high, and a Latin one is about half as wide.
+        letters = sum(0.75 if letter < "\u2e80" else 1.2 for letter in words) + 0.75 * spare
+        written = boxes.grown(text.box, 1)
+        for box in (control.box, written) if control.role in _FRAMED and control.naming == Naming.TEXT else (written,):
+            runs = [run for run in runs_of(self._cut(self._ink, box), self._scale) if not self._is_speck(run)]
+            if sum(run.width / max(run.height, _ICON[0] * self._scale) for run in runs) <= letters:
+                return boxes.joined((box, written))
+        return None
+
+    def _is_speck(self, run: Box) -> bool:
+        width, height = (round(side * self._scale) for side in _SPECK)
+        return (run.width <= width and run.height <= height) or min(run.width, run.height + 1) <= height / 2
+
+    def _holds_only_icons(self, box: Box) -> bool:
+        if max(box.width, box.height) > 2 * _ICON[1] * self._scale:
+            return False
+        runs = runs_of(self._cut(self._ink, box), self._scale)
+        return all(self._is_speck(run) or run.width <= 2 * max(run.height, _ICON[0] * self._scale) for run in runs)
+
+    def _is_lone_icon(self, run: Box, others: Pixels) -> bool:
+        """Square, which no digit is, and apart from other ink, which no letter of a large word is."""
+        if not (_ICON[0] <= run.height / self._scale <= _ICON[1] and 0.85 <= run.width / run.height <= 1.3):
+            return False
+        around = boxes.cut(others, boxes.grown(run, run.height * 2 // 3, 0))
+        return around.sum() == boxes.cut(others, run).sum() and not boxes.cut(self._sight, run).any()
+
+    def picture(self) -> Pixels:
+        shown = self._sight == _Sight.SHOWN
+        rest = (self._ink > shown).view(np.uint8)
+        picture = self._original.copy()
+        for run in runs_of(rest, self._scale):
+            if not self._is_speck(run) and not self._is_lone_icon(run, rest):
+                cover(picture, run)
+        np.copyto(picture, self._original, where=shown[:, :, None])
+        return picture

@@ -60,8 +60,18 @@ def joined(boxes: Iterable[Box]) -> Box:
     return spanning(min(lefts), min(tops), max(rights), max(bottoms))
 
 
+def union(one: Box, other: Box) -> Box:
+    """`joined` for two, and several times as fast."""
+    left, top = min(one.left, other.left), min(one.top, other.top)
+    return Box(left, top, max(right(one), right(other)) - left, max(bottom(one), bottom(other)) - top)
+
+
+def moved(box: Box, across: int, down: int) -> Box:
+    return Box(box.left + across, box.top + down, box.width, box.height)
+
+
 def overlaps(one: Box, other: Box) -> bool:
-    return one.left < right(other) and other.left < right(one) and one.top < bottom(other) and other.top < bottom(one)
+    return -one.height < one.top - other.top < other.height and -one.width < one.left - other.left < other.width
 
 
 def within(inner: Box, outer: Box) -> bool:

@@ -1,0 +1,71 @@
+"""Buttons with an outline: those with words, those with an icon, and the keys of a keypad."""
+
+from dataclasses import replace
+
+import cv2
+
+from deskwise.schemas.activity import Box
+from deskwise.schemas.entry import Role
+from deskwise.screen import boxes
+from deskwise.screen.labels import is_wordy
+from deskwise.screen.model import Control, Naming
+from deskwise.screen.sources.pixels.frames import Form, Framed
+from deskwise.screen.sources.pixels.parts import Parts, as_one, in_rows, pictured, written
+
+_KEYPAD = 9  # buttons with a digit each
+_SIGNS = {"Add": "+", "Minus": "-", "Close": "×"}
+_MISREAD_SIGNS = {
+    "二": "=",
+    "十": "+",
+    "一": "-",
+    "水": "*",
+    "米": "*",
+    "大": "*",
+    "★": "*",
+}  # once cut out and enlarged
+
+
+def take_buttons(frames: list[Framed], parts: Parts) -> list[Control]:
+    buttons = [frame for frame in frames if frame.form == Form.BUTTON]
+    digits = [
+        one.box
+        for one in buttons
+        if len(one.lines) == 1 and len(one.lines[0].text) == 1 and one.lines[0].text.isdigit()
+    ]
+    keypad = (
+        boxes.grown(boxes.joined(digits), 3 * digits[0].width, 2 * digits[0].height) if len(digits) >= _KEYPAD else None
+    )
+    controls = []
+    for frame in buttons:
+        wordy = any(is_wordy(line.text) for line in frame.lines)
+        if keypad and boxes.within(frame.box, keypad) and not wordy:
+            controls.append(_key(frame, parts))
+        elif frame.lines:
+            rows = in_rows(frame.lines)
+            # A second line in smaller type explains the first.
+            label = as_one(frame.lines if rows[-1][0].box.height >= 0.85 * rows[0][0].box.height else rows[0])
+            controls.append(written(Role.BUTTON, label, frame.box))
+        else:
+            controls.append(pictured(max(frame.icons, key=lambda icon: boxes.area(icon.box)), frame.box))
+        parts.take([*frame.lines, *frame.icons])
+    if keypad:
+        blank = [frame for frame in frames if frame.form != Form.BUTTON and boxes.within(frame.box, keypad)]
+        controls += [_key(frame, parts) for frame in blank if frame.box.height == digits[0].height and not frame.lines]
+    return controls
+
+
+def _key(frame: Framed, parts: Parts) -> Control:
+    """Among digits, a cross is no Close button, and a speck is the decimal point."""
+    inside = boxes.grown(frame.box, -parts.px(5))
+    ink = boxes.moved(Box(*cv2.boundingRect(boxes.cut(parts.edges.ink, inside))), inside.left, inside.top)
+    control = Control(Role.BUTTON, frame.box, naming=Naming.TEXT, name_box=ink)
+    if not boxes.area(ink):
+        return Control(Role.BUTTON, frame.box, confidence=0.0)
+    if ink.height <= parts.px(4):
+        return replace(control, name="-" if ink.width > 1.3 * ink.height else ".")
+    if len(frame.icons) == 1 and not frame.lines and frame.icons[0].name in _SIGNS:
+        return replace(control, name=_SIGNS[frame.icons[0].name])
+    line = parts.ocr.read(parts.pixels, ink)
+    if line.text in _MISREAD_SIGNS:
+        return replace(control, name=_MISREAD_SIGNS[line.text])
+    return replace(control, name=line.text, confidence=line.confidence)

@@ -1,0 +1,83 @@
+"""The colours of text and of its ground, and what they say."""
+
+import colorsys
+from typing import NamedTuple
+
+import numpy as np
+
+from deskwise.schemas.activity import Box
+from deskwise.schemas.frames import Pixels
+from deskwise.screen import boxes
+from deskwise.screen.model import Tone
+
+Colour = tuple[int, int, int]
+"""Blue, green and red."""
+
+VIVID = 50
+"""Levels between a colour's channels from which it is no grey."""
+_TINT = 10  # the same for a pale ground, like a banner's
+_SAME = 4
+_FAINT = 0.61  # of the contrast that its ground allows: placeholders are up to #757575 on white, values from #555555
+_TONES = ((18, Tone.ERROR), (65, Tone.WARNING), (170, Tone.SUCCESS), (335, Tone.PLAIN), (361, Tone.ERROR))  # by hue
+_SAMPLES = 12  # along each side
+
+
+class Paint(NamedTuple):
+    """How some text is drawn."""
+
+    ground: Colour
+    ink: Colour
+    stroke: float
+    """The mean width of its strokes in pixels, which is greater in bold type."""
+
+    @property
+    def is_faint(self) -> bool:
+        ground = brightness(self.ground)
+        return abs(brightness(self.ink) - ground) < _FAINT * max(ground, 255 - ground) and chroma(self.ground) < VIVID
+
+    @property
+    def is_link(self) -> bool:
+        return chroma(self.ink) > VIVID > chroma(self.ground) and 185 <= _hue(self.ink) <= 290
+
+    @property
+    def tone(self) -> Tone:
+        colour = self.ink if chroma(self.ink) > VIVID > chroma(self.ground) else self.ground
+        return next(tone for limit, tone in _TONES if _hue(colour) < limit) if chroma(colour) > _TINT else Tone.PLAIN
+
+
+def brightness(colour: Colour) -> float:
+    return 0.114 * colour[0] + 0.587 * colour[1] + 0.299 * colour[2]
+
+
+def chroma(colour: Colour) -> int:
+    return max(colour) - min(colour)
+
+
+def is_same(one: Colour, other: Colour) -> bool:
+    return max(abs(a - b) for a, b in zip(one, other, strict=True)) <= _SAME
+
+
+def is_red(colour: Colour) -> bool:
+    return Paint((255, 255, 255), colour, 0).tone == Tone.ERROR
+
+
+def _hue(colour: Colour) -> float:
+    return 360 * colorsys.rgb_to_hsv(*colour[::-1])[0]
+
+
+def ground_of(pixels: Pixels, box: Box) -> Colour:
+    """The colour that most of a box has. Black if it is off the picture."""
+    samples = boxes.cut(pixels, box)[:: 1 + box.height // _SAMPLES, :: 1 + box.width // _SAMPLES].reshape(-1, 3)
+    blue, green, red = np.sort(samples, axis=0)[len(samples) // 2].tolist() if len(samples) else (0, 0, 0)
+    return blue, green, red
+
+
+def paint_of(pixels: Pixels, box: Box) -> Paint:
+    ground = ground_of(pixels, boxes.grown(box, 2))
+    view = boxes.cut(pixels, box).astype(np.int16)
+    ink = np.abs(view - np.array(ground, np.int16)).sum(axis=2)
+    if not ink.any():
+        return Paint(ground, ground, 0)
+    # The mean over the cores of all strokes cancels the coloured fringes of subpixel rendering.
+    blue, green, red = view[ink >= 0.8 * ink.max()].mean(axis=0).astype(int).tolist()
+    return Paint(ground, (blue, green, red), 2 * float(ink.sum()) / max(1, int(np.abs(np.diff(ink)).sum())))

@@ -1,0 +1,84 @@
+"""Sorts a picture's edges into rules and ink.
+
+Interfaces are drawn level and on flat ground, so edges find in milliseconds what takes a neural detector a second.
+An edge lies on the pixel that differs from its left or upper neighbour.
+"""
+
+from collections.abc import Iterable
+
+import cv2
+import numpy as np
+
+from deskwise.schemas.activity import Box
+from deskwise.schemas.frames import Pixels
+from deskwise.screen import boxes
+from deskwise.screen.changes import blobs, contrast
+from deskwise.screen.sources.pixels.scale import measure_scale
+
+_INK_CONTRAST = 18  # below greyed-out text, above a video's noise
+_RULE_CONTRAST = 5  # a white field on a light grey page; its length tells it from noise
+_RINGING = 0.22  # of a strong edge: what JPEG scatters around it
+_LEVEL_RULE = 34  # longer than any stroke of a letter or a toolbar's icon
+_UPRIGHT_RULE = 14  # the side of the lowest field; it counts only where it meets a level rule
+_LONE_RULE = 44  # taller than a heading's strokes
+
+
+def closed(mask: Pixels, width: int, height: int) -> Pixels:
+    """With its gaps of less than that size filled."""
+    return np.asarray(cv2.morphologyEx(mask, cv2.MORPH_CLOSE, np.ones((height | 1, width | 1), np.uint8)), np.uint8)
+
+
+def _runs(mask: Pixels, width: int, height: int) -> Pixels:
+    return np.asarray(cv2.morphologyEx(mask, cv2.MORPH_OPEN, np.ones((height | 1, width | 1), np.uint8)), np.uint8)
+
+
+def _spread(mask: Pixels, width: int, height: int) -> Pixels:
+    return np.asarray(cv2.dilate(mask, np.ones((height, width), np.uint8)), np.uint8)
+
+
+def _over(levels: Pixels, threshold: int) -> Pixels:
+    return np.asarray(cv2.threshold(levels, threshold, 255, cv2.THRESH_BINARY)[1], np.uint8)
+
+
+class Edges:
+    """Masks of the picture's size. Nothing is seen in the boxes of `hidden`, such as popups."""
+
+    def __init__(self, pixels: Pixels, hidden: Iterable[Box] = (), scale: float | None = None) -> None:
+        padded = np.asarray(cv2.copyMakeBorder(pixels, 1, 0, 1, 0, cv2.BORDER_REPLICATE), np.uint8)
+        across, down = contrast(pixels, padded[1:, :-1]), contrast(pixels, padded[:-1, 1:])
+        for box in hidden:
+            boxes.cut(across, boxes.grown(box, 1))[:] = boxes.cut(down, boxes.grown(box, 1))[:] = 0
+        strongest = np.maximum(across, down)
+        ringing = cv2.convertScaleAbs(_spread(strongest, 7, 7), alpha=_RINGING)
+        real = np.asarray(cv2.compare(strongest, ringing, cv2.CMP_GT), np.uint8)
+        strokes, bars = _over(across, _INK_CONTRAST) & real, _over(down, _INK_CONTRAST) & real
+        self.drawn: Pixels = strokes | bars
+        """Ink and strong rules alike."""
+        self.scale = scale or measure_scale(closed(self.drawn, 3, 1))
+        self.steps_across, self.steps_down = _over(across, _RULE_CONTRAST), _over(down, _RULE_CONTRAST)
+        sides = _runs(self.steps_across, 1, self.px(_UPRIGHT_RULE))
+        # The tops of letters make a run of edges too, but one that strokes cross.
+        self.level = _runs(self.steps_down & ~_spread(strokes & ~sides, 1, 2), self.px(_LEVEL_RULE), 1)
+        self.upright = self._bounding(sides)
+        self.ink: Pixels = (strokes & ~self.upright) | (bars & ~self.level)
+        self.barriers: Pixels = ((self.steps_across | self.steps_down) & real) | self.level | self.upright
+        """All that ends a flat surface."""
+
+    def px(self, length: float) -> int:
+        """A length that is meant at 100%, in this picture's pixels."""
+        return round(length * self.scale)
+
+    def _bounding(self, sides: Pixels) -> Pixels:
+        """The upright edges that bound something, as opposed to the stems of tall letters."""
+        reach = self.px(4)
+        for side in blobs(sides):
+            ends = (Box(side.left, y, side.width, 1) for y in (side.top, boxes.bottom(side) - 1))
+            if side.height < self.px(_LONE_RULE) and not all(
+                boxes.cut(self.level, boxes.grown(end, reach)).any() for end in ends
+            ):
+                boxes.cut(sides, side)[:] = 0
+        return sides
+
+    def divided(self, one: Box, other: Box) -> bool:
+        """Whether an upright rule stands between two boxes of a row."""
+        return bool(self.upright[boxes.centre(other)[1], boxes.right(one) : other.left].any())

@@ -1,0 +1,181 @@
+"""Makes fields, drop-down lists and text areas of outlines, with their captions, placeholders and values."""
+
+import re
+from dataclasses import replace
+
+import cv2
+import numpy as np
+
+from deskwise.schemas.activity import Box
+from deskwise.schemas.entry import Role
+from deskwise.screen import boxes
+from deskwise.screen.boxes import bottom, right
+from deskwise.screen.labels import is_wordy, plain
+from deskwise.screen.model import Control, Naming
+from deskwise.screen.sources.pixels.captions import has_colon, match_captions
+from deskwise.screen.sources.pixels.colours import VIVID, chroma, is_red
+from deskwise.screen.sources.pixels.frames import ARROWS, TOUCHING, Form, Framed
+from deskwise.screen.sources.pixels.ocr import Line
+from deskwise.screen.sources.pixels.parts import UNSURE, Parts, as_one, in_rows, written
+
+_SEARCH_BAR = 260  # pixels; a field this wide with no caption, and a button at its end, is one
+_ADDRESS = re.compile(r"(https?://|file://|localhost\b|[\w-]+(\.[\w-]+)+(:\d+)?/)\S*")
+_INFERRED = 0.8  # the confidence in a name that is written nowhere
+_DOT_CONTRAST = 60
+
+
+def take_fields(frames: list[Framed], others: list[Box], parts: Parts) -> list[Control]:
+    """Takes the outlines that prove to be fields out of `frames`."""
+    _join_arrows(frames, parts)
+    candidates = [frame for frame in frames if frame.form != Form.BUTTON or _is_full(frame, parts)]
+    buttons = [frame for frame in frames if frame not in candidates]
+    for button in buttons:
+        parts.take(button.lines)
+    captions = match_captions([one.box for one in candidates], [*others, *(one.box for one in buttons)], parts)
+    controls: list[Control] = []
+    for frame in sorted(candidates, key=lambda frame: frame.box.top):
+        caption = captions.get(frame.box) or _inner_caption(frame, parts)
+        if not _is_field(frame, caption, parts):
+            continue
+        control = _filled(frame, [line for line in frame.lines if line != caption], parts)
+        if caption:
+            required = "*" in caption.text
+            name = plain(caption.text.lstrip("* "))
+            control = replace(control, name=name, naming=Naming.CAPTION, name_box=caption.box, required=required)
+            controls += [replace(control, confidence=caption.confidence), written(Role.TEXT, caption)]
+        else:
+            controls.append(_without_caption(control, frame, controls, buttons, parts))
+        frames.remove(frame)
+        parts.take([*frame.lines, *filter(None, [caption]), *(one for one in frame.icons if _is_inert(one.name))])
+    return controls
+
+
+def _is_inert(icon: str) -> bool:
+    """Whether a click on an icon in a field is a click on the field."""
+    return icon in ("", "Search", *ARROWS)
+
+
+def _join_arrows(frames: list[Framed], parts: Parts) -> None:
+    """The arrow of a drop-down list may have an outline of its own, or stand just outside its field's."""
+    for arrow in (icon for icon in parts.icons if icon.name in ARROWS):
+        own = next((one for one in frames if arrow in one.icons), None)
+        if own and (own.lines or own.form != Form.BUTTON):
+            continue
+        start, reach = (own.box, parts.px(TOUCHING)) if own else (arrow.box, 2 * parts.px(TOUCHING))
+        for frame in frames:
+            if (
+                frame.form == Form.FIELD
+                and boxes.same_row(frame.box, start)
+                and 0 <= start.left - right(frame.box) <= reach
+            ):
+                frame.box = frame.box._replace(width=right(start) - frame.box.left)
+                frame.icons.append(arrow)
+                frames[:] = [one for one in frames if one is not own]
+                break
+
+
+def _is_full(frame: Framed, parts: Parts) -> bool:
+    """Text that fills its field is as centred as a button's, but has less room around it."""
+    return frame.is_sunken and len(frame.lines) == 1 and frame.box.width - frame.lines[0].box.width < parts.px(16)
+
+
+def _inner_caption(frame: Framed, parts: Parts) -> Line | None:
+    """Small, faint type over the value, within the outline."""
+    if frame.form != Form.FIELD or len(rows := in_rows(frame.lines)) != 2:
+        return None
+    caption, value = rows[0][0], rows[1][0]
+    return caption if parts.paint(caption.box).is_faint and not parts.paint(value.box).is_faint else None
+
+
+def _has_arrow(frame: Framed) -> bool:
+    end = right(frame.box) - 1.5 * frame.box.height
+    arrows = [icon for icon in frame.icons if icon.name in ARROWS and right(icon.box) > end]
+    return frame.form == Form.FIELD and len(arrows) == 1 and not (arrows[0].name == "Spin arrows" and _is_number(frame))
+
+
+def _is_number(frame: Framed) -> bool:
+    return not any(character.isalpha() for line in frame.lines for character in line.text)
+
+
+def _is_field(frame: Framed, caption: Line | None, parts: Parts) -> bool:
+    if frame.form == Form.BUTTON:
+        return caption is not None
+    if frame.form == Form.AREA:
+        rows = in_rows(frame.lines)
+        prose = len(rows) < 2 or all(len(row) == 1 for row in rows)
+        hinted = bool(rows) and parts.paint(rows[0][0].box).is_faint and len(rows) <= 3
+        return frame.is_sunken and prose and (caption is not None or hinted or not rows)
+    if len(in_rows(frame.lines)) > 1 and not caption:
+        return False
+    if caption and (has_colon(caption) or frame.is_sunken or not frame.lines or _has_arrow(frame)):
+        return True
+    searches = any(icon.name == "Search" for icon in frame.icons) and frame.box.width >= parts.px(_SEARCH_BAR) / 2
+    if searches or (frame.lines and _ADDRESS.match(frame.lines[0].text) and frame.icons):
+        return True
+    return frame.is_sunken and (frame.border is not None or not frame.lines or parts.paint(frame.lines[0].box).is_faint)
+
+
+def _filled(frame: Framed, lines: list[Line], parts: Parts) -> Control:
+    """The field with its value, and with its placeholder as its name."""
+    role = Role.TEXT_AREA if frame.form == Form.AREA else Role.DROP_DOWN if _has_arrow(frame) else Role.FIELD
+    invalid = frame.border is not None and is_red(frame.border)
+    focused = frame.border is not None and chroma(frame.border) > VIVID and not invalid
+    control = Control(role, frame.box, value="", invalid=invalid, focused=focused)
+    if role == Role.FIELD and _shows_dots(frame, parts):
+        return replace(control, value=None, secret=True)
+    if not lines:
+        return control
+    rows = [as_one(row) for row in in_rows(lines)]
+    if parts.paint(rows[0].box).is_faint and is_wordy(rows[0].text) and not _is_number(frame):
+        hint, name = rows[0], plain(rows[0].text)
+        # A value that is greyed out looks the same.
+        sure = UNSURE if re.search(r"[\d@]", name) else 1.0
+        named = replace(control, name=name, naming=Naming.PLACEHOLDER, name_box=hint.box, aliases=(name,))
+        return replace(named, confidence=hint.confidence, data_confidence=sure)
+    return replace(control, value="\n".join(row.text for row in rows))
+
+
+def _shows_dots(frame: Framed, parts: Parts) -> bool:
+    """Whether it holds a row of like dots or stars, and no other writing."""
+    if any(character.isalnum() for line in frame.lines for character in line.text):
+        return False
+    grey = cv2.cvtColor(boxes.cut(parts.pixels, boxes.grown(frame.box, -2)), cv2.COLOR_BGR2GRAY)
+    ink = (np.abs(grey.astype(np.int16) - np.median(grey)) > 2 * _DOT_CONTRAST).astype(np.uint8)
+    _, top, width, height, _ = cv2.connectedComponentsWithStats(ink)[2][1:].T
+    dots = (np.abs(width - height) <= 1) & (height >= 3) & (height <= parts.px(11))
+    return bool(dots.sum() >= 3 and np.ptp(top[dots]) <= 1) or any("**" in line.text for line in frame.lines)
+
+
+def _without_caption(
+    field: Control, frame: Framed, known: list[Control], buttons: list[Framed], parts: Parts
+) -> Control:
+    if field.name:
+        return field
+    box, reach = field.box, parts.px(4 * TOUCHING)
+    if field.value and _ADDRESS.match(field.value):
+        return replace(field, name="Address bar", naming=Naming.ICON, confidence=_INFERRED)
+    ends = [
+        one
+        for one in buttons
+        if boxes.same_row(one.box, box) and right(box) - one.box.width - reach <= one.box.left <= right(box) + reach
+    ]
+    icons = [
+        *frame.icons,
+        *(icon for one in ends for icon in one.icons),
+        *parts.icons_in(boxes.grown(box, box.height, 0)),
+    ]
+    has_button = box.width >= parts.px(_SEARCH_BAR) and any(chroma(one.ground) > VIVID for one in ends)
+    if field.role != Role.TEXT_AREA and (has_button or any(icon.name == "Search" for icon in icons)):
+        return replace(field, name="Search field", naming=Naming.ICON, confidence=_INFERRED)
+    for over in reversed(known):  # In a grid of fields, only the first row has captions.
+        flush = abs(over.box.left - box.left) <= 2 and abs(over.box.width - box.width) <= 4
+        if (
+            flush
+            and over.name_box
+            and over.name_box.top < over.box.top - 4
+            and 0 < box.top - bottom(over.box) < box.height
+        ):
+            return replace(field, name=over.name, naming=Naming.CAPTION, name_box=over.name_box, column=over.name)
+    if field.role == Role.DROP_DOWN and field.value and not _is_number(frame) and not field.value[0].isdigit():
+        return replace(written(Role.DROP_DOWN, as_one(frame.lines), box, UNSURE), value=field.value)
+    return field

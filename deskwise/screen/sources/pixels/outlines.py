@@ -1,0 +1,81 @@
+"""Finds the flat, closed, rectangular surfaces of a picture: buttons, fields, cells, panes and popups."""
+
+import cv2
+import numpy as np
+
+from deskwise.schemas.activity import Box
+from deskwise.screen import boxes
+from deskwise.screen.boxes import bottom, right
+from deskwise.screen.sources.pixels.edges import Edges
+
+TALLEST_CONTROL = 64
+"""An outline that is taller holds a text area, a list or a group."""
+_LOWEST = 12  # a line of small text
+_NARROWEST = 30  # anything less is part of an icon, unless it is as high as a square button
+_SQUARE_BUTTON = 21
+_RECTANGULAR = 0.86  # of its box; a pill fills 0.89 or more, and a circle 0.79
+_RIM = 3  # a border, or a focus ring
+
+
+def find_outlines(edges: Edges) -> list[Box]:
+    """The insides of the outlines, smallest first. Their rims are wiped from the ink."""
+    free = cv2.bitwise_not(cv2.dilate(edges.barriers, np.ones((2, 2), np.uint8), anchor=(0, 0)))
+    contours, nesting = cv2.findContours(free, cv2.RETR_CCOMP, cv2.CHAIN_APPROX_SIMPLE)
+    lowest, narrowest, square = edges.px(_LOWEST), edges.px(_NARROWEST), edges.px(_SQUARE_BUTTON)
+    found = set()
+    for at in np.flatnonzero(nesting[0, :, 3] < 0).tolist() if contours else ():
+        left, top, width, height = cv2.boundingRect(contours[at])
+        if height + 2 < lowest or (width + 2 < narrowest and min(width, height) + 2 < square):
+            continue
+        hull = cv2.convexHull(contours[at])
+        box = boxes.common(Box(left - 1, top - 1, width + 2, height + 2), boxes.extent(edges.ink))
+        if cv2.contourArea(hull) >= _RECTANGULAR * (width - 1) * (height - 1) and _is_ruled(box, edges):
+            whole = _past_the_caret(box, edges)
+            if whole == box:
+                _wipe_rim(box, np.asarray(hull, np.int32), edges)
+            found.add(whole)
+    return _without_rings(sorted(found, key=lambda box: (boxes.area(box), box)), edges)
+
+
+def _is_ruled(box: Box, edges: Edges) -> bool:
+    """Whether straight edges run along most of its top and bottom, as they don't around a patch of a photograph."""
+    corner = min(box.height // 2, box.width // 4)
+    for y in (box.top, bottom(box)):
+        band = edges.steps_down[max(0, y - 1) : y + 2, box.left + corner : right(box) - corner]
+        if 0 < y < len(edges.ink) and band.any(axis=0).mean() < 0.6:
+            return False
+    return True
+
+
+def _past_the_caret(box: Box, edges: Edges) -> Box:
+    """A caret or a selection can cut a tight field in two, but its topmost and lowest rows run on."""
+    if box.height > edges.px(TALLEST_CONTROL):
+        return box
+    x, ends = boxes.centre(box)[0], []
+    for y in (box.top, bottom(box) - 1):
+        steps = np.flatnonzero(edges.steps_across[y])
+        ends.append((int(steps[steps <= x].max(initial=0)), int(steps[steps > x].min(initial=edges.ink.shape[1]))))
+    left, end = ends[0]
+    whole = boxes.spanning(left, box.top, end, bottom(box))
+    longer = left <= box.left and end >= right(box) and whole.width > box.width + _RIM
+    return whole if ends[0] == ends[1] and longer and edges.steps_down[box.top, left:end].all() else box
+
+
+def _wipe_rim(box: Box, hull: np.typing.NDArray[np.int32], edges: Edges) -> None:
+    """Rounded corners and short sides are no rules, and would pass for letters."""
+    if box.height > edges.px(TALLEST_CONTROL) and cv2.contourArea(hull) >= (box.width - 3) * (box.height - 3):
+        return
+    around = boxes.common(boxes.grown(box, edges.px(_RIM)), boxes.extent(edges.ink))
+    inside = np.zeros((around.height, around.width), np.uint8)
+    cv2.fillConvexPoly(inside, hull - (around.left, around.top), 255)
+    boxes.cut(edges.ink, around)[:] &= inside
+
+
+def _without_rings(outlines: list[Box], edges: Edges) -> list[Box]:
+    """The narrow strip between a control and its focus ring or shadow is a surface too."""
+    reach, kept = edges.px(2 * _RIM), []
+    sides = np.array([(box.left, box.top, right(box), bottom(box)) for box in outlines])
+    for at, box in enumerate(outlines):
+        if not (np.abs(sides[:at] - sides[at]).max(axis=1, initial=0) <= reach).any():
+            kept.append(box)
+    return kept

@@ -1,0 +1,96 @@
+"""Finds the dialogs, menus and lists that a page draws over itself, of which the window system knows nothing."""
+
+import cv2
+import numpy as np
+
+from deskwise.schemas.activity import Box
+from deskwise.screen import boxes
+from deskwise.screen.boxes import bottom, right
+from deskwise.screen.sources.pixels.colours import brightness, ground_of
+from deskwise.screen.sources.pixels.outlines import TALLEST_CONTROL
+from deskwise.screen.sources.pixels.parts import Parts, in_rows
+
+_SMALLEST_DIALOG = 180  # wide
+_VEIL = 0.87  # the brightest that anything beside a dialog is, against the dialog's ground
+_SHADOW = (1, 12)  # how far below a popup its shadow is dark, and gone
+_SHADOW_DEPTH = 7  # levels
+_WIDEST_MENU = 480
+
+
+def find_dialog(parts: Parts) -> Box | None:
+    """A centred box beside which everything is dimmed, on both sides. Its head, body and foot may be outlined apart."""
+    width = parts.box.width
+    centred = [
+        box
+        for box in parts.outlines
+        if parts.px(_SMALLEST_DIALOG) <= box.width < 0.95 * width and abs(box.left + right(box) - width) <= parts.px(40)
+    ]
+    for box in reversed(centred):
+        ground = brightness(ground_of(parts.pixels, box))
+        beside = [
+            Box(8, box.top, box.left - 16, box.height),
+            Box(right(box) + 8, box.top, width - right(box) - 32, box.height),
+        ]
+        views = [
+            cv2.cvtColor(view, cv2.COLOR_BGR2GRAY) for one in beside if (view := boxes.cut(parts.pixels, one)).size
+        ]
+        if len(views) == 2 and all(view.max() < _VEIL * ground for view in views):
+            whole = boxes.joined(
+                one for one in centred if abs(one.left - box.left) <= 2 and abs(one.width - box.width) <= 4
+            )
+            # A card on a dark page has nothing around it that could have been dimmed.
+            veil = brightness(ground_of(parts.pixels, beside[0]))
+            around = boxes.grown(whole, width, parts.px(200))
+            dimmed = [
+                one
+                for one in parts.lines_in(around)
+                if not boxes.overlaps(one.box, whole) and brightness(parts.paint(one.box).ink) < veil
+            ]
+            if whole.height > parts.px(TALLEST_CONTROL) and dimmed and parts.lines_in(whole):
+                return whole
+    return None
+
+
+def find_popups(parts: Parts) -> list[Box]:
+    """Narrow boxes that cast a shadow, and hold nothing but labels that start under each other."""
+    found: list[Box] = []
+    for box in _stacked(parts):
+        rows = in_rows(parts.lines_in(box))
+        if len(rows) < 2 or any(boxes.overlaps(box, other) for other in found) or not _casts_shadow(box, parts):
+            continue
+        starts = [row[0].box.left for row in rows]
+        flush = sum(abs(start - np.median(starts)) <= parts.px(3) for start in starts) >= 0.8 * len(rows)
+        heights = [row[0].box.height for row in rows]
+        full = box.height <= len(rows) * parts.px(48) and max(heights) <= 1.7 * min(heights)
+        inner = any(boxes.within(one, box) and box.width / 4 < one.width < 0.85 * box.width for one in parts.outlines)
+        if flush and full and not inner and all(len(row) <= 2 for row in rows):
+            found.append(box)
+    return found
+
+
+def _stacked(parts: Parts) -> list[Box]:
+    """A highlight or a separator cuts a menu into outlines of one width."""
+    stacks: list[Box] = []
+    for box in sorted((one for one in parts.outlines if one.width <= parts.px(_WIDEST_MENU)), key=lambda one: one.top):
+        for at, over in enumerate(stacks):
+            if (
+                abs(over.left - box.left) <= 2
+                and abs(over.width - box.width) <= 3
+                and box.top - bottom(over) <= parts.px(12)
+            ):
+                stacks[at] = boxes.union(over, box)
+                break
+        else:
+            stacks.append(box)
+    return stacks
+
+
+def _casts_shadow(box: Box, parts: Parts) -> bool:
+    """Whether the ground brightens step by step under it."""
+    near, far = parts.px(_SHADOW[0]) + 1, parts.px(_SHADOW[1])
+    view = boxes.cut(parts.pixels, Box(box.left + box.width // 4, bottom(box) + near, box.width // 2, far))
+    if len(view) < far or not view.size:
+        return False
+    levels = np.median(view[:, ::4, 1], axis=1)
+    steps = np.diff(levels)
+    return bool(levels[-1] - levels[0] >= _SHADOW_DEPTH and (steps > 0).sum() >= 3 and steps.min() >= -2)

@@ -1,0 +1,108 @@
+"""Makes the layers of one window from its parts. The order of the rules is the order of their certainty."""
+
+from dataclasses import replace
+
+from deskwise.schemas.activity import Box
+from deskwise.schemas.entry import Role
+from deskwise.screen import boxes
+from deskwise.screen.boxes import bottom, right
+from deskwise.screen.model import Control, Layer, LayerKind, Message
+from deskwise.screen.sources.pixels import bars, overlays, popups, words
+from deskwise.screen.sources.pixels.buttons import take_buttons
+from deskwise.screen.sources.pixels.colours import ground_of, is_same
+from deskwise.screen.sources.pixels.fields import take_fields
+from deskwise.screen.sources.pixels.frames import TOUCHING, Form, find_frames
+from deskwise.screen.sources.pixels.lists import take_lists
+from deskwise.screen.sources.pixels.marks import state_of, take_marks
+from deskwise.screen.sources.pixels.outlines import TALLEST_CONTROL
+from deskwise.screen.sources.pixels.parts import UNSURE, Parts, pictured, written
+from deskwise.screen.sources.pixels.sheets import take_sheet
+from deskwise.screen.sources.pixels.tables import take_tables
+from deskwise.screen.sources.pixels.tiles import take_tiles
+
+_SMALLEST_ICON = 7
+_WIDEST_ROW = 400
+
+
+def read_page(parts: Parts, title: str) -> tuple[list[Layer], list[Message]]:
+    usual = words.usual_size(parts.lines)
+    dialog = overlays.find_dialog(parts)
+    drawn = {box: popups.take_items(parts, box, Role.MENU_ITEM) for box in overlays.find_popups(parts)}
+    controls = [*bars.take_title_bar(parts, title), *bars.take_menu_bar(parts)]
+    if sheet := take_sheet(parts):
+        grid = boxes.joined(one.box for one in sheet if one.role != Role.FIELD)
+        parts.outlines = [box for box in parts.outlines if not boxes.within(box, grid)]
+    controls += take_tables(parts, _free_standing(parts))
+    controls += take_marks(parts)
+    controls += bars.take_tabs(parts)
+    taken = [*drawn, *(one.box for one in controls), *(one.box for one in sheet[-1:])]
+    frames = find_frames(parts, taken)
+    controls += take_fields(frames, taken, parts)
+    controls += take_buttons(frames, parts)
+    controls += take_tiles(parts)
+    messages = words.find_messages(parts)
+    controls += take_lists(parts, [one.box for one in controls])
+    for frame in frames:  # A highlighted row, or one that rules set apart.
+        alone = frame.form == Form.FIELD and len(frame.lines) == 1 and frame.lines[0] in parts.lines
+        if alone and frame.box.width <= parts.px(_WIDEST_ROW):
+            controls.append(written(Role.ITEM, frame.lines[0], frame.box, UNSURE))
+            parts.take(frame.lines)
+    controls += words.take_words(parts, usual)
+    controls += _loose_icons(parts)
+    controls += [Control(Role.AREA, box) for box in parts.outlines if min(box[2:]) > parts.px(TALLEST_CONTROL)]
+    controls += sheet
+    over = [one for one in controls if dialog and boxes.within(one.box, dialog)]
+    under = [one for one in controls if not (dialog and boxes.within(one.box, dialog))]
+    layers = [_layer(LayerKind.PAGE, parts.box, under, parts)]
+    layers += [_layer(LayerKind.DIALOG, dialog, over, parts)] if dialog else []
+    for box, items in drawn.items():
+        kind, role = popups.kind_and_role(popups.opener_of(box, controls, parts.edges.scale))
+        items = [
+            replace(one, role=role, data_confidence=UNSURE) if one.role == Role.MENU_ITEM else one for one in items
+        ]
+        layers.append(Layer(kind, box, tuple(items)))
+    return layers, messages
+
+
+def _free_standing(parts: Parts) -> list[Box]:
+    """The small outlines that touch no other, as a table's cells and rows do."""
+    small = [box for box in parts.outlines if box.height <= parts.px(TALLEST_CONTROL)]
+    single = [box for box in small if len(parts.lines_in(box)) == 1]
+    reach = parts.px(TOUCHING) - 1
+    return [
+        box
+        for box in single
+        if not any(
+            one != box and boxes.overlaps(boxes.grown(box, reach), one) and not boxes.within(box, one) for one in small
+        )
+    ]
+
+
+def _loose_icons(parts: Parts) -> list[Control]:
+    controls = []
+    for icon in parts.icons:
+        if (state := state_of(icon, parts)) and icon.confidence > 0.9:
+            controls.append(Control(state[0], icon.box, confidence=0.0, checked=state[1]))
+        elif icon.name or min(icon.box[2:]) >= parts.px(_SMALLEST_ICON):
+            controls.append(pictured(icon))
+    return controls
+
+
+def _layer(kind: LayerKind, box: Box, controls: list[Control], parts: Parts) -> Layer:
+    """Its name is its first heading on its own ground: a banner's names the whole application."""
+    controls.sort(key=lambda one: (boxes.centre(one.name_box or one.box)[1] // parts.px(12), one.box.left))
+    ground = ground_of(parts.pixels, box)
+    headings = [one for one in controls if one.role == Role.HEADING]
+    titles = [one for one in headings if is_same(parts.paint(one.box).ground, ground)] or headings
+    if kind == LayerKind.DIALOG:
+        titles = [one for one in controls if one.role in (Role.HEADING, Role.TEXT)]
+    name = next((one.name for one in titles if one.box.top < box.top + box.height / 2), None)
+    return Layer(kind, box, tuple(_in_section(one, headings, parts) for one in controls), name)
+
+
+def _in_section(control: Control, headings: list[Control], parts: Parts) -> Control:
+    if control.role not in (Role.FIELD, Role.DROP_DOWN, Role.TEXT_AREA, Role.CHECK_BOX, Role.RADIO_BUTTON):
+        return control
+    over = [one for one in headings if bottom(one.box) <= control.box.top and one.box.left < right(control.box)]
+    own = [one for one in over if boxes.within(control.box, parts.pane(one.box))]
+    return replace(control, section=own[-1].name) if own else control

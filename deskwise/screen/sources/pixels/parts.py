@@ -1,0 +1,105 @@
+"""What a picture is made of: lines of text, icons and outlines. The rules that make controls take their parts here."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import TypeVar
+
+from deskwise.schemas.activity import Box
+from deskwise.schemas.entry import Role
+from deskwise.schemas.frames import Pixels
+from deskwise.screen import boxes
+from deskwise.screen.labels import plain
+from deskwise.screen.model import Control, Naming
+from deskwise.screen.sources.pixels.colours import Paint, paint_of
+from deskwise.screen.sources.pixels.edges import Edges
+from deskwise.screen.sources.pixels.icons import Icon
+from deskwise.screen.sources.pixels.ocr import Line, Ocr
+from deskwise.screen.sources.pixels.outlines import TALLEST_CONTROL
+
+UNSURE = 0.5
+"""The `data_confidence` of words that may be the interface's or a record's."""
+
+_Part = TypeVar("_Part", Line, Icon)
+
+
+@dataclass
+class Parts:
+    """`lines` and `icons` are those that no control has taken yet, from the top."""
+
+    pixels: Pixels
+    edges: Edges
+    ocr: Ocr
+    outlines: list[Box]
+    """Smallest first."""
+    lines: list[Line]
+    icons: list[Icon]
+    _paints: dict[Box, Paint] = field(default_factory=dict)
+    _holders: dict[Box, Box] = field(default_factory=dict)
+
+    @property
+    def box(self) -> Box:
+        return boxes.extent(self.pixels)
+
+    def px(self, length: float) -> int:
+        return self.edges.px(length)
+
+    def paint(self, box: Box) -> Paint:
+        if box not in self._paints:
+            self._paints[box] = paint_of(self.pixels, box)
+        return self._paints[box]
+
+    def lines_in(self, box: Box) -> list[Line]:
+        return [line for line in self.lines if boxes.within(line.box, box)]
+
+    def icons_in(self, box: Box) -> list[Icon]:
+        return [icon for icon in self.icons if boxes.within(icon.box, box)]
+
+    def holder(self, box: Box) -> Box:
+        """The smallest outline around a box, or else the whole picture."""
+        if box not in self._holders:
+            around = (one for one in self.outlines if one != box and boxes.within(box, one))
+            self._holders[box] = next((one for one in around if boxes.area(one) > boxes.area(box)), self.box)
+        return self._holders[box]
+
+    def pane(self, box: Box) -> Box:
+        """The smallest outline around a box that is more than one row high."""
+        while (box := self.holder(box)).height <= self.px(TALLEST_CONTROL) and box != self.box:
+            pass
+        return box
+
+    def take(self, taken: Iterable[Line | Icon]) -> None:
+        gone = {part.box for part in taken}
+        self.lines = [line for line in self.lines if line.box not in gone]
+        self.icons = [icon for icon in self.icons if icon.box not in gone]
+
+    def take_all_in(self, box: Box) -> None:
+        self.take([*self.lines_in(box), *self.icons_in(box)])
+
+
+def in_rows(parts: Iterable[_Part]) -> list[list[_Part]]:
+    """From the top, and each row from the left."""
+    rows: list[list[_Part]] = []
+    for part in sorted(parts, key=lambda part: boxes.centre(part.box)[1]):
+        if rows and boxes.same_row(rows[-1][0].box, part.box):
+            rows[-1].append(part)
+        else:
+            rows.append([part])
+    return [sorted(row, key=lambda part: part.box) for row in rows]
+
+
+def as_one(lines: list[Line]) -> Line:
+    text = " ".join(line.text for line in lines)
+    return Line(text, min(line.confidence for line in lines), boxes.joined(line.box for line in lines))
+
+
+def written(role: Role, line: Line, box: Box | None = None, data_confidence: float = 1.0) -> Control:
+    """A control that is named by the words on it."""
+    name = plain(line.text)
+    return Control(role, box or line.box, name, Naming.TEXT, line.box, line.confidence, data_confidence=data_confidence)
+
+
+def pictured(icon: Icon, box: Box | None = None) -> Control:
+    """A button that shows only an icon."""
+    if not icon.name:
+        return Control(Role.BUTTON, box or icon.box, confidence=0.0)
+    return Control(Role.BUTTON, box or icon.box, icon.name, Naming.ICON, None, icon.confidence, icon.aliases)

@@ -1,0 +1,130 @@
+"""Tells the words in each run of ink from its icons, and reads both."""
+
+import re
+from itertools import pairwise
+
+from deskwise.schemas.activity import Box
+from deskwise.schemas.frames import Pixels
+from deskwise.screen import boxes
+from deskwise.screen.boxes import bottom, right
+from deskwise.screen.labels import HAN, is_wordy
+from deskwise.screen.sources.pixels.edges import Edges
+from deskwise.screen.sources.pixels.icons import Icon, IconNamer, Look
+from deskwise.screen.sources.pixels.lines import LARGEST_ICON, SPECK, Run, find_pieces, find_runs
+from deskwise.screen.sources.pixels.ocr import Line, Ocr
+from deskwise.screen.sources.pixels.outlines import TALLEST_CONTROL, find_outlines
+from deskwise.screen.sources.pixels.parts import Parts, in_rows
+from deskwise.screen.sources.pixels.scale import TEXT_HEIGHT
+
+_READABLE = 0.75  # words read above 0.9, and icons mostly below 0.7
+_CLEAR = 0.95  # for a character or two, which an icon can pass for
+_NO_WRITING = 0.02  # the most `textness` of an icon that is no larger than the letters beside it
+_SWITCHES = (Look.SWITCH_OFF, Look.SWITCH_ON)
+_SEPARATOR = re.compile(r" ?[›»|｜] ?| > ")  # between the links of a trail or a bar
+_WIDE_SPACE = 1.3  # of a line's height: a monospaced space, or the room after full-width punctuation
+
+
+class PartReader:
+    def __init__(self) -> None:
+        self.ocr = Ocr()
+        self.namer = IconNamer()
+
+    def read(self, pixels: Pixels, edges: Edges, region: Box | None = None) -> Parts:
+        """With `region`, only what touches it, or lies in a control that does."""
+        outlines = find_outlines(edges)
+        runs = find_runs(find_pieces(edges), edges)
+        if region:
+            outlines = [box for box in outlines if boxes.overlaps(box, region)]
+            wanted = [region, *(box for box in outlines if box.height <= edges.px(TALLEST_CONTROL))]
+            runs = [run for run in runs if any(boxes.overlaps(boxes.joined(run), box) for box in wanted)]
+        lines: list[Line] = []
+        icons: list[Icon] = []
+        for run in runs:
+            words, peeled = self._peel(pixels, run, edges)
+            icons += peeled
+            if words and (line := self._line(pixels, boxes.joined(words), edges)):
+                lines.append(line)
+            elif words:
+                icons += [self.namer.name(pixels, word) for word in words if _may_be_icon(word, edges)]
+        lines = [part for line in _rejoined(lines, edges) for part in _separated(line)]
+        return Parts(pixels, edges, self.ocr, outlines, lines, sorted(icons, key=lambda icon: icon.box.top))
+
+    def _peel(self, pixels: Pixels, run: Run, edges: Edges) -> tuple[Run, list[Icon]]:
+        """Takes the icons off both ends of a run. A toolbar leaves nothing."""
+        words, icons = list(run), []
+        for end in (0, -1):
+            while words and _may_be_icon(words[end], edges):
+                icon = self.namer.name(pixels, words[end])
+                if not self._is_icon(pixels, icon, words[1:] if end == 0 else words[:-1], edges):
+                    break
+                icons.append(icon)
+                del words[end]
+        return words, icons
+
+    def _is_icon(self, pixels: Pixels, icon: Icon, beside: Run, edges: Edges) -> bool:
+        box = icon.box
+        if icon.textness > 0.5 or (box.width > 1.7 * box.height > edges.px(TEXT_HEIGHT) and not icon.name):
+            return icon.kind in _SWITCHES
+        letters = [word for word in beside if word.height >= edges.px(SPECK)]
+        if not letters:
+            # A digit alone, as on a key, has little to tell it from an icon but its narrowness.
+            narrow = box.width < 0.85 * box.height and edges.px(SPECK) < box.height
+            return not (narrow and (line := self.ocr.read(pixels, box)).text.isdigit() and line.confidence > _CLEAR)
+        text = boxes.joined(letters)
+        if box.height < edges.px(SPECK + 2):  # an arrow, unlike a comma or a dash, and unlike a star
+            middle = text.top < box.top and bottom(box) < bottom(text)
+            return middle and icon.name in ("Drop-down arrow", "Collapse")
+        rises = box.top < text.top - edges.scale or box.height > text.height + edges.scale
+        return rises or (icon.textness < _NO_WRITING and box.width > 0.85 * box.height) or bool(icon.name)
+
+    def _line(self, pixels: Pixels, box: Box, edges: Edges) -> Line | None:
+        if box.height < edges.px(SPECK) or box.width < edges.px(3):
+            return None
+        line = self.ocr.read(pixels, box)
+        if is_wordy(line.text):
+            return line if line.confidence >= _READABLE else None
+        plausible = line.text.isascii() or HAN.search(line.text) or line.text in "€£¥"
+        return (
+            line
+            if line.text and plausible and line.confidence >= (_READABLE if line.text.isdigit() else 0.85)
+            else None
+        )
+
+
+def _may_be_icon(box: Box, edges: Edges) -> bool:
+    longer, shorter = max(box.width, box.height), min(box.width, box.height)
+    return edges.px(SPECK) <= longer <= 1.5 * edges.px(LARGEST_ICON) and (
+        longer <= 2.5 * shorter or shorter <= edges.px(SPECK)
+    )
+
+
+def _rejoined(lines: list[Line], edges: Edges) -> list[Line]:
+    """A wide space is within a sentence if a small letter follows it, or punctuation is beside it."""
+    joined: list[Line] = []
+    for row in in_rows(lines):
+        joined.append(row[0])
+        for line in row[1:]:
+            last = joined[-1]
+            near = line.box.left - right(last.box) <= _WIDE_SPACE * max(last.box.height, line.box.height)
+            runs_on = line.text[0].islower() or line.text[0] in "-–—(（，、" or last.text[-1] in ",，、。！？-–—"
+            if near and runs_on and boxes.same_row(last.box, line.box) and not edges.divided(last.box, line.box):
+                space = "" if last.text[-1] in "，、。！？" else " "
+                text, box = last.text + space + line.text, boxes.union(last.box, line.box)
+                joined[-1] = Line(text, min(last.confidence, line.confidence), box)
+            else:
+                joined.append(line)
+    return joined
+
+
+def _separated(line: Line) -> list[Line]:
+    cuts = [match.span() for match in _SEPARATOR.finditer(line.text)] if line.places else []
+    if not cuts:
+        return [line]
+    box, last = line.box, len(line.text)
+    places = [box.left + round(place * box.width) for place in line.places]
+    parts = []
+    for (_, start), (end, _) in pairwise([(0, 0), *cuts, (last, last)]):
+        if start < end:
+            left, far = places[start - 1] if start else box.left, places[end] if end < last else right(box)
+            parts.append(Line(line.text[start:end], line.confidence, boxes.spanning(left, box.top, far, bottom(box))))
+    return parts

@@ -1,0 +1,69 @@
+"""What is left when the controls with a shape are taken: headings, links, messages and bare words."""
+
+from statistics import median
+
+from deskwise.schemas.entry import Role
+from deskwise.screen import boxes
+from deskwise.screen.boxes import bottom
+from deskwise.screen.labels import HAN, is_wordy
+from deskwise.screen.model import Control, Message, Tone
+from deskwise.screen.sources.pixels.captions import has_colon
+from deskwise.screen.sources.pixels.colours import ground_of, is_same
+from deskwise.screen.sources.pixels.ocr import Line
+from deskwise.screen.sources.pixels.parts import UNSURE, Parts, as_one, written
+
+_LARGER = 1.3  # a heading's type, against the usual
+_SMALLEST_HEADING = 14  # its capitals
+_SHORTEST_MESSAGE = 5  # letters, of which a Chinese character counts as three
+
+
+def type_size(line: Line) -> float:
+    """The height of its capitals, whichever letters it has."""
+    descends = any(letter in "gjpqy,;()[]/@_|" for letter in line.text)
+    ascends = any(not letter.islower() or letter in "bdfhiklt" for letter in line.text.replace(" ", ""))
+    if HAN.search(line.text):
+        return line.box.height / 1.25
+    return line.box.height / ((1 if ascends else 0.75) + (0.27 if descends else 0))
+
+
+def usual_size(lines: list[Line]) -> float:
+    return median(map(type_size, lines)) if lines else 0.0
+
+
+def find_messages(parts: Parts) -> list[Message]:
+    """Sentences in red, amber or green, or on such a ground. The lines of one are joined."""
+    page = ground_of(parts.pixels, parts.box)
+    found: list[tuple[Tone, list[Line]]] = []
+    for line in parts.lines:
+        paint = parts.paint(line.box)
+        tone = paint._replace(ground=(0, 0, 0)).tone if is_same(paint.ground, page) else paint.tone
+        if tone == Tone.PLAIN or has_colon(line):
+            continue
+        if sum(boxes.same_row(one.box, line.box) and parts.paint(one.box).tone == tone for one in parts.lines) > 2:
+            continue  # a bar of links, or a table's row
+        over = next((lines for kind, lines in found if kind == tone and _runs_on(lines[-1], line)), None)
+        if over:
+            over.append(line)
+        elif sum(map(str.isalpha, line.text)) + 2 * len(HAN.findall(line.text)) >= _SHORTEST_MESSAGE:
+            found.append((tone, [line]))
+    return [Message(as_one(lines).text, as_one(lines).box, tone) for tone, lines in found]
+
+
+def _runs_on(first: Line, second: Line) -> bool:
+    height = first.box.height
+    return boxes.overlaps(boxes.grown(first.box, height, 0), second.box) or (
+        0 <= second.box.top - bottom(first.box) <= 0.7 * height and abs(first.box.left - second.box.left) <= height
+    )
+
+
+def take_words(parts: Parts, usual: float) -> list[Control]:
+    """`usual` is the size of most type on the screen."""
+    controls, large = [], max(_LARGER * usual, parts.px(_SMALLEST_HEADING))
+    for line in parts.lines:
+        if parts.paint(line.box).is_link:
+            role = Role.LINK
+        else:
+            role = Role.HEADING if is_wordy(line.text) and type_size(line) >= large else Role.TEXT
+        controls.append(written(role, line, data_confidence=1.0 if has_colon(line) else UNSURE))
+    parts.take(parts.lines)
+    return controls

@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import Future
 from contextlib import ExitStack
 
-from deskwise.producers.capture.desktop import DesktopBackend, Tree, catch_up
+from deskwise.producers.capture.desktop import DesktopBackend, Tree
 from deskwise.producers.capture.outbox import Outbox, Write
 from deskwise.producers.capture.session import Session, SessionOrigin
 from deskwise.producers.settings import RecorderSettings
@@ -161,7 +161,7 @@ class Recorder:
             session.take(*self._screen.wait(session.advance()))
             while not self._commands.empty() or (self._stopping and not stopping):
                 # Input given before a command belongs before it.
-                session.take(*catch_up(self._screen))
+                session.take(*self._screen.catch_up())
                 if self._commands.empty():
                     stopping = True
                 else:

@@ -68,6 +68,10 @@ def _receiver(burst: _Burst, echoes: list[Echo], previous: object) -> tuple[Fiel
     """After quick typing, the echoes of neighbouring fields are among these too, such as the `previous` burst's."""
     typed = "".join(burst.characters)
     secrets = [echo for echo in echoes if echo.field.secret]
+    for echo in echoes:
+        # A password that is still being typed passes through every length, so its length is the weaker sign.
+        if echo.field.plain and echo.field.key != previous and typed and echo.kept == typed:
+            return echo.field, typed
     for echo in secrets:
         if len(echo.kept) == len(typed) and echo.field.key != previous:
             return echo.field, None

@@ -98,6 +98,9 @@ class DesktopBackend(Protocol):
     def wait(self, seconds: float) -> list[Input]:
         """Input in its true order. Returns early for input, for drawing in a watched surface, and on `wake`."""
 
+    def catch_up(self) -> list[Input]:
+        """All input that has been given and not yet read, however much that is."""
+
     def wake(self) -> None: ...
 
     def layout(self) -> WindowLayout: ...
@@ -124,12 +127,6 @@ class DesktopBackend(Protocol):
         """Never blocks; a late answer comes with a `Rearranged`."""
 
     def close(self) -> None: ...
-
-
-def catch_up(screen: DesktopBackend) -> list[Input]:
-    """All input that has been given and not yet read. The question makes the display send it."""
-    screen.rearranged()
-    return screen.wait(0)
 
 
 class Field(NamedTuple):

@@ -18,7 +18,6 @@ from deskwise.producers.capture.desktop import (
     Stroke,
     Tree,
     Wheel,
-    catch_up,
 )
 from deskwise.producers.capture.frame_writer import FrameWriter
 from deskwise.producers.capture.input_filter import InputFilter
@@ -270,7 +269,7 @@ class Session:
         self._refreshed_at = time.monotonic()
         if self.tracker.in_question and (front := self.tracker.front):
             # Input that hasn't been taken yet may have brought this page, and what came before it went to another.
-            self._backlog += catch_up(self._screen)
+            self._backlog += self._screen.catch_up()
             for event in filter(front.may_change_tab, self._backlog):
                 self.tracker.distrust(front, math.nextafter(event.at, NEVER))
         self._grabber.arrange(self._refreshed_at)

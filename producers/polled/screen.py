@@ -83,6 +83,9 @@ class PolledScreen:
         left, top = self._snapshot.bounds[:2]
         return [e._replace(x=e.x - left, y=e.y - top) if isinstance(e, Press | Wheel | Motion) else e for e in events]
 
+    def catch_up(self) -> list[Input]:
+        return self.wait(0)
+
     def wake(self) -> None:
         self._inputs.put(None)
 

@@ -29,6 +29,8 @@ from deskwise.schemas.frames import Pixels
 
 _MOTION_GATHER = 0.025
 """Seconds for which pointer motion gathers. A mouse may report a thousand times a second."""
+_SERVER_PATIENCE = 20
+"""Seconds for the server to report a request that it has already carried out."""
 
 
 # python-xlib has the XFIXES extension, but not its regions.
@@ -57,7 +59,8 @@ class X11Screen:
         self._windows = Windows(display)
         self._keymap = Keymap()
         self._read_keymap()
-        self._tap = Tap(connect(), self._keymap, self._windows.title_atoms, self._focus(), self._surface_of)
+        own = display.display.info.resource_id_base
+        self._tap = Tap(connect(), self._keymap, self._windows.title_atoms, self._focus(), self._surface_of, own)
         self._lock = LockWatch()
         self._waker, self._woken = socket.socketpair()
         self._waker.setblocking(False)
@@ -88,6 +91,18 @@ class X11Screen:
                 self._news = False
                 events.insert(0, Rearranged(time.monotonic()))
             return events
+
+    def catch_up(self) -> list[Input]:
+        # An empty socket proves nothing, since the server holds back what didn't fit. A mark in the stream does.
+        with connected():
+            goal, events = self._tap.marks + 1, []
+            self._display.no_operation()
+            self._display.sync()
+            while self._tap.marks < goal:
+                if not select.select([self._tap.socket], [], [], _SERVER_PATIENCE)[0]:
+                    raise DeskwiseError("the display has stopped reporting input; start the recorder again")
+                events += self._tap.read()
+        return events + self.wait(0)
 
     def wake(self) -> None:
         with suppress(OSError):  # It is awake already, or closed.

@@ -17,14 +17,16 @@ from deskwise.producers.capture.desktop import Input, Motion, Press, Rearranged,
 from deskwise.producers.x11.keymap import Keymap, modifiers
 from deskwise.schemas.errors import DeskwiseError
 
-_REPLY = struct.Struct("=BBHIBB6xI12x")
+_REPLY = struct.Struct("=BBHIBB2xII12x")
 _DEVICE_EVENT = struct.Struct("=BB2xI12xhh4xH2x")
 _WORDS = struct.Struct("=4xII")
-_CHANGE_KEYBOARD_MAPPING = 100
+_CHANGE_KEYBOARD_MAPPING, _NO_OPERATION = 100, 127
 _BUTTONS: dict[int, Literal["left", "middle", "right"]] = {1: "left", 2: "middle", 3: "right"}
 _WHEEL = {4: (0, 1), 5: (0, -1), 6: (-1, 0), 7: (1, 0)}
 _CLOCK_RESET = 60
 """Seconds of seeming delay at which the server's clock is taken to have wrapped or stood still."""
+_SAME_CLOCK = 5
+"""A server whose time is less than this behind ours has our clock, and the difference is only delay."""
 
 
 def _range(**chosen: tuple[int, int]) -> dict[str, Any]:
@@ -34,20 +36,30 @@ def _range(**chosen: tuple[int, int]) -> dict[str, Any]:
 
 
 class Tap:
-    """Takes over the connection `display`. `surface_of` finds the surface that a window lies in."""
+    """Takes over the connection `display`. `surface_of` finds the surface that a window lies in.
+
+    `marks` counts the empty requests of the client `marker` that have been read.
+    """
 
     def __init__(
-        self, display: Any, keymap: Keymap, titles: set[int], focus: int, surface_of: Callable[[int], int | None]
+        self,
+        display: Any,
+        keymap: Keymap,
+        titles: set[int],
+        focus: int,
+        surface_of: Callable[[int], int | None],
+        marker: int,
     ) -> None:
         self._keymap, self._titles, self._focus, self._surface_of = keymap, titles, focus, surface_of
         self._surface = surface_of(focus) if focus != display.screen().root.id else None
         self._grabbed = False
+        self._marker, self.marks = marker, 0
         self._buffer = b""
         self._offset: float | None = None
         ranges = [
             _range(device_events=(X.KeyPress, X.KeyPress), core_requests=(_CHANGE_KEYBOARD_MAPPING,) * 2),
             _range(device_events=(X.ButtonPress, X.MotionNotify), delivered_events=(X.FocusIn, X.FocusOut)),
-            _range(delivered_events=(X.UnmapNotify, X.MapNotify)),
+            _range(delivered_events=(X.UnmapNotify, X.MapNotify), core_requests=(_NO_OPERATION,) * 2),
             _range(delivered_events=(X.ConfigureNotify, X.ConfigureNotify)),
             _range(delivered_events=(X.PropertyNotify, X.PropertyNotify)),
         ]
@@ -68,7 +80,7 @@ class Tap:
         now, at = time.monotonic(), 0
         events: list[Input] = []
         while len(self._buffer) - at >= _REPLY.size:
-            kind, category, _, words, _, swapped, server_time = _REPLY.unpack_from(self._buffer, at)
+            kind, category, _, words, _, swapped, client, server_time = _REPLY.unpack_from(self._buffer, at)
             if kind == 0 or (kind == 1 and category == record.EndOfData):
                 raise DeskwiseError("the display has stopped reporting input; start the recorder again")
             end = at + _REPLY.size + (4 * words if kind == 1 else 0)
@@ -79,11 +91,11 @@ class Tap:
                 continue
             delay = now - server_time / 1000
             if self._offset is None or not 0 <= delay - self._offset < _CLOCK_RESET:
-                self._offset = delay
+                self._offset = 0 if 0 <= delay < _SAME_CLOCK else delay
             if category == record.FromServer:
                 events += self._events(body, self._offset, now, server_time / 1000 + self._offset)
             elif category == record.FromClient:
-                self._remap(body)
+                self._requests(body, client)
         self._buffer = self._buffer[at:]
         return events
 
@@ -113,14 +125,17 @@ class Tap:
             elif kind < 0x80 and (kind != X.PropertyNotify or _WORDS.unpack_from(body, start)[1] in self._titles):
                 yield Rearranged(sent)
 
-    def _remap(self, requests: bytes) -> None:
-        """A program that types for the user may bind a key for one instant, too short to ask the server about."""
-        while len(requests) >= 8:
-            _, count, words, first, width = struct.unpack_from("=BBHBB", requests)
-            if not width or words != 2 + count * width or len(requests) < 4 * words:
+    def _requests(self, requests: bytes, client: int) -> None:
+        while len(requests) >= 4:
+            opcode, count, words = struct.unpack_from("=BBH", requests)
+            if not words or len(requests) < 4 * words:
                 return
-            keysyms = struct.unpack_from(f"={count * width}I", requests, 8)
-            self._keymap.update(first, [keysyms[at : at + width] for at in range(0, len(keysyms), width)])
+            if opcode == _NO_OPERATION:
+                self.marks += client == self._marker
+            elif words > 2 and (width := requests[5]) and words == 2 + count * width:
+                # A program that types for the user may bind a key for one instant, too short to ask the server about.
+                keysyms = struct.unpack_from(f"={count * width}I", requests, 8)
+                self._keymap.update(requests[4], [keysyms[at : at + width] for at in range(0, len(keysyms), width)])
             requests = requests[4 * words :]
 
     def close(self) -> None:

@@ -48,7 +48,7 @@ class Desk(Tree):
     def rearranged(self):
         return self.moved
 
-    def wait(self, seconds):
+    def catch_up(self):
         unread, self.unread = self.unread, []
         return unread
 
@@ -193,6 +193,15 @@ def test_text_is_dropped_unless_the_plain_field_with_the_focus_received_it(desk,
     tape = desk.end()
     assert tape.typed == []
     assert tape.of("typing")[-1].secret == bool(receiver)
+
+
+def test_text_is_not_lost_to_a_password_that_has_just_reached_its_length(desk):
+    """A recorder that is behind sees the echoes of the next field too."""
+    desk.focused = field("Customer")
+    desk.echoes = lambda *_: [Echo(field("Customer"), "Acme", "Acme"), Echo(field("Code", True), "••••", "••••")]
+    desk.begin()
+    desk.type("Acme")
+    assert desk.end().typed == ["Acme"]
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,14 @@
+import os
+from contextlib import closing
+from unittest import mock
+
+from deskwise.producers.capture.desktop import Stroke
+from deskwise.producers.x11.screen import X11Screen
+
+
+def test_catching_up_yields_the_input_that_no_longer_fitted_into_the_socket(desktop):
+    """While a recorder is kept from reading, the server holds back all that is past a few hundred writes."""
+    with mock.patch.dict(os.environ, desktop.env, clear=True), closing(X11Screen()) as screen:
+        for _ in range(2):
+            desktop.xdotool("key", "--delay", 0, *["F5"] * 1000)
+            assert [event.key for event in screen.catch_up() if isinstance(event, Stroke)] == ["f5"] * 1000

@@ -7,15 +7,24 @@ if TYPE_CHECKING:
     from deskwise.client.asynchronous import AsyncClient
     from deskwise.client.blocking import Client
     from deskwise.schemas.errors import DeskwiseError, InputError, UnavailableError
-    from deskwise.serving.access.callers import NotFoundError, RefusedError
+    from deskwise.serving.access.callers import ConflictError, NotFoundError, RefusedError
 
-__all__ = ["AsyncClient", "Client", "DeskwiseError", "InputError", "NotFoundError", "RefusedError", "UnavailableError"]
+__all__ = [
+    "AsyncClient",
+    "Client",
+    "ConflictError",
+    "DeskwiseError",
+    "InputError",
+    "NotFoundError",
+    "RefusedError",
+    "UnavailableError",
+]
 
 _MODULES = {
     "AsyncClient": "deskwise.client.asynchronous",
     "Client": "deskwise.client.blocking",
     **dict.fromkeys(("DeskwiseError", "InputError", "UnavailableError"), "deskwise.schemas.errors"),
-    **dict.fromkeys(("NotFoundError", "RefusedError"), "deskwise.serving.access.callers"),
+    **dict.fromkeys(("ConflictError", "NotFoundError", "RefusedError"), "deskwise.serving.access.callers"),
 }
 
 

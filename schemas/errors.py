@@ -15,3 +15,7 @@ class FormatError(InputError):
 
 class UnavailableError(DeskwiseError):
     """A broker, store or model is out of reach for now. The same call may succeed later."""
+
+
+class StoreLostError(UnavailableError):
+    """The store lacks what the log has published, and must be rebuilt."""

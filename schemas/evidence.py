@@ -97,6 +97,12 @@ class RunResult(Fact):
     verified_by: Verifier
     steps: tuple[RunStep, ...] = ()
     failure: Failure | None = None
+    vouches_for: str | None = Field(
+        None, description="The wording that its maker had before them; empty for none, and null in older records."
+    )
+
+
+PlanPart = Literal["workflow", "steps", "cautions"]
 
 
 class Edit(Fact):
@@ -106,10 +112,19 @@ class Edit(Fact):
     entry_id: str
     title: str | None = None
     plan: Plan | None = None
+    plan_parts: tuple[PlanPart, ...] | None = Field(
+        None, description="The parts of `plan` that its maker named. Older records have null, and the whole plan."
+    )
     parameters: tuple[Parameter, ...] = Field((), description="Those of `plan`.")
     elements: tuple[Element, ...] | None = None
     status: Status | None = None
     deleted: bool = False
+    vouches_for: str | None = Field(
+        None, description="The wording that its maker had before them; empty for none, and null in older records."
+    )
+
+    def changes(self, part: PlanPart) -> bool:
+        return self.plan is not None and (self.plan_parts is None or part in self.plan_parts)
 
     @property
     def is_decision(self) -> bool:

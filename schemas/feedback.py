@@ -41,6 +41,8 @@ class Feedback(Record):
     failure: Failure | None = None
     reporter: _Name = Field(description="Who reported it, as the server knows them.")
     contributor: _Name | None = Field(None, description="The person whom the reporter stands for, if any.")
+    scope: tuple[AppName, ...] = Field((), description="The applications of the reporter's token; empty for all.")
+    wordings: dict[str, str] = Field({}, description="For each entry in `used`, its wording when the run was reported.")
     at: Moment
 
 

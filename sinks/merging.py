@@ -10,8 +10,10 @@ from deskwise.schemas.evidence import Demonstration, Document, Edit, Evidence, R
 from deskwise.schemas.names import fold_label
 from deskwise.schemas.parameters import parameters_of
 from deskwise.sinks import runs
+from deskwise.sinks.edits import cautions_edited_at, edited_plan
 from deskwise.sinks.filing import goal_of
 from deskwise.sinks.versions import version_numbers
+from deskwise.sinks.vouching import vouched_claim
 
 # An entry travels as one message and is read in a prompt, so what grows with its evidence is capped.
 _MAX_SOURCES = 200
@@ -45,8 +47,9 @@ def merge(entry_id: str, evidence: Iterable[Evidence], *, held: bool, retire_aft
     hearsay = [run for run in results if run.verified_by == "self"]
     successes = [run for run in verified if run.outcome == "success"]
     confirmed = [each for each in how_tos if isinstance(each, Document) or each.confirmed]
-    # Of unconfirmed runs only the first counts, so that what a person approves stays as they saw it.
-    trusted = confirmed or how_tos[:1]
+    vouched = None if confirmed else vouched_claim(how_tos, edits, successes)
+    # Of unconfirmed runs only one counts, so that what a person approves stays as they saw it.
+    trusted = confirmed or [vouched or how_tos[0]]
 
     lead = max(trusted, key=_authority)
     title, other_titles = _titles(trusted, edits)
@@ -55,7 +58,7 @@ def merge(entry_id: str, evidence: Iterable[Evidence], *, held: bool, retire_aft
         {each.app_version for each in trusted} | ({run.app_version for run in successes} - {None}), key=_by_age
     )
     worked_at = max([trusted[-1].at, *(run.at for run in successes)])
-    status = _status(edits, awaits_review=held or not (confirmed or successes))
+    status = _status(edits, held=held, vouched=bool(confirmed or vouched))
     if status == "active" and _failures_in_a_row(verified, edits, worked_at) >= retire_after:
         status = "retired"
     entry = Entry(
@@ -134,9 +137,8 @@ def _new_cautions(cautions: Iterable[str], known: Iterable[str]) -> tuple[str, .
 
 
 def _plan(lead: _HowTo, trusted: Sequence[_HowTo], edits: Sequence[Edit], verified: Sequence[RunResult]) -> Plan:
-    """An edited plan stands, and gains only the cautions that came after the edit."""
-    edited = [(edit.plan, edit.at) for edit in edits if edit.plan is not None]
-    plan, since = edited[-1] if edited else (lead.plan, None)
+    """Each edited part stands. Edited cautions gain only those that came after the edit."""
+    plan, since = edited_plan(lead.plan, edits), cautions_edited_at(edits)
     later = [each for each in reversed(trusted) if since is None or each.at > since]
     removed = [caution for each in trusted if since and each.at <= since for caution in each.plan.cautions]
     shown = (caution for each in later for caution in each.plan.cautions)
@@ -162,11 +164,11 @@ def _elements(lead: _HowTo, plan: Plan, edits: Sequence[Edit]) -> Sequence[Eleme
     return kept
 
 
-def _status(edits: Sequence[Edit], *, awaits_review: bool) -> Status:
+def _status(edits: Sequence[Edit], *, held: bool, vouched: bool) -> Status:
+    """An approval of other words doesn't make an entry active."""
     decisions = [edit.status for edit in edits if edit.status is not None]
-    if decisions:
-        return decisions[-1]
-    return "pending" if awaits_review else "active"
+    status = decisions[-1] if decisions else "pending" if held else "active"
+    return "pending" if status == "active" and not vouched else status
 
 
 def _failures_in_a_row(verified: Sequence[RunResult], edits: Sequence[Edit], worked_at: datetime) -> int:

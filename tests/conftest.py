@@ -3,7 +3,7 @@ import os
 import pytest
 from hypothesis import settings
 
-pytest_plugins = ["tests.team.fixtures", "tests.serving.site"]
+pytest_plugins = ["tests.team.fixtures", "tests.serving.site", "tests.installation"]
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")

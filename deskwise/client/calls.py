@@ -12,7 +12,7 @@ from deskwise.schemas.entry import Entry, SourceKind
 from deskwise.schemas.errors import DeskwiseError, InputError, UnavailableError
 from deskwise.schemas.wire import explain
 from deskwise.serving.access import shapes
-from deskwise.serving.access.callers import NotFoundError, RefusedError
+from deskwise.serving.access.callers import ConflictError, NotFoundError, RefusedError
 from deskwise.serving.access.settings import is_loopback
 from deskwise.serving.prompts.requests import Prompt, Role
 from deskwise.serving.retrieval.requests import Mode, SearchRequest
@@ -27,6 +27,7 @@ _ERRORS: dict[int, type[DeskwiseError]] = {
     401: RefusedError,
     403: RefusedError,
     404: NotFoundError,
+    409: ConflictError,
     413: InputError,
     422: InputError,
     **dict.fromkeys((429, 502, 503, 504), UnavailableError),

@@ -15,7 +15,7 @@ from deskwise.producers.capture.window_tracker import WindowTracker
 from deskwise.producers.control import NotRunningError, send
 from deskwise.runtime.backend import AdviceError
 from deskwise.runtime.choice import open_backend
-from deskwise.schemas.errors import DeskwiseError, UnavailableError
+from deskwise.schemas.errors import DeskwiseError, StoreLostError, UnavailableError
 from deskwise.settings import Settings
 
 _LOW_DISK = 500e6
@@ -92,7 +92,13 @@ def _broker(settings: Settings) -> str:
 def _store(settings: Settings) -> str:
     from deskwise.runtime.stores import open_store
 
-    with closing(open_store(settings)) as store:
+    with closing(open_store(settings)) as store, open_backend(settings) as backend:
+        try:
+            backend.check_store(store)
+        except StoreLostError as error:
+            if settings.weaviate:
+                raise
+            raise AdviceError(f"{error}; a machine that only records needs no store") from None
         return f"{sum(store.counts().values())} entries"
 
 

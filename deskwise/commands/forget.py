@@ -27,6 +27,7 @@ def plan(
         if not backend.can_survey(erasure := request.erasure()):
             return ErasurePlan.uncounted(erasure)
         with closing(open_store(settings)) as store:
+            backend.check_store(store)
             if request.entry and not store.rows([request.entry]):
                 raise NotFoundError(f"there is no entry {request.entry[:60]!r}; `deskwise list` shows the ids")
             return plan_erasure(store, request, backend.count_logged, progress)

@@ -24,6 +24,8 @@ def open_service(backend: "Backend[Log]", *, drains: bool = False) -> "Service":
     settings = backend.settings
     settle = backend.process_pending if drains else lambda: None
     service = Service(settings, settings, open_retriever(settings), lambda: backend.log, settle)
+    service.unapplied = backend.unapplied_evidence
+    service.check_store = lambda: backend.check_store(service.store)
     service.oversight = admin = AdminService(backend)
     service.witnesses.append(lambda access: admin.audit_writer.note(access.deed, access.caller.name, access.entries))
     service.is_erased = admin.is_erased

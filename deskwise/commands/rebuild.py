@@ -6,6 +6,7 @@ from contextlib import closing
 from itertools import chain
 
 from deskwise.runtime.kafka.logs import open_kafka
+from deskwise.runtime.kafka.rebuilds import RebuildCheck
 from deskwise.runtime.kafka.stages import KafkaContext
 from deskwise.runtime.stages.base import Stage, outputs
 from deskwise.runtime.stages.sink import ImageStage, SinkStage
@@ -27,7 +28,7 @@ def rebuild(settings: Settings, report: Callable[[str], None]) -> Counter[str]:
                 f"a sink is running in {count} worker(s), and would write the same entries; stop it first"
             )
         context, tally = KafkaContext(settings, log), Counter[str]()
-        with closing(context.warm_sink) as sink:
+        with closing(context.warm_sink) as sink, RebuildCheck(log).rebuilding():
             carry_revisions_on(lambda: chain.from_iterable(log.scan(Topic.KNOWLEDGE)), sink.store)
             for stage in (ImageStage(context), SinkStage(context)):
                 report(f"reading {log.cluster.name(stage.topic)}")

@@ -5,7 +5,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import AbstractContextManager
 from datetime import datetime
-from typing import Generic, NamedTuple, Self, TypeVar
+from typing import TYPE_CHECKING, Generic, NamedTuple, Self, TypeVar
 
 from deskwise.erasure.coverage import Erased
 from deskwise.erasure.requests import ErasureReceipt
@@ -14,7 +14,10 @@ from deskwise.schemas.audit import AuditEvent
 from deskwise.schemas.erasure import Erasure
 from deskwise.schemas.errors import DeskwiseError
 from deskwise.settings import Settings
-from deskwise.transport.log import Log
+from deskwise.transport.log import Log, Stored
+
+if TYPE_CHECKING:
+    from deskwise.sinks.stores.contract import Store
 
 _LogT = TypeVar("_LogT", bound=Log, covariant=True)
 
@@ -91,6 +94,14 @@ class Backend(ABC, Generic[_LogT]):
     @abstractmethod
     def check_log(self) -> str:
         """What `doctor` found, or a `DeskwiseError` with the cause and the fix."""
+
+    @abstractmethod
+    def check_store(self, store: "Store") -> None:
+        """Raises `StoreLostError` if the log can rebuild the store, and must before anything more can count."""
+
+    @abstractmethod
+    def unapplied_evidence(self, app: str) -> Iterator[Stored]:
+        """What the sink has yet to commit, with all of this application's among it."""
 
     # Recording
 

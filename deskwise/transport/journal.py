@@ -1,5 +1,6 @@
 """The journal: every topic of one machine in one SQLite file. It is also the recorder's spool."""
 
+import json
 import time
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
@@ -58,6 +59,16 @@ class Journal:
         while first <= last and (batch := self.read(topic, first - 1, min(500, last - first + 1))):
             yield from (record for record in batch if record.offset <= last)
             first = batch[-1].offset + 1
+
+    def find(self, topic: Topic, keys: Iterable[str], after: int) -> list[Stored]:
+        """The records past offset `after` that have one of the keys."""
+        with self._database.reading() as db:
+            rows = db.execute(
+                "SELECT offset, key, value FROM records"
+                " WHERE topic = ? AND offset > ? AND key IN (SELECT value FROM json_each(?)) ORDER BY offset",
+                (topic, after, json.dumps(list(keys))),
+            )
+            return [Stored(*row) for row in rows]
 
     def bounds(self, topic: Topic) -> Bounds:
         with self._database.reading() as db:

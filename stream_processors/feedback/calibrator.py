@@ -4,7 +4,7 @@ Evidence ids derive from the run's id alone, and their rank puts a verified verd
 report. So a run counts once, whoever sends it, however often and in whatever order.
 """
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Any
 
 from deskwise.schemas.entry import MOST_ELEMENTS, Element, Entry, Plan, Role, Step
@@ -18,41 +18,37 @@ from deskwise.screen.words import language_of
 from deskwise.stream_processors.annotation.commits import mark_commits
 from deskwise.stream_processors.feedback.switches import reverses, with_ticks
 
-_MAX_USED = 50  # as `Feedback` allows
+_MOST_RESULTS = 100
+"""The 50 entries that `Feedback` allows, for an agent and again for a verifier who may not touch those."""
 
 
 def evidence_ids(feedback: Feedback) -> list[str]:
     """All that a report of this run may write: its steps, and then its result for each place in `used`."""
-    results = [derive_id("run", feedback.app, feedback.run_id, place) for place in range(_MAX_USED)]
+    results = [derive_id("run", feedback.app, feedback.run_id, place) for place in range(_MOST_RESULTS)]
     return [derive_id("trajectory", feedback.app, feedback.run_id), *results]
 
 
-def completed(feedback: Feedback, earlier: Sequence[RunResult]) -> Feedback:
-    """A verdict covers the whole run, so what it leaves out is taken from the results that it overrules."""
-    if feedback.verified_by == "self" or not earlier:
-        return feedback
-    known: dict[str, object] = {
-        "used": feedback.used or tuple(result.entry_id for result in earlier if result.entry_id),
-        "app_version": feedback.app_version or earlier[0].app_version,
-    }
-    if not feedback.steps and earlier[0].steps:
-        known |= {"steps": earlier[0].steps, "contributor": earlier[0].contributor}
-    return feedback.model_copy(update=known)
+def rank_of(feedback: Feedback) -> tuple[int, int]:
+    return int(feedback.verified_by != "self"), -round(feedback.at.timestamp() * 1e6)
 
 
-def calibrate(feedback: Feedback, entries: Mapping[str, Entry]) -> list[Evidence]:
-    """The run's results, and last what its steps teach. `entries` has those of `feedback.used` that exist."""
-    trajectory_id, *result_ids = evidence_ids(feedback)
+def calibrate(feedback: Feedback, entries: Mapping[str, Entry], spared: Collection[str] = ()) -> list[Evidence]:
+    """The run's results, and last what its steps teach.
+
+    `entries` has those of `feedback.used` that exist. `spared` are the ids of results that it may not overrule.
+    """
+    trajectory_id, *result_ids = (key for key in evidence_ids(feedback) if key not in spared)
     fact: dict[str, Any] = {
         "at": feedback.at,
-        "rank": (int(feedback.verified_by != "self"), -round(feedback.at.timestamp() * 1e6)),
+        "rank": rank_of(feedback),
         "contributor": feedback.contributor,
     }
     used = [entries[key] for key in dict.fromkeys(feedback.used) if key in entries]
+    judged: Sequence[Entry | None] = used or (None,)
     results: list[Evidence] = [
         RunResult(
             **fact,
-            id=result_ids[place],
+            id=result_id,
             app=entry.app if entry else feedback.app,
             entry_id=entry.id if entry else None,
             run_id=feedback.run_id,
@@ -62,8 +58,9 @@ def calibrate(feedback: Feedback, entries: Mapping[str, Entry]) -> list[Evidence
             verified_by=feedback.verified_by,
             steps=feedback.steps,
             failure=feedback.failure,
+            vouches_for=feedback.wordings.get(entry.id, "") if entry else "",
         )
-        for place, entry in enumerate(used or [None])
+        for result_id, entry in zip(result_ids, judged, strict=False)
     ]
     fact |= {"id": trajectory_id, "app": feedback.app}
     if feedback.outcome == "success" and feedback.steps:
@@ -87,7 +84,9 @@ def followed(steps: Sequence[RunStep], entries: Iterable[Entry]) -> Entry | None
 
 
 def _demonstration(feedback: Feedback, used: Sequence[Entry], fact: dict[str, Any]) -> Demonstration:
-    ours = [entry for entry in used if entry.app == feedback.app]
+    # An entry that is not served lends its words only to a verdict that names it itself.
+    served = [entry for entry in used if entry.status == "active" or entry.id in feedback.wordings]
+    ours = [entry for entry in served if entry.app == feedback.app]
     steps = tuple(map(_step, feedback.steps))
     if same := followed(feedback.steps, ours):
         language, steps = same.ui_language, tuple(map(_spelled_as, steps, same.plan.steps))

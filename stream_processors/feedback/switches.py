@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from deskwise.schemas.entry import Effect, EffectKind, Entry, Step
+from deskwise.schemas.feedback import RunStep
 from deskwise.schemas.sentences import tell_effects
 
 _TURN = r"(?:turn|switch|toggl)\w*"
@@ -29,6 +30,12 @@ def with_ticks(task: str, steps: Sequence[Step], same_clicks: Entry | None) -> t
 def reverses(steps: Sequence[Step], entry: Entry) -> bool:
     """Whether steps with the entry's clicks clear a box that it doesn't, or the other way round."""
     return [step.ticked is False for step in steps] != [step.ticked is False for step in entry.plan.steps]
+
+
+def bare_description(step: RunStep) -> str:
+    """Only whether its description says that it ticks a box or clears one, in words that are not the agent's."""
+    state = _says(step.description, [step.target]) if step.action == "click" and step.target else None
+    return "" if state is None else f"{'Tick' if state else 'Untick'} “{step.target}”"
 
 
 def _says(text: str, labels: Sequence[str]) -> bool | None:

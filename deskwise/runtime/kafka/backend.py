@@ -6,6 +6,7 @@ import time
 from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import AbstractContextManager, ExitStack, closing, contextmanager, nullcontext
 from datetime import datetime, timedelta
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from deskwise.erasure.coverage import Erased, ErasureReader
@@ -20,8 +21,11 @@ from deskwise.schemas.audit import AuditEvent
 from deskwise.schemas.erasure import Erasure
 from deskwise.schemas.topics import Topic
 from deskwise.transport import audit
+from deskwise.transport.log import Stored
 
 if TYPE_CHECKING:
+    from deskwise.runtime.kafka.rebuilds import RebuildCheck
+    from deskwise.sinks.stores.contract import Store
     from deskwise.transport.kafka.log import KafkaLog
 
 _log = logging.getLogger(__name__)
@@ -63,6 +67,20 @@ class KafkaBackend(Backend["KafkaLog"]):
         if idle := unhosted(self.settings, self.log):
             raise AdviceError(f"Kafka answers, but no worker hosts {', '.join(idle)}; start `deskwise worker`")
         return f"Kafka answers; activity has {partitions} partitions, and {self.spooled()} records wait in the spool"
+
+    @cached_property
+    def _rebuilds(self) -> "RebuildCheck":
+        from deskwise.runtime.kafka.rebuilds import RebuildCheck
+
+        return RebuildCheck(self.log)
+
+    def check_store(self, store: "Store") -> None:
+        self._rebuilds.require_whole(store)
+
+    def unapplied_evidence(self, app: str) -> Iterator[Stored]:
+        from deskwise.transport.kafka.groups import uncommitted
+
+        return uncommitted(self.log, "sink", Topic.EVIDENCE, self.log.partition_of(Topic.EVIDENCE, app))
 
     @property
     def destination(self) -> str:

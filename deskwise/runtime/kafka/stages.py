@@ -7,6 +7,7 @@ from functools import cached_property
 
 from deskwise.erasure.store import tombstones
 from deskwise.erasure.survey import Survey
+from deskwise.runtime.kafka.rebuilds import RebuildCheck
 from deskwise.runtime.kafka.states import KafkaStates
 from deskwise.runtime.stages.activity import ActivitySource, SegmentActivity
 from deskwise.runtime.stages.base import Stage, StageOutput, States, outputs
@@ -15,8 +16,7 @@ from deskwise.runtime.stages.pipeline import stages_after_segmenter
 from deskwise.runtime.stages.segmenter import SegmenterStage
 from deskwise.runtime.stages.sink import SinkStage
 from deskwise.schemas.erasure import Erasure
-from deskwise.schemas.errors import UnavailableError
-from deskwise.schemas.evidence import decode_evidence
+from deskwise.schemas.evidence import Evidence, decode_evidence
 from deskwise.schemas.segment import Segment
 from deskwise.schemas.topics import Topic, TopicMessage, to_message
 from deskwise.settings import Settings
@@ -32,7 +32,7 @@ _CLOCK_SLACK = 120
 """Seconds by which two clocks may differ, a slow send included, before the workstation's counts as wrong."""
 _LONGEST_OFFLINE = 90 * 86_400
 _SINK_SECONDS = 20
-"""How long the sinks may stand still before the eraser reports it and starts over."""
+"""How long the sinks may stand still before a stage that waits for them reports it and starts over."""
 
 
 def true_end(segment: Segment, last: Arrival) -> float:
@@ -86,18 +86,10 @@ class PartitionSegmenter:
 class _CompactingSinkStage(SinkStage):
     """The sink, which also sees that the store can always be rebuilt from the evidence topic."""
 
-    _context: "KafkaContext"
-
     def process(self, records: list[Stored]) -> StageOutput:
         store = self._context.sink.store
-        if store.model() is None and any(
-            each.value for batch in self._context.log.scan(Topic.KNOWLEDGE) for each in batch
-        ):
-            # Going on would publish revisions under numbers that subscribers have already seen.
-            raise UnavailableError(
-                "the store is empty, yet entries were published before; point every sink at the team's store,"
-                " or if that is lost, stop the sinks and run `deskwise rebuild`"
-            )
+        # Going on would publish revisions under numbers that subscribers have already seen.
+        self._context.require_whole_store()
         output = super().process(records)
         # Compaction keeps the last record of an id. Where that isn't the one that stands, the one that stands follows.
         last = {record.key: decode_evidence(record.value) for record in records}
@@ -119,6 +111,18 @@ class KafkaContext(StageContext):
     @cached_property
     def states(self) -> KafkaStates:
         return KafkaStates(self.log)
+
+    @cached_property
+    def _rebuilds(self) -> RebuildCheck:
+        return RebuildCheck(self.log)
+
+    def require_whole_store(self) -> None:
+        self._rebuilds.require_whole(self.sink.store)
+
+    def unstored_evidence(self, ids: Collection[str]) -> list[Evidence]:
+        """None, once the sinks have caught up: waiting for them is cheaper than reading every partition."""
+        await_commits(self.log, SinkStage.name, SinkStage.topic, _SINK_SECONDS)
+        return []
 
     def open_activity(self) -> ActivitySource:
         return _KafkaActivity(self.settings, self.log)

@@ -16,13 +16,15 @@ from deskwise.runtime.local.journal import open_journal
 from deskwise.schemas.audit import AuditEvent, consent_event
 from deskwise.schemas.erasure import Erasure
 from deskwise.schemas.errors import DeskwiseError
-from deskwise.schemas.topics import to_message
+from deskwise.schemas.topics import Topic, to_message
 from deskwise.transport import audit
 from deskwise.transport.journal import Journal
+from deskwise.transport.log import Stored, records_after
 
 if TYPE_CHECKING:
     from deskwise.runtime.local.pipeline import LocalPipeline
     from deskwise.runtime.local.stages import LocalContext
+    from deskwise.sinks.stores.contract import Store
 
 
 class LocalBackend(Backend[Journal]):
@@ -62,6 +64,12 @@ class LocalBackend(Backend[Journal]):
 
     def check_log(self) -> str:
         return "`kafka` is unset, so all stays on this machine"
+
+    def check_store(self, store: "Store") -> None:
+        """The journal keeps no evidence to rebuild from, so a new store simply starts empty."""
+
+    def unapplied_evidence(self, app: str) -> Iterator[Stored]:
+        return records_after(self.log, Topic.EVIDENCE, self.log.cursor("sink", Topic.EVIDENCE))
 
     @property
     def destination(self) -> str:

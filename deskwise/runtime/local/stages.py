@@ -1,6 +1,7 @@
 """The stages, joined to the journal."""
 
 from collections.abc import Collection
+from contextlib import suppress
 
 from deskwise.erasure.store import images_not_awaited
 from deskwise.erasure.survey import Survey
@@ -9,7 +10,10 @@ from deskwise.runtime.stages.base import Stage, States
 from deskwise.runtime.stages.context import StageContext
 from deskwise.runtime.stages.pipeline import stages_after_segmenter
 from deskwise.runtime.stages.segmenter import SegmenterStage
+from deskwise.runtime.stages.sink import SinkStage
 from deskwise.schemas.erasure import Erasure
+from deskwise.schemas.errors import FormatError
+from deskwise.schemas.evidence import Evidence, History, decode_evidence
 from deskwise.schemas.segment import Segment
 from deskwise.schemas.topics import Topic
 from deskwise.transport.journal import Journal
@@ -36,6 +40,17 @@ class LocalContext(StageContext):
     @property
     def states(self) -> States:
         return self.log
+
+    def require_whole_store(self) -> None:
+        """The journal can't rebuild a store, so there is nothing to wait for."""
+
+    def unstored_evidence(self, ids: Collection[str]) -> list[Evidence]:
+        found: list[Evidence] = []
+        for record in self.log.find(Topic.EVIDENCE, ids, self.log.cursor(SinkStage.name, Topic.EVIDENCE)):
+            with suppress(FormatError):  # The sink will set it aside.
+                if not isinstance(piece := decode_evidence(record.value), History):
+                    found.append(piece)
+        return found
 
     def open_activity(self) -> ActivitySource:
         return _JournalActivity(self.log)

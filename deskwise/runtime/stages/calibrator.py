@@ -1,31 +1,56 @@
 """The stage that turns agents' reports into evidence. It only reads the store."""
 
-from functools import cached_property
-from typing import TYPE_CHECKING
+from collections.abc import Collection
 
 from deskwise.runtime.stages.base import StageOutput
 from deskwise.runtime.stages.context import ContextStage
+from deskwise.schemas.entry import Entry
+from deskwise.schemas.evidence import Evidence
 from deskwise.schemas.feedback import decode_feedback
-from deskwise.schemas.topics import Topic
+from deskwise.schemas.topics import Topic, TopicMessage, to_message
+from deskwise.sinks.filing import file
+from deskwise.sinks.stores.contract import Filed
 from deskwise.transport.log import Stored
-
-if TYPE_CHECKING:
-    from deskwise.runtime.stages.run_evidence import Calibrator
 
 
 class CalibratorStage(ContextStage):
+    """A verdict is joined with all that was reported of its run before, however long ago or lately that was read."""
+
     name = "calibrator"
     topic = Topic.FEEDBACK
     batch = 50
 
-    @cached_property
-    def _calibrator(self) -> "Calibrator":
-        from deskwise.runtime.stages.run_evidence import Calibrator
-
-        return Calibrator(self._settings, self._context.sink.store)
-
     def warm_up(self) -> None:
-        _ = self._calibrator
+        _ = self._context.sink
 
     def process(self, records: list[Stored]) -> StageOutput:
-        return StageOutput(self._calibrator.process([decode_feedback(record.value) for record in records]))
+        from deskwise.stream_processors.feedback.calibrator import evidence_ids
+        from deskwise.stream_processors.feedback.run_privacy import scrub_run
+        from deskwise.stream_processors.feedback.verdicts import evidence_of_report
+
+        # A trusted agent may write to the topic itself, past the server's scrubbing.
+        placeholders = self._settings.keeps_placeholders
+        reports = [scrub_run(decode_feedback(record.value), placeholders=placeholders)[0] for record in records]
+        ids = [evidence_ids(report) for report in reports]
+        judged = {
+            key for report, keys in zip(reports, ids, strict=True) if report.verified_by != "self" for key in keys
+        }
+        self._context.require_whole_store()
+        unstored = self._context.unstored_evidence(judged) if judged else []
+        known = self._context.sink.store.evidence(judged | {keys[0] for keys in ids})
+        _add(known, unstored)
+        messages: list[TopicMessage] = []
+        for report, keys in zip(reports, ids, strict=True):
+            made = evidence_of_report(report, {key: known[key].evidence for key in keys if key in known}, self._entries)
+            _add(known, made)
+            messages += map(to_message, made)
+        return StageOutput(messages)
+
+    def _entries(self, ids: Collection[str]) -> dict[str, Entry]:
+        return {key: row.entry for key, row in self._context.sink.store.rows(ids).items() if row.entry}
+
+
+def _add(known: dict[str, Filed], evidence: list[Evidence]) -> None:
+    """As the sink will file it."""
+    for piece in evidence:
+        known[piece.id] = file(known.get(piece.id), piece)

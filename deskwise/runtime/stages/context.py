@@ -10,6 +10,7 @@ from deskwise.erasure.survey import Survey
 from deskwise.runtime.stages.activity import ActivitySource
 from deskwise.runtime.stages.base import Stage, StageOutput, States
 from deskwise.schemas.erasure import Erasure
+from deskwise.schemas.evidence import Evidence
 from deskwise.settings import Settings
 from deskwise.transport.log import Log
 
@@ -44,6 +45,14 @@ class StageContext(ABC):
     @abstractmethod
     def states(self) -> States:
         """What `stateful` stages have committed. Such a stage clears its own of erased content, in `sweep`."""
+
+    @abstractmethod
+    def require_whole_store(self) -> None:
+        """Raises `StoreLostError` while the store waits to be rebuilt, so that the stage waits too."""
+
+    @abstractmethod
+    def unstored_evidence(self, ids: Collection[str]) -> list[Evidence]:
+        """With what the store has when it is read next, all evidence with these ids that was ever written."""
 
     @abstractmethod
     def open_activity(self) -> ActivitySource:

@@ -22,6 +22,7 @@ class EraserStage(ContextStage):
         for erasure in (decode_erasure(record.value) for record in records):
             if erasure.sequel:
                 continue
+            context.require_whole_store()
             # With what an attempt that was cut short had found.
             images = {key for each in context.erased().erasures if each.id == erasure.id for key in each.images}
             erasure = erasure.model_copy(update={"images": tuple(images)})

@@ -21,6 +21,10 @@ class NotFoundError(InputError):
     """There is no such thing, or none that this caller may know of."""
 
 
+class ConflictError(InputError):
+    """A change would undo another that its maker has not seen."""
+
+
 def apps_of(entry: Entry) -> frozenset[str]:
     return frozenset({entry.app, *(step.app for step in entry.plan.steps if step.app)})
 

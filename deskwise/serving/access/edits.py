@@ -3,15 +3,17 @@
 import secrets
 from collections.abc import Collection, Iterable, Sequence
 from datetime import UTC, datetime, timedelta
+from typing import get_args
 
 from deskwise.privacy.text import is_sensitive_caption, scrub
 from deskwise.schemas.corrections import corrected, facts_of
 from deskwise.schemas.entry import Element, Entry, Parameter, Plan, Runs, Step, placeholder
 from deskwise.schemas.errors import InputError
-from deskwise.schemas.evidence import Edit
+from deskwise.schemas.evidence import Edit, PlanPart
 from deskwise.schemas.parameters import name_in, parameters_of
 from deskwise.schemas.sentences import workflow
 from deskwise.schemas.texts import rewritten
+from deskwise.schemas.wording import wording_of
 from deskwise.serving.access.callers import Caller
 from deskwise.serving.access.shapes import EntryChange, PlanChange
 
@@ -31,10 +33,10 @@ def deletion_of(entry: Entry, caller: Caller) -> Edit:
 
 def edit_of(entry: Entry, change: EntryChange, caller: Caller, images: Collection[str]) -> Edit:
     """`images` are those of this entry. Any other is dropped, since naming it here would give access to it."""
-    plan = change.plan and _plan(entry, change.plan, caller, images)
-    elements = change.elements and tuple(
-        _element(each, len((plan or entry.plan).steps), images) for each in change.elements
-    )
+    parts = _parts_named(entry, change.plan) if change.plan else ()
+    plan = _plan(entry, change.plan, parts, caller, images) if change.plan and parts else None
+    steps = plan.steps if plan and "steps" in parts else entry.plan.steps
+    elements = change.elements and tuple(_element(each, len(steps), images) for each in change.elements)
     fields = {
         "title": change.title and scrub(change.title),
         "plan": plan,
@@ -43,13 +45,31 @@ def edit_of(entry: Entry, change: EntryChange, caller: Caller, images: Collectio
     }
     if all(value is None for value in fields.values()):
         raise InputError("the change is empty; give title, plan, elements or status")
-    return _blank(entry, caller).model_copy(update={**fields, "parameters": _parameters(plan, entry) if plan else ()})
+    implied = {
+        "plan_parts": parts,
+        "parameters": _parameters(plan, entry) if plan else (),
+        "vouches_for": wording_of(entry),
+    }
+    return _blank(entry, caller).model_copy(update=fields | implied)
 
 
 def surely_changes(entry: Entry, edit: Edit) -> bool:
     """Elements don't count, since merging adjusts them."""
-    pairs = (edit.title, entry.title), (edit.plan, entry.plan), (edit.status, entry.status)
-    return edit.deleted or any(new not in (None, old) for new, old in pairs)
+    now = parts_of(entry)
+    return edit.deleted or any(new != now[part] for part, new in parts_changed(edit).items() if part != "elements")
+
+
+def parts_of(entry: Entry) -> dict[str, object]:
+    """All that an edit can change, by name."""
+    elements = tuple(each.model_copy(update={"runs": Runs()}) for each in entry.elements)
+    return {"title": entry.title, **dict(entry.plan), "elements": elements, "status": entry.status}
+
+
+def parts_changed(edit: Edit) -> dict[str, object]:
+    """The new value of each part that it names."""
+    plan = {part: getattr(edit.plan, part) for part in get_args(PlanPart) if edit.changes(part)}
+    parts = {"title": edit.title, **plan, "elements": edit.elements, "status": edit.status}
+    return {part: value for part, value in parts.items() if value is not None}
 
 
 def _blank(entry: Entry, caller: Caller) -> Edit:
@@ -57,19 +77,28 @@ def _blank(entry: Entry, caller: Caller) -> Edit:
     return Edit(id=secrets.token_hex(12), app=entry.app, at=at, entry_id=entry.id, contributor=caller.contributor)
 
 
-def _plan(entry: Entry, change: PlanChange, caller: Caller, images: Collection[str]) -> Plan:
-    plan = entry.plan
+def _parts_named(entry: Entry, change: PlanChange) -> tuple[PlanPart, ...]:
+    """Not the old workflow line that comes back beside new steps, since it must follow them."""
+    stale = change.steps is not None and change.workflow == entry.plan.workflow
+    named = (part for part in get_args(PlanPart) if getattr(change, part) is not None)
+    return tuple(part for part in named if not (stale and part == "workflow"))
+
+
+def _plan(
+    entry: Entry, change: PlanChange, parts: Collection[PlanPart], caller: Caller, images: Collection[str]
+) -> Plan:
+    """Only what the change names, and with steps, the workflow line that tells them."""
     for step in change.steps or ():
         caller.require("admin", step.app)
-    steps, line = plan.steps, plan.workflow
+    old, steps, line = entry.plan, list[Step](), ""
     if change.steps is not None:
-        steps = tuple(_cleared(step, images) for step in corrected(_with_origins(change.steps, plan.steps)))
-        if list(map(facts_of, steps)) != list(map(facts_of, plan.steps)):
-            line = workflow(steps, entry.app) or line
+        steps = [_cleared(step, images) for step in corrected(_with_origins(change.steps, old.steps))]
+        same = list(map(facts_of, steps)) == list(map(facts_of, old.steps))
+        line = old.workflow if same else workflow(steps, entry.app) or old.workflow
     return Plan(
-        workflow=line if change.workflow in (None, plan.workflow) else scrub(change.workflow or ""),
-        steps=steps,
-        cautions=plan.cautions if change.cautions is None else tuple(map(scrub, change.cautions)),
+        workflow=scrub(change.workflow or "") if "workflow" in parts else line,
+        steps=tuple(steps),
+        cautions=tuple(map(scrub, change.cautions or ())),
     )
 
 

@@ -16,7 +16,7 @@ from deskwise.schemas.errors import InputError, UnavailableError
 from deskwise.schemas.evidence import Edit, HowTo, Image
 from deskwise.schemas.feedback import Feedback
 from deskwise.schemas.names import app_name
-from deskwise.serving.access import edits
+from deskwise.serving.access import edit_conflicts, edits
 from deskwise.serving.access.callers import Caller, NotFoundError, RefusedError, apps_of
 from deskwise.serving.access.oversight import Oversight
 from deskwise.serving.access.service import Access, Deed, Service
@@ -133,6 +133,8 @@ class KnowledgeService:
         row = self.service.store.rows([entry_id]).get(entry_id) if entry_id.isprintable() else None
         if row and row.entry and self.caller.sees(apps_of(row.entry)):
             return row.entry
+        if row is None:
+            self.service.check_store()
         raise NotFoundError(f"there is no entry {entry_id[:60]!r}; `deskwise list` shows the ids")
 
     def revisions(self, entry_id: str, numbers: Collection[int] | None = None, /) -> list[Entry]:
@@ -195,6 +197,7 @@ class KnowledgeService:
 
         self.caller.require("report", report.app)
         feedback, images = feedback_of(report, self.caller, self.service)
+        self.service.check_store()  # A lost store knows none of `used`, so the run would count for nothing.
         self.service.publish([*images, feedback], "the run")
         self.service.audit_writer(Access(self.caller, "report", [(key, None) for key in feedback.used]))
         self._note_outcome(feedback)
@@ -220,19 +223,29 @@ class KnowledgeService:
     def edit(self, entry_id: str, change: EntryChange, /) -> Entry | None:
         """The entry as changed, or None if the change is durable but the sink hasn't come to it yet."""
         self.caller.require("admin")
-        entry = self._entry(entry_id)
-        edit = edits.edit_of(entry, change, self.caller, set(self._images(entry)))
-        return self.entry(entry_id) if self._apply("edit", entry, edit) else None
+        store = self.service.store
+        with self.service.editing:
+            # In this order, so that an edit which the sink applies meanwhile is in the entry.
+            logged = list(edit_conflicts.edits_among(self.service.unapplied(self._entry(entry_id).app), entry_id))
+            applied = store.evidence([each.id for each in logged])
+            entry = self._entry(entry_id)
+            edit = edits.edit_of(entry, change, self.caller, set(self._images(entry)))
+            edit_conflicts.check_against_unapplied(edit, (each for each in logged if each.id not in applied))
+            if change.revision not in (None, entry.revision):
+                seen = self._revisions(entry, [change.revision or 0])
+                edit_conflicts.check_against_revision(edit, seen[0] if seen else None, entry)
+            self.service.publish([edit], "the change")
+        return self.entry(entry_id) if self._await_applied("edit", entry, edit) else None
 
     def delete(self, entry_id: str, /) -> bool:
         """False if the deletion is durable but the sink hasn't come to it yet."""
         self.caller.require("admin")
         entry = self._entry(entry_id)
-        return self._apply("delete", entry, edits.deletion_of(entry, self.caller))
+        self.service.publish([deletion := edits.deletion_of(entry, self.caller)], "the change")
+        return self._await_applied("delete", entry, deletion)
 
-    def _apply(self, deed: Deed, entry: Entry, edit: Edit) -> bool:
+    def _await_applied(self, deed: Deed, entry: Entry, edit: Edit) -> bool:
         store = self.service.store
-        self.service.publish([edit], "the change")
         self.served(deed, [entry])
         deadline = time.monotonic() + _EDIT_SECONDS
         while not store.evidence([edit.id]):

@@ -5,6 +5,7 @@ from deskwise.schemas.errors import InputError
 from deskwise.schemas.evidence import Image
 from deskwise.schemas.feedback import Feedback, RunStep
 from deskwise.schemas.names import derive_id
+from deskwise.schemas.wording import wording_of
 from deskwise.serving.access.callers import Caller, apps_of
 from deskwise.serving.access.edits import moment_after
 from deskwise.serving.access.service import Service
@@ -51,6 +52,8 @@ def feedback_of(report: RunReport, caller: Caller, service: Service) -> tuple[Fe
         failure=report.failure,
         reporter=caller.name,
         contributor=caller.contributor,
+        scope=tuple(sorted(caller.apps)),
+        wordings={entry.id: wording_of(entry) for entry in used},
         at=moment_after(used),
     )
     feedback, withheld = scrub_run(stamped, placeholders=service.privacy.keeps_placeholders)

@@ -1,7 +1,7 @@
 """What all callers share: the store, the log, and those who are told of every access."""
 
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import ExitStack
 from typing import TYPE_CHECKING, Generic, Literal, NamedTuple, TypeVar
 
@@ -15,7 +15,7 @@ from deskwise.serving.access.settings import ServerSettings
 from deskwise.serving.access.tokens import Tokens
 from deskwise.serving.retrieval.retriever import Retriever
 from deskwise.stream_processors.annotation.settings import AnnotationSettings
-from deskwise.transport.log import Log
+from deskwise.transport.log import Log, Stored
 
 if TYPE_CHECKING:
     from deskwise.serving.access.screenshots import ScreenshotRedactor
@@ -75,6 +75,12 @@ class Service:
         self.is_erased: Callable[[str], bool] = lambda text: False
         """Text that it is true of is never noted as a gap."""
         self.oversight: Oversight | None = None
+        self.unapplied: Callable[[str], Iterable[Stored]] = lambda app: ()
+        """Evidence that the sink has yet to commit, with all of this application's among it."""
+        self.check_store: Callable[[], None] = lambda: None
+        """Raises `StoreLostError` while the store lacks what the log has published."""
+        self.editing = threading.Lock()
+        """Held from an edit's check for conflicts until it is durable."""
         self._settle = settle
         self._exits = ExitStack()
         self._exits.callback(retriever.close)

@@ -81,6 +81,9 @@ class EntryChange(Value):
     plan: PlanChange | None = None
     elements: tuple[Element, ...] | None = Field(None, max_length=100)
     status: Status | None = Field(None, description="`active` approves or restores.")
+    revision: int | None = Field(
+        None, ge=1, lt=2**53, description="The one that you saw. If what you change or approve differs now, 409."
+    )
 
 
 class Results(Value):

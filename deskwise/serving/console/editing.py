@@ -8,6 +8,7 @@ from pydantic import ValidationError
 
 from deskwise.schemas.entry import Action, Entry
 from deskwise.schemas.errors import DeskwiseError, InputError
+from deskwise.serving.access.callers import ConflictError
 from deskwise.serving.access.knowledge_service import KnowledgeService
 from deskwise.serving.access.shapes import EntryChange, PlanChange
 from deskwise.serving.console.entry_form import change_of, fields_of
@@ -57,14 +58,16 @@ def save(request: Request, knowledge: SignedIn, form: Posted, entry_id: str) -> 
             return _form_page(request, base, fields, current.revision, fault, 409)
         saved = knowledge.edit(entry_id, change)
     except (DeskwiseError, ValidationError) as error:
-        return _form_page(request, base, fields, seen.revision, sentence(error), 422)
+        status = 409 if isinstance(error, ConflictError) else 422
+        return _form_page(request, base, fields, seen.revision, sentence(error), status)
     return go_to(request, f"/entries/{entry_id}", "Saved." if saved else _ON_ITS_WAY)
 
 
 @router.post("/entries/{entry_id}/status")
 def set_status(request: Request, knowledge: SignedIn, form: Posted, entry_id: str) -> Response:
     change, current = EntryChange.model_validate({"status": form.get("status")}), knowledge.entry(entry_id)
-    if change.status == "active" and _revision(knowledge, current, form.get("seen")).plan != current.plan:
+    seen = _revision(knowledge, current, form.get("seen")) if change.status == "active" else current
+    if (seen.title, seen.plan) != (current.title, current.plan):
         return go_to(request, f"/entries/{entry_id}", "This entry has changed since you saw it. Read it again first.")
     saved = knowledge.edit(entry_id, change)
     back = "/review" if form.get("back") == "/review" else f"/entries/{entry_id}"

@@ -10,7 +10,7 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4
 
-from deskwise.schemas.errors import DeskwiseError
+from deskwise.schemas.errors import DeskwiseError, StoreLostError
 from deskwise.schemas.topics import Topic
 from deskwise.serving.access.service import Service
 from deskwise.serving.http.auth import AuthMiddleware
@@ -70,10 +70,13 @@ def create_app(service: Service, recorder: "Recorder | None" = None) -> FastAPI:
 
     @app.get("/healthz", operation_id="check_health")
     def check_health() -> dict[str, str]:
-        """200 while the log and the store answer, else 503."""
+        """200 while the log and the store answer and the store is whole, else 503."""
         try:
             service.log().bounds(Topic.KNOWLEDGE)
             service.store.model()
+            service.check_store()
+        except StoreLostError:
+            raise
         except DeskwiseError:
             raise DeskwiseError("the store or the broker is out of reach; run `deskwise doctor`") from None
         return {"status": "ok"}

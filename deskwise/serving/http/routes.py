@@ -87,6 +87,7 @@ _PROBLEMS = {
     401: "The token is missing, unknown or revoked.",
     403: "The token's role or applications don't reach this far.",
     404: "There is no such thing.",
+    409: "A change conflicts with another.",
     413: "The body is too large.",
     422: "A value is wrong.",
     429: "Too many requests; see Retry-After.",

@@ -2,6 +2,7 @@
 
 import asyncio
 import time
+from collections.abc import Iterator
 from contextlib import suppress
 
 from aiokafka import AIOKafkaConsumer, ConsumerRebalanceListener, OffsetAndMetadata, TopicPartition, errors
@@ -140,6 +141,17 @@ def lags(log: KafkaLog, stage: str, topic: Topic) -> list[int]:
     done = {place.partition: at.offset for place, at in committed.items() if place.topic == log.cluster.name(topic)}
     bounds = [log.bounds(topic, partition) for partition in range(log.partitions(topic))]
     return [max(0, last - max(floor, done.get(number, 0) - 1)) for number, (floor, last) in enumerate(bounds)]
+
+
+def uncommitted(log: KafkaLog, stage: str, topic: Topic, partition: int) -> Iterator[Stored]:
+    """The records of one partition that the stage's group has yet to commit."""
+    committed = log.cluster.run(_committed(log.cluster, log.cluster.name(stage)))
+    done = committed.get(TopicPartition(log.cluster.name(topic), partition))
+    floor, last = log.bounds(topic, partition)
+    after = max(floor, done.offset - 1 if done else -1)
+    while after < last and (batch := log.fetch(topic, partition, after + 1)):
+        yield from map(stored, batch)
+        after = batch[-1].offset
 
 
 def members(log: KafkaLog, stage: str) -> int:

@@ -43,7 +43,7 @@ class KafkaLog:
         self._creating = asyncio.Lock()
         self._writer = Writer(self.cluster)
         self._readers: dict[tuple[Topic | str, int], Reader] = {}
-        self._hidden: set[Topic] = set()
+        self._hidden: set[Topic | str] = set()
         self.admit: Callable[[Sequence[TopicMessage]], Sequence[TopicMessage]] = lambda messages: messages
         """Chooses what of each append is written."""
 
@@ -82,11 +82,11 @@ class KafkaLog:
         """Of a stage that runs in a consumer group. Returns once it is durable."""
         self.cluster.run(self._write(STAGE_STATES, self.partition_of(STAGE_STATES, key), [(key, value)]))
 
-    def sees(self, topic: Topic) -> bool:
+    def sees(self, topic: Topic | str) -> bool:
         """False for a topic that this user has no right to at all, as a workstation has none but to activity."""
         if topic not in self._partitions and topic not in self._hidden:
             self._partitions = self.cluster.run(create_topics(self.cluster, self._layouts))
-            self._hidden = {each for each in Topic if each not in self._partitions}
+            self._hidden = {each for each in self._layouts if each not in self._partitions}
         return topic in self._partitions
 
     def roll(self) -> None:

@@ -5,7 +5,8 @@ import sys
 from fnmatch import fnmatch
 from pathlib import Path
 
-from tests.desktop import CHANGED_DESKTOP, CHANGED_LAYOUT, TASKS, Desktop, Scene, play
+from tests.desktop import CHANGED_DESKTOP, CHANGED_LAYOUT, Desktop, Scene, play
+from tests.desktop.catalogues import SETS, catalogue
 from tests.waiting import PATIENCE
 
 
@@ -17,7 +18,7 @@ def verdict(desktop, task, options):
                 return "FAILED: the check passes with nothing played"
             played = play(scene, options.seed, options.pace, options.slips, options.patience)
             if not scene.achieved(options.patience):
-                return "FAILED: played, but the end state is wrong"
+                return f"FAILED: played, but the end state is wrong {scene.written() if task.application.data else ''}"
             return f"ok, {len(played.steps)} steps, {len(played.noise)} slips, {played.ended - played.started:.0f} s"
         except TimeoutError as error:
             return f"FAILED: {error}"
@@ -29,6 +30,7 @@ def verdict(desktop, task, options):
 
 def main():
     parser = argparse.ArgumentParser(prog="python -m tests.desktop", description=__doc__)
+    parser.add_argument("--set", choices=SETS, default="familiar", help="the catalogue")
     parser.add_argument("globs", nargs="*", default=["*"])
     parser.add_argument("--changed", action="store_true", help="another screen, theme, layout and parameter values")
     parser.add_argument("--slips", action="store_true")
@@ -37,9 +39,10 @@ def main():
     parser.add_argument("--patience", type=float, default=PATIENCE, help="seconds to wait for a control")
     parser.add_argument("--screenshots", type=Path, help="folder for a picture of each task's end")
     options = parser.parse_args()
-    tasks = [task for task in TASKS.values() if any(fnmatch(task.name, glob) for glob in options.globs)]
+    known = catalogue(options.set)
+    tasks = [task for task in known.values() if any(fnmatch(task.name, glob) for glob in options.globs)]
     if not tasks:
-        parser.error(f"no task matches; the tasks are {', '.join(TASKS)}")
+        parser.error(f"no task matches; the tasks are {', '.join(known)}")
     failures = 0
     with Desktop(**(CHANGED_DESKTOP if options.changed else {})) as desktop:
         for task in tasks:

@@ -118,6 +118,17 @@ class Desktop:
         self.activate(window)
         return self.refreshed(window)
 
+    def next_window(self, window, title):
+        """The window that takes the place of a launched one, such as the main window after a sign-in dialog."""
+
+        def opened():
+            return next((w for w in self.windows(title) if w.pid == window.pid and w.id != window.id), None)
+
+        following = wait_for(opened, f"a window titled {title!r}")
+        self._launched[following.id] = self._launched.pop(window.id)
+        self.activate(following)
+        return following
+
     def launch_chromium(self, url, title="", box=None, flags=(), env=None):
         """Open `url` in a new Chromium profile that can reach loopback only."""
         profile = Path(tempfile.mkdtemp(prefix="chromium-", dir=self.root))
@@ -204,6 +215,15 @@ class Desktop:
     def type(self, text, delay_ms=20):
         self.bind_keys(text)
         self.xdotool("type", "--delay", delay_ms, "--", text)
+
+    def copy(self, text):
+        """Put text on the clipboard."""
+        with self.spawn(["xclip", "-quiet", "-selection", "clipboard"], stdin=subprocess.PIPE).stdin as pipe:
+            pipe.write(text.encode())
+        read = ["xclip", "-out", "-selection", "clipboard"]
+        wait_for(
+            lambda: subprocess.run(read, env=self.env, capture_output=True).stdout == text.encode(), "the clipboard"
+        )
 
     def bind_keys(self, text):
         """Give characters that the keyboard lacks a spare key each.

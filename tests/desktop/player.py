@@ -41,6 +41,7 @@ class Played:
     longest_pause: float = 0.0  # Seconds without any input. A busy machine can stretch it past the idle threshold.
     steps: list = field(default_factory=list)
     noise: list = field(default_factory=list)
+    parameters: list = field(default_factory=list)  # See `Task.entered`.
 
 
 def play(scene, seed=0, pace=1.0, slips=False, patience=PATIENCE, before_pointing=None):
@@ -76,7 +77,7 @@ def replay_coordinates(desktop, steps, pace=0.5, fields=None):
                     hands.drag(*step["pointer_to"])
                 elif step["action"] == "scroll":
                     hands.click(_WHEEL_DOWN, step["notches"])
-                else:
+                elif step["action"] != "hover":
                     hands.click(*_POINTER_ACTIONS[step["action"]])
     finally:
         hands.close()
@@ -92,6 +93,7 @@ class _Player:
         self.scene, self.hands, self.rng, self.slips, self.patience = scene, hands, rng, slips, patience
         task = scene.task
         self.played = Played(task.name, task.app, task.language, task.label, task.query, scene.values)
+        self.played.parameters = task.entered(scene.values)
         self.unused_slips = [*task.application.slips, Slip("dead_click", ())]
         self.previous = None
         self.last_input = 0.0
@@ -111,7 +113,9 @@ class _Player:
 
     def maybe_slip(self, move):
         """Slip only before a click outside menus, since that click sets the focus right again."""
-        if move.action not in _POINTER_ACTIONS or move.kind == "item":
+        if move.action not in _POINTER_ACTIONS or move.kind == "item" or not move.steady:
+            return
+        if self.previous and self.previous.action == "hover":
             return
         at_rest = self.scene.front_window().id == self.scene.window.id
         if at_rest and self.unused_slips and self.rng.random() < _SLIP_CHANCE:
@@ -139,8 +143,10 @@ class _Player:
     def perform(self, move, typos=False):
         window = self.scene.front_window()
         step = true_step(move, self.scene.values)
-        step["target"] = self.scene.layout.renamed.get(move.target, move.target)
+        step["target"] = self.scene.layout.renamed.get(step["target"], step["target"])
         if move.action == "key":
+            if move.enters:
+                self.scene.desktop.copy(move.enters.value.format_map(self.scene.values))
             self.scene.controls()  # An answer shows that the application has caught up.
             self.think()
             step["at"] = time.time()
@@ -175,6 +181,8 @@ class _Player:
         for _ in range(5):  # A window that is still being laid out moves its controls.
             self.approach(move, control)
             arrived = time.time()
+            if self.scene.is_in_place(control):
+                break
             aimed_at, control = control, self.find(move)
             if control.box == aimed_at.box:
                 break
@@ -189,6 +197,9 @@ class _Player:
         elif move.action == "scroll":
             details |= {"at": time.time(), "notches": 0}
             self.wait(lambda: self.scroll(move, details), f"{move.to!r} to scroll into view")
+        elif move.action == "hover":
+            details["at"] = arrived
+            self.hands.pause(0.5, 0.8, at_least=0.5, since=arrived)
         else:
             details["at"] = time.time()
             self.hands.click(*_POINTER_ACTIONS[move.action])
@@ -234,13 +245,15 @@ class _Player:
 
     def find(self, move, focused=False):
         name = move.name or self.scene.layout.renamed.get(move.target, move.target)
+        name = name and name.format_map(self.scene.values)
         nudge_at = time.monotonic() + 1.5
 
         def found():
             nonlocal nudge_at
             controls = self.scene.controls()
             # A field with no caption on the screen is known only by having the focus.
-            control = pick(controls, name, move.kind) or (focused and _small_focused_field(controls))
+            control = move.locate(controls, self.scene.values) if move.locate else pick(controls, name, move.kind)
+            control = control or (focused and _small_focused_field(controls))
             if not control and move.kind == self.previous_kind() == "item" and time.monotonic() > nudge_at:
                 # GTK closes a submenu that was open for a second before its title was clicked. Hovering reopens it.
                 x, y = self.hands.position

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from tests.desktop.controls import pick
 from tests.desktop.tree import Tree
+from tests.desktop.writes import difference
 from tests.waiting import wait_for
 
 
@@ -58,6 +59,7 @@ class Scene:
                 self._tree = Tree(self.desktop.accessibility_address, self.window.pid)
                 self.exits.callback(self._tree.close)
                 wait_for(lambda: pick(self.controls(), None), f"the controls of {application.name}")
+            self._data = application.data and list(application.data(self))
             self.exits = self.exits.pop_all()
         return self
 
@@ -70,6 +72,14 @@ class Scene:
             return bool(wait_for(lambda: self.task.check(self, self.values), "the end state", timeout))
         except TimeoutError:
             return False
+
+    def written(self):
+        """How the application's data differs from when it started. It is empty if nothing was written."""
+        return difference(self._data, self.task.application.data(self))
+
+    def outcome(self, timeout=0.0):
+        """Either "done", "untouched" or "wrong", for an application that has `data`."""
+        return "done" if self.achieved(timeout) else "wrong" if self.written() else "untouched"
 
     def launch(self, command, title=""):
         return self.desktop.launch(command, title, env=self.env, language=self.task.language)
@@ -87,6 +97,9 @@ class Scene:
 
     def controls(self):
         return self.task.application.view(self)
+
+    def is_in_place(self, control):
+        return control.ref is not None and self.tree.is_in_place(control)
 
     def control(self, name, kind=None):
         return pick(self.controls(), name, kind)

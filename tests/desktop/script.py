@@ -8,6 +8,9 @@ What counts as a true step:
 - `target` is the visible label without mnemonic, ellipsis or colon (see `plain`), an icon's tooltip, or a cell's
   address; Mousepad's search box, which has no caption, is "Search field". It is None for a key, and for what has no
   label on the screen, such as an editor's text area or the page that is scrolled: a scorer should accept any name.
+- A click on a record or a suggestion has the target `{Name}`: its column's heading, its kind of thing, or its field's
+  caption. A choice from a fixed list keeps the option's text. `also` lists names that are as right as the target.
+- A menu that opens under the resting pointer is a `hover` step. A paste is the key `ctrl+v`.
 - `text` is what was typed, as it ended up; a key such as `ctrl+s`; or a scroll's direction. A secret has None.
 - Enter, Tab and Escape are `key` steps of their own. A run of wheel notches is one `scroll`.
 """
@@ -19,12 +22,21 @@ from dataclasses import dataclass, field
 
 def plain(label):
     """A label as a person would quote it: "查找(F)..." is "查找", and "Search for:" is "Search for"."""
-    return re.sub(r"[(（]_?[A-Z][)）]", "", label).strip().rstrip(".…:： ") or label.strip()
+    return re.sub(r"[(（]_?[A-Z][)）]", "", label).strip().rstrip(".…:：* ") or label.strip()
+
+
+@dataclass(frozen=True)
+class Entered:
+    """A value that a person enters, which an entry should offer as a parameter under one of these names."""
+
+    names: tuple[str, ...]
+    kind: str  # text, choice, record, pasted or secret
+    value: str  # It may hold `{parameter}`.
 
 
 @dataclass(frozen=True)
 class Move:
-    """One scripted step. `text` may hold `{parameter}`."""
+    """One scripted step. `target`, `name` and `text` may hold `{parameter}`."""
 
     action: str
     target: str | None = None
@@ -36,6 +48,10 @@ class Move:
     loads: str | None = None  # The step loads a page, so wait for this heading or message.
     tooltip: bool = False  # An icon: rest on it until its tooltip has shown.
     secret: bool = False  # A password or card number, whose text is no part of the true step.
+    also: tuple[str, ...] = ()  # Other names for the target that are as right.
+    locate: Callable | None = None  # `locate(controls, values)` finds a control that its name doesn't single out.
+    enters: Entered | None = None
+    steady: bool = True  # False where a slip before the step would close the popup or the editor that it needs.
 
 
 @dataclass(frozen=True)
@@ -51,6 +67,7 @@ class Application:
     """`name` is the window class. `start(scene)` launches it and returns its window, `view(scene)` reads its controls.
 
     `slips` are safe whenever its main window is at rest. `dead_space(controls)` is a point where a click does nothing.
+    `data(scene)` lists what it has stored, as pairs of a key and a mapping of fields (see `tests.desktop.writes`).
     """
 
     name: str
@@ -60,6 +77,7 @@ class Application:
     dead_space: Callable
     slips: tuple[Slip, ...] = ()
     language: str = "en"
+    data: Callable | None = None
 
 
 @dataclass(frozen=True)
@@ -98,14 +116,34 @@ class Task:
         """The true steps, without playing them."""
         return [true_step(move, values or self.values()) for move in self.moves]
 
+    def entered(self, values=None):
+        """The true parameters: for each its acceptable `names`, `kind`, demonstrated `value` and `alternative`."""
+        return [
+            {
+                "names": list(entered.names),
+                "kind": entered.kind,
+                "value": entered.value.format_map(values or self.values()),
+                "alternative": entered.value.format_map(self.values(1)),
+            }
+            for entered in self._entered()
+        ]
+
     def fields(self, values):
-        """What `deskwise run --set` needs to do the task with these values: each field's caption and its text."""
-        return {m.target: m.text.format_map(values) for m in self.moves if m.action == "type" and "{" in m.text}
+        """What `deskwise run --set` needs to do the task with these values: a name and a text for each that varies."""
+        return {e.names[0]: e.value.format_map(values) for e in self._entered() if "{" in e.value}
+
+    def _entered(self):
+        return [move.enters for move in self.moves if move.enters]
 
 
 def true_step(move, values):
     text = move.text.format_map(values) if move.text and not move.secret else None
-    return {"action": move.action, "target": move.target, "text": text}
+    step = {"action": move.action, "target": move.target and move.target.format_map(values), "text": text}
+    return step | ({"also": [name.format_map(values) for name in move.also]} if move.also else {})
+
+
+def _names(names):
+    return (names,) if isinstance(names, str) else tuple(names)
 
 
 def click(target, kind=None, **options):
@@ -118,6 +156,18 @@ def double_click(target, kind=None, **options):
 
 def right_click(target, kind=None, **options):
     return Move("right_click", target, kind=kind, **options)
+
+
+def hover(target, kind=None, **options):
+    return Move("hover", target, kind=kind, **options)
+
+
+def record(names, value, kind="cell", action="click", **options):
+    """Click the record or suggestion that shows `value`. `names` is what it may be called: one name, or several."""
+    names = _names(names)
+    target, *also = ("{{" + name + "}}" for name in names)
+    options = {"name": value, "enters": Entered(names, "record", value)} | options
+    return Move(action, target, kind=kind, also=tuple(also), **options)
 
 
 def drag(target, to, kind=None, **options):
@@ -134,7 +184,22 @@ def key(keys, **options):
 
 def type_in(target, text, kind="field", **options):
     """Type into a field that has the focus."""
+    if target:
+        names = (target, *options.get("also", ()))
+        options = {"enters": Entered(names, "secret" if options.get("secret") else "text", text)} | options
     return Move("type", target, text, kind=kind, **options)
+
+
+def paste(caption, text, **options):
+    """Click a field, and paste text that was copied before the task began."""
+    pasted = Entered((caption, *options.get("also", ())), "pasted", text)
+    return [click(caption, "field", **options), key("ctrl+v", enters=pasted)]
+
+
+def suggest(caption, value, letters=3, kind="item", **options):
+    """Type the first letters of `value`, a lone `{parameter}`, into a focused field, and click the suggestion."""
+    typed = type_in(caption, f"{value[:-1]}:.{letters}}}", enters=None, **options)
+    return [typed, record((caption, *options.get("also", ())), value, kind, steady=False)]
 
 
 def fill(caption, text, secret=False, **options):
@@ -151,7 +216,8 @@ def menu(title, *items, switches=False):
 
 
 def choose(caption, option, **options):
-    return [click(caption, "combo", **options), click(option, "item")]
+    chosen = Entered((caption, *options.get("also", ())), "choice", option)
+    return [click(caption, "combo", **options), click(option, "item", enters=chosen)]
 
 
 def slip(kind, *moves):

@@ -5,6 +5,7 @@ import psutil
 import pytest
 
 from tests.desktop import TASKS, Desktop, Layout, Scene, plain, play, replay_coordinates
+from tests.desktop.tasks import depot
 from tests.waiting import wait_for
 
 
@@ -42,8 +43,9 @@ def test_a_changed_interface_is_followed_by_label_but_not_by_coordinates(desktop
     with Scene(desktop, task) as scene:
         steps = play(scene, pace=0.1).steps
     with Scene(desktop, task) as scene:
-        for step in steps:  # One by one, since a replay can't see that a loaded machine is late with a menu.
-            wait_for(lambda step=step: scene.control(step["target"]), step["target"])
+        # One by one, since a replay can't see that a loaded machine is late with a menu.
+        for step, move in zip(steps, task.moves, strict=True):
+            wait_for(lambda move=move: scene.control(move.name or move.target), step["target"])
             replay_coordinates(desktop, [step], pace=0.1)
         assert scene.achieved(timeout=60)
     with Scene(desktop, task, layout=changed) as scene:
@@ -83,9 +85,9 @@ def test_a_killed_test_run_leaves_no_process_behind():
     wait_for(lambda: not survivors(f"{root}/run"), "its processes to end")
 
 
-@pytest.mark.parametrize("task", TASKS.values(), ids=TASKS)
+@pytest.mark.parametrize("task", [*TASKS.values(), *depot.TASKS], ids=lambda task: task.name)
 def test_task_is_well_formed(task):
     steps = task.steps()
-    assert 3 <= len(steps) <= 12
+    assert 2 <= len(steps) <= 12
     assert all(step["target"] == plain(step["target"]) for step in steps if step["target"])
     assert sorted(task.fields(task.values(1)).values()) == sorted(task.values(1).values())

@@ -15,6 +15,8 @@ _SENSITIVE, _SHOWING = 24, 25
 _MOST_CHILDREN = 400
 # A toolkit may or may not count the title bar as part of its window.
 _FRAME_SLACK = 60
+# A scaled Chromium gives its page's boxes in pixels, but its window's and its own buttons' in scaled units.
+_SCALES = (1, 1.5)
 _WINDOW_ROLES = {"frame", "dialog", "alert", "file chooser", "font chooser", "filler"}
 
 
@@ -59,6 +61,8 @@ class Tree:
                 node.role = role
                 if node.parent is None and role in _WINDOW_ROLES and not _coincide(box, window.box):
                     continue
+                if role == "list item" and box and box[0] == 0:  # Qt says that a closed list's options show there.
+                    continue
                 if box and box[2] > 1 and box[3] > 1 and min(box[:2]) >= 0:
                     found.append(self._control(node, name[1], box, bits))
                 if role == "table" and node.parent and node.parent.role == "document spreadsheet":
@@ -68,6 +72,12 @@ class Tree:
             children = self._children([node.ref for node in parents])
             level = [_Node(ref, node) for node, refs in zip(parents, children, strict=True) for ref in refs]
         return found
+
+    def is_in_place(self, control):
+        """Whether a control still shows where it did, which is far cheaper to ask than to list all again."""
+        ref = control.ref
+        states, box = self._ask([_call(ref, "Accessible", "GetState"), _call(ref, "Component", "GetExtents", "u", 0)])
+        return bool(states and states[0] >> _SHOWING & 1) and box == control.box
 
     def cells(self, rows, columns):
         """The top left cells of the sheet that `controls` last met."""
@@ -87,7 +97,7 @@ class Tree:
         text = self._ask([_call(node.ref, "Text", "GetText", "ii", 0, -1)])[0] if role in KINDS["field"] else None
         if not name and role in KINDS["button"]:  # Qt describes an icon by its tooltip.
             name = (self._ask([_get(node.ref, "Description")])[0] or ("s", ""))[1]
-        return Control(role, name, box, frozenset(states), text)
+        return Control(role, name, box, frozenset(states), text, node.ref)
 
     @staticmethod
     def _questions(ref):
@@ -120,4 +130,6 @@ class Tree:
 
 
 def _coincide(box, other):
-    return box is not None and all(abs(a - b) <= _FRAME_SLACK for a, b in zip(box, other, strict=True))
+    return box is not None and any(
+        all(abs(a * scale - b) <= _FRAME_SLACK for a, b in zip(box, other, strict=True)) for scale in _SCALES
+    )

@@ -25,6 +25,7 @@ def teach(home):
     def teach(task):
         steps = [step | {"parameter": step["action"] == "type"} for step in task.steps()]
         for step, move in zip(steps, task.moves, strict=True):
+            step["target"] = move.name if move.enters and move.enters.kind == "record" else step["target"]
             step["text"] = step["text"] or move.to or ("{" + step["target"] + "}" if step["parameter"] else None)
         evidence = shown(task.name, task.label, (), app=task.app).model_copy(update={"plan": Plan(steps=steps)})
         sink = open_sink(load_settings())

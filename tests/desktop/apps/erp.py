@@ -1,13 +1,11 @@
 """Northgate ERP, a small in-house-style web site on loopback. Each accepted form becomes a line in a records file."""
 
-import contextlib
 import json
-import threading
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
-from urllib.parse import parse_qsl
 
 import jinja2
+
+from tests.desktop.apps.serving import PageHandler, serving
 
 PASSWORD = "Web9-otter-Basalt"
 _TERMS = [f"Clause {number}. Records are kept for audit, and each change is logged." for number in range(1, 31)]
@@ -44,21 +42,20 @@ PAGES = {
 _PAGE = jinja2.Template((Path(__file__).parent / "templates/erp.html").read_text("utf-8"), autoescape=True)
 
 
-@contextlib.contextmanager
 def serve_erp(records, layout, dark=False):
-    """Serve the site and yield its address, to which a key of PAGES is appended."""
+    """A context that serves the site and gives its address, to which a key of PAGES is appended."""
 
     def arranged(labels):
         kept = [label for label in labels if label not in layout.gone]
         return kept[::-1] if layout.reordered else kept
 
-    class Handler(BaseHTTPRequestHandler):
+    class Handler(PageHandler):
         def do_GET(self):
             self.show(self.path.removeprefix("/erp/"))
 
         def do_POST(self):
             page = self.path.removeprefix("/erp/")
-            form = dict(parse_qsl(self.rfile.read(int(self.headers["Content-Length"])).decode()))
+            form = self.posted_form()
             missing = [caption for caption, kind in PAGES[page][1].items() if kind == "text" and caption not in form]
             if missing:
                 self.show(page, error=f"Error: {missing[0]} is required.")
@@ -85,19 +82,7 @@ def serve_erp(records, layout, dark=False):
                 shown=lambda label: layout.renamed.get(label, label),
                 dark=dark,
                 **messages,
-            ).encode()
-            self.send_response(200)
-            self.send_header("Content-Type", "text/html; charset=utf-8")
-            self.send_header("Content-Length", str(len(body)))
-            self.end_headers()
-            self.wfile.write(body)
+            )
+            self.send_page(body)
 
-        def log_message(self, *_):
-            """Requests are not worth a line in a test's output."""
-
-    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        try:
-            yield f"http://127.0.0.1:{server.server_port}/erp/"
-        finally:
-            server.shutdown()
+    return serving(Handler, "/erp/")

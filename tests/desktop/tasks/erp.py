@@ -9,10 +9,11 @@ from tests.desktop.script import Application, Task, choose, click, fill, key, sc
 CARD_NUMBERS = ("4111 1111 1111 1111", "5555 5555 5555 4444")
 
 
-def _start(scene):
+def start(scene, flags=()):
     site = serve_erp(scene.documents / "records.jsonl", scene.layout, dark=scene.desktop.theme == "dark")
     address = scene.exits.enter_context(site)
-    return scene.desktop.launch_chromium(address + (scene.task.opens or "home"), "Northgate ERP", env=scene.env)
+    page = address + (scene.task.opens or "home")
+    return scene.desktop.launch_chromium(page, "Northgate ERP", flags=flags, env=scene.env)
 
 
 def _right_margin(controls):
@@ -28,7 +29,7 @@ def _open(page):
     return click(page, "link", loads=page)
 
 
-ERP = Application("chromium", _start, accessible_view, (1100, 760), _right_margin)
+ERP = Application("chromium", start, accessible_view, (1100, 760), _right_margin)
 
 TASKS = [
     Task(

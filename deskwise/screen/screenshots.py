@@ -1,8 +1,12 @@
 """Decodes a picture that comes from outside, within limits."""
 
 import io
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 import numpy as np
+from PIL.Image import Resampling
+from PIL.ImageFile import ImageFile
 from PIL.JpegImagePlugin import JpegImageFile
 from PIL.PngImagePlugin import PngImageFile
 
@@ -15,8 +19,26 @@ MAX_PIXELS = 40_000_000
 _READERS = {b"\x89P": PngImageFile, b"\xff\xd8": JpegImageFile}
 
 
-def decode_screenshot(data: bytes, name: str = "the screenshot") -> Pixels:
-    """Raises `InputError` unless it is a whole PNG or JPEG within the limits."""
+def count_pixels(data: bytes, name: str = "the screenshot") -> int:
+    """From its header alone. Raises `InputError` unless it is a PNG or JPEG within the limits."""
+    with _opened(data, name) as file:
+        return file.width * file.height
+
+
+def decode_screenshot(data: bytes, name: str = "the screenshot", longest_side: int | None = None) -> Pixels:
+    """Raises `InputError` unless it is a whole PNG or JPEG within the limits. One over `longest_side` is shrunk."""
+    with _opened(data, name) as file:
+        # Converting would clip 16-bit grey to white.
+        picture = file.point(lambda level: level / 256) if file.mode == "I;16" else file
+        picture.info.pop("transparency", None)
+        picture = picture if picture.mode == "RGB" else picture.convert("RGB")
+        if longest_side:
+            picture.thumbnail((longest_side, longest_side), Resampling.BOX, reducing_gap=None)
+        return np.ascontiguousarray(np.asarray(picture)[:, :, ::-1])
+
+
+@contextmanager
+def _opened(data: bytes, name: str) -> Iterator[ImageFile]:
     if len(data) > MAX_SCREENSHOT_BYTES:
         raise InputError(f"{name} is over {MAX_SCREENSHOT_BYTES // 10**6} MB; send one screen or one window")
     if not (reader := _READERS.get(data[:2])):
@@ -25,9 +47,6 @@ def decode_screenshot(data: bytes, name: str = "the screenshot") -> Pixels:
         with reader(io.BytesIO(data)) as file:  # This reads the header alone. A small file can claim a billion pixels.
             if file.width * file.height > MAX_PIXELS:
                 raise InputError(f"{name} has over {MAX_PIXELS // 10**6} million pixels; send one screen or one window")
-            # Converting would clip 16-bit grey to white.
-            picture = file.point(lambda level: level / 256) if file.mode == "I;16" else file
-            picture.info.pop("transparency", None)
-            return np.ascontiguousarray(np.asarray(picture.convert("RGB"))[:, :, ::-1])
+            yield file
     except (OSError, ValueError, SyntaxError):
         raise InputError(f"{name} is damaged or cut short; take it again") from None

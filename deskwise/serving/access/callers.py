@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Literal, get_args
 
 from deskwise.schemas.entry import Entry
-from deskwise.schemas.errors import DeskwiseError, InputError
+from deskwise.schemas.errors import DeskwiseError, InputError, UnavailableError
 
 Role = Literal["read", "report", "verify", "admin"]
 """Each may do all that those before it may."""
@@ -23,6 +23,10 @@ class NotFoundError(InputError):
 
 class ConflictError(InputError):
     """A change would undo another that its maker has not seen."""
+
+
+class BusyError(UnavailableError):
+    """The token has all the work under way that it may have."""
 
 
 def apps_of(entry: Entry) -> frozenset[str]:

@@ -40,6 +40,7 @@ from deskwise.sinks.stores.contract import Row, Selection
 
 if TYPE_CHECKING:
     from deskwise.producers.importers.documents import HelpDocument
+    from deskwise.serving.prompts.builder import Look
 
 _log = logging.getLogger(__name__)
 
@@ -64,14 +65,19 @@ class KnowledgeService:
         return hits
 
     def prompt(self, query: PromptQuery, /, *, note_gap: bool = True) -> Prompt:
+        if not query.screenshot:
+            return self._prompt(query, None, note_gap)
+        from deskwise.serving.access.screenshots import read_screenshot
+        from deskwise.serving.conflicts import look_at
+
+        with self.service.prompt_screenshots().turn(self.caller.name) as worker:
+            pixels = worker.submit(read_screenshot, query.screenshot).result()
+            look = worker.submit(look_at, pixels, self.service.store.image).result()
+            return self._prompt(query, lambda hits: worker.submit(look, hits).result(), note_gap)
+
+    def _prompt(self, query: PromptQuery, look: "Look | None", note_gap: bool) -> Prompt:
         from deskwise.serving.prompts.builder import prompt_from
 
-        look = None
-        if query.screenshot:
-            from deskwise.serving.access.screenshots import read_screenshot
-            from deskwise.serving.conflicts import look_at
-
-            look = look_at(read_screenshot(query.screenshot), self.service.store.image)
         hits = self._find(query.search(), note_gap)
         prompt = prompt_from(hits, query, self.service.retriever.settings.prompt_tokens, look)
         self.served("prompt", (hit for hit in hits if hit.id in prompt.used))

@@ -23,6 +23,14 @@ def _name(text: str) -> str:
     return text if scrub(text) == text else derive_id(text)[:16]
 
 
+def _redacted(screenshots: dict[str, str], withheld: list[str], caller: Caller, service: Service) -> dict[str, Image]:
+    from deskwise.serving.access.screenshots import check_pixels
+
+    check_pixels(screenshots)
+    with service.reported_screenshots().turn(caller.name) as worker:
+        return service.redactor().redact(screenshots, withheld, service.is_erased, worker)
+
+
 def feedback_of(report: RunReport, caller: Caller, service: Service) -> tuple[Feedback, list[Image]]:
     """The caller's token, not the report, decides whether the verdict is verified and which entries it may touch."""
     screenshots = {
@@ -58,7 +66,7 @@ def feedback_of(report: RunReport, caller: Caller, service: Service) -> tuple[Fe
     )
     feedback, withheld = scrub_run(stamped, placeholders=service.privacy.keeps_placeholders)
     kept = {step.image: screenshots[step.image] for step in feedback.steps if step.image in screenshots}
-    images = service.redactor().develop(kept, withheld, service.is_erased) if kept else {}
+    images = _redacted(kept, withheld, caller, service) if kept else {}
     hashes: dict[str | None, str] = {name: image.hash for name, image in images.items()}
     steps = tuple(step.model_copy(update={"image": hashes.get(step.image)}) for step in feedback.steps)
     return feedback.model_copy(update={"steps": steps}), list({each.hash: each for each in images.values()}.values())

@@ -1,8 +1,8 @@
 """Reads the screenshots that agents send, and redacts those that are kept."""
 
 import base64
-import threading
 from collections.abc import Callable, Iterable, Mapping
+from concurrent.futures import Executor
 
 import cv2
 import numpy as np
@@ -12,41 +12,61 @@ from deskwise.schemas.evidence import Image
 from deskwise.schemas.frames import MAX_PAYLOAD, Pixels
 from deskwise.screen import boxes
 from deskwise.screen.pictures import as_jpeg
-from deskwise.screen.screenshots import decode_screenshot
+from deskwise.screen.screenshots import count_pixels, decode_screenshot
 from deskwise.vision.censor import Censor
 from deskwise.vision.layout import Layout
 from deskwise.vision.ocr import Ocr
 
 _MIN_SIDE = 16
+_MOST_PIXELS = 120_000_000
+"""Of one request: a full-HD screen at each of 57 steps, or a 4K one at each of 14."""
 _KEPT_SIDE = 1920
+_READ_SIDE = 2 * _KEPT_SIDE
+"""A larger picture is shrunk before it is read, which bounds its cost. It is still twice as sharp as what is kept."""
 _JPEG_QUALITY = 80
 
 
-def read_screenshot(text: str, name: str = "screenshot") -> Pixels:
-    """From base64, or a `data:` URL."""
+def _file_of(text: str, name: str) -> bytes:
     try:
-        data = base64.b64decode(text.rpartition(",")[2])
+        return base64.b64decode(text.rpartition(",")[2])
     except ValueError:
         raise InputError(f"{name} is not base64; send a PNG or JPEG file in base64") from None
-    return decode_screenshot(data, name)
+
+
+def read_screenshot(text: str, name: str = "screenshot", longest_side: int | None = None) -> Pixels:
+    """From base64, or a `data:` URL."""
+    return decode_screenshot(_file_of(text, name), name, longest_side)
+
+
+def check_pixels(screenshots: Mapping[str, str]) -> None:
+    """Refuses a request by its pictures' headers, before any is decoded."""
+    if sum(count_pixels(_file_of(text, name), name) for name, text in screenshots.items()) > _MOST_PIXELS:
+        cause = f"the run's screenshots have over {_MOST_PIXELS // 10**6} million pixels in all"
+        raise InputError(f"{cause}; send fewer, or smaller ones")
 
 
 class ScreenshotRedactor:
-    """Works on one run at a time, which bounds the memory that reports can take."""
+    """Its reader is not safe to share, so all its work is done by one worker."""
 
     def __init__(self, characters: int) -> None:
         """`characters` of each picture are read so that they may show. All other text is barred."""
         self._characters = characters
         self._ocr = Ocr()
-        self._turn = threading.Lock()
 
-    def develop(
-        self, screenshots: Mapping[str, str], withheld: Iterable[str], is_erased: Callable[[str], bool] | None = None
+    def redact(
+        self,
+        screenshots: Mapping[str, str],
+        withheld: Iterable[str],
+        is_erased: Callable[[str], bool],
+        worker: Executor,
     ) -> dict[str, Image]:
         """Both go by the name that an error gives a screenshot."""
-        with self._turn:
-            censor = Censor(self._ocr, withheld, is_erased)
-            return {name: _keep(self._clear(read_screenshot(text, name), censor)) for name, text in screenshots.items()}
+        censor = Censor(self._ocr, withheld, is_erased)
+
+        def redacted(name: str) -> Image:
+            return _keep(self._clear(read_screenshot(screenshots[name], name, _READ_SIDE), censor))
+
+        return {name: worker.submit(redacted, name).result() for name in screenshots}
 
     def _clear(self, pixels: Pixels, censor: Censor) -> Pixels:
         if min(pixels.shape[:2]) < _MIN_SIDE:

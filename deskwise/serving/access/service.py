@@ -11,6 +11,7 @@ from deskwise.schemas.wire import BinaryRecord, Record
 from deskwise.serving.access.callers import Caller
 from deskwise.serving.access.gaps import GapList
 from deskwise.serving.access.oversight import Oversight
+from deskwise.serving.access.screenshot_queue import ScreenshotQueue
 from deskwise.serving.access.settings import ServerSettings
 from deskwise.serving.access.tokens import Tokens
 from deskwise.serving.retrieval.retriever import Retriever
@@ -87,6 +88,9 @@ class Service:
         self.log = log
         self.gaps = self._part(lambda: GapList(settings), GapList.close)
         self.tokens = self._part(lambda: Tokens(settings), Tokens.close)
+        # Two, so that an agent which waits to act is never behind one that only reports.
+        self.reported_screenshots = self._part(lambda: ScreenshotQueue("redaction"), ScreenshotQueue.close)
+        self.prompt_screenshots = self._part(lambda: ScreenshotQueue("conflicts"), ScreenshotQueue.close)
         self.redactor = _Lazy(self._open_redactor)
 
     def _part(self, make: Callable[[], T], close: Callable[[T], None]) -> _Lazy[T]:

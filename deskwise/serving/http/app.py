@@ -25,7 +25,8 @@ if TYPE_CHECKING:
 
 
 async def _answer_error(request: Request, error: Exception) -> Response:
-    return JSONResponse({"detail": str(error)}, status_of(error))
+    status = status_of(error)
+    return JSONResponse({"detail": str(error)}, status, {"Retry-After": "1"} if status == 429 else None)
 
 
 async def _answer_invalid(request: Request, error: Exception) -> Response:

@@ -4,12 +4,12 @@ Recorded text only ever stands inside a fence, on one line behind a fixed prefix
 """
 
 import re
-import unicodedata
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 from typing import NamedTuple
 
 import jinja2
+import regex
 
 from deskwise.schemas.entry import MOST_ELEMENTS
 from deskwise.serving.prompts.actions import action_of
@@ -26,7 +26,9 @@ _ENTRIES = 2
 _MAX_LINE = 2000
 _MAX_STEPS = 200
 
-_TAG_START = re.compile(r"[<＜﹤](?=\s*(?:[/／|｜]|entry))", re.IGNORECASE)
+_INVISIBLE = regex.compile(r"[\p{Control}\p{Format}\p{Default_Ignorable_Code_Point}]")
+"""A reader passes over these, so they could hide a tag from the check below, or carry words that no reviewer sees."""
+_TAG_START = regex.compile(r"[<＜﹤](?=[\s\p{Mark}\N{BRAILLE PATTERN BLANK}]*(?:[/／|｜]|entry))", regex.IGNORECASE)
 """Of a closing tag, a new entry or a chat model's marker. Any other `<` may be part of what is to be typed."""
 
 _TOKEN = re.compile(r"[A-Za-z]{1,6}|\n|\S")
@@ -40,8 +42,7 @@ def count_tokens(text: str) -> int:
 def _as_data(value: object, limit: int) -> str:
     text = " ".join(str(value).split())
     text = text if len(text) <= limit else text[: limit - 1] + "…"
-    visible = "".join(char for char in text if unicodedata.category(char) not in ("Cc", "Cf"))
-    return _TAG_START.sub("‹", visible)
+    return _TAG_START.sub("‹", _INVISIBLE.sub("", text))
 
 
 @cache

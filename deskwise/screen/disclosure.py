@@ -1,12 +1,15 @@
 """Decides which of a screen's texts may show in a picture that is kept or shared."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from enum import IntEnum
 from typing import NamedTuple
 
 from deskwise.privacy.captions import is_sensitive_caption
 from deskwise.privacy.readings import holds_secret, holds_value, is_private
 from deskwise.privacy.text import find_secrets
+from deskwise.privacy.vocabulary import is_generic, may_name_someone, stems_of
 from deskwise.schemas.activity import Box
 from deskwise.schemas.entry import Role
 from deskwise.schemas.snapshots import MAX_TEXT
@@ -16,11 +19,22 @@ from deskwise.screen.model import HOLDS_VALUE, Control, Layer, Naming, Screen
 
 _WELL_READ = 0.85  # the confidence from which data is taken as read; a misread secret looks harmless
 _CAPTION_REACH = (240, 30)  # pixels at 100% by which a caption may stand before its value, or above it
-_SHORTEST_NAME = 4  # letters; shorter data turns up in interface text by chance
 _CODE_BOXES = 4  # so many single characters in a row are a code
 _WRAPPED_OVER = 3  # neighbouring texts that an erased one may be split over
 _WRITTEN = (Naming.TEXT, Naming.CAPTION, Naming.PLACEHOLDER)
-_QUOTES_RECORDS = (Role.TEXT, Role.HEADING, Role.LINK, Role.TAB, Role.TITLE_BAR)
+_QUOTES_RECORDS = (Role.TEXT, Role.HEADING, Role.LINK, Role.TITLE_BAR)
+_TICKED = (Role.CHECK_BOX, Role.RADIO_BUTTON)
+_FILE_OR_ADDRESS = re.compile(r"\w\.[A-Za-z]\w{1,3}\b|(?:^|[\s:~])[/\\]\w")  # as in a menu of recent files
+
+
+class _Kind(IntEnum):
+    """What a text is, from the most to the least surely the interface's own."""
+
+    CAPTION = 0
+    COMMAND = 1
+    LOOSE = 2
+    """A heading, a link or a sentence. These are often about a record, so their words decide."""
+    DATA = 3
 
 
 class ShownText(NamedTuple):
@@ -53,28 +67,35 @@ class Disclosure:
     def judge(self, screen: Screen, layer: Layer) -> Iterator[tuple[ShownText, bool]]:
         """Each text of one of the screen's layers, and whether it may show."""
         texts = list(texts_of(layer))
-        captions = [text.box for text in texts if not text.is_value and text.control.naming == Naming.CAPTION]
+        captions = [
+            one.name_box for one in layer.controls if one.name_box and one.role in HOLDS_VALUE and not one.may_be_data
+        ]
+        kinds = [_kind(text, captions) for text in texts]
         sensitive = [text.box for text in texts if text.text and not text.is_value and is_sensitive_caption(text.text)]
-        records = _records(screen) if self.hide_data else set()
         covers = [over.box for over in screen.layers[screen.layers.index(layer) + 1 :]]
         split = {*self._erased_runs(texts), *_codes(texts)}
-        for at, text in enumerate(texts):
-            control, words = text.control, text.text
-            if words is None or at in split or len(words) >= MAX_TEXT or (control.secret and text.is_value):
+        records = _records(screen)
+        own_words = stems_of(
+            " ".join(one.text or "" for one, kind in zip(texts, kinds, strict=True) if kind == _Kind.CAPTION)
+        )
+        for at, (text, kind) in enumerate(zip(texts, kinds, strict=True)):
+            words, control = text.text, text.control
+            # Without a caption of its own, a text may be the value of the words before it.
+            uncaptioned = not control.is_named if text.is_value else kind >= _Kind.LOOSE and not control.column
+            if words is None or at in split or len(words) >= MAX_TEXT:
                 yield text, False
-                continue
-            caption = not (text.is_value or control.is_data) and any(boxes.within(text.box, box) for box in captions)
-            data = text.is_value or not control.is_named or (control.may_be_data and not caption)
-            # Loose words may be the value of the words before them.
-            loose = not caption and (control.role == Role.TEXT or (data and not control.column and not text.is_value))
-            unnamed = text.is_value and not control.is_named
-            if (loose or unnamed) and _follows(text, sensitive, covers if control.node is None else (), screen.scale):
-                yield text, False
-            elif data:
-                yield text, not self.hide_data and self._is_harmless_data(words, text)
+            elif uncaptioned and _follows(text, sensitive, covers if control.node is None else (), screen.scale):
+                yield text, is_sensitive_caption(words) and is_generic(words) and self._is_harmless_interface(words)
+            elif kind == _Kind.CAPTION:
+                yield text, self._is_harmless_interface(words)
+            elif kind == _Kind.COMMAND:
+                named = self.hide_data and (may_name_someone(words) or bool(_FILE_OR_ADDRESS.search(words)))
+                yield text, not named and self._is_harmless_interface(words)
+            elif kind == _Kind.LOOSE and is_generic(words, own_words):
+                is_record = self.hide_data and control.may_be_data and fold(words) in records
+                yield text, not is_record and self._is_harmless_interface(words)
             else:
-                quotes = not caption and control.role in _QUOTES_RECORDS and holds_value(words, records)
-                yield text, not quotes and self._is_harmless_interface(words)
+                yield text, not self.hide_data and self._is_harmless_data(words, text)
 
     def _is_harmless_interface(self, words: str) -> bool:
         if any(map(str.isdigit, words)) and is_private(words):
@@ -105,11 +126,26 @@ class Disclosure:
                     yield from range(start, start + length)
 
 
+def _kind(text: ShownText, captions: list[Box]) -> _Kind:
+    control = text.control
+    if text.is_value or control.is_data or (control.role == Role.ITEM and control.row and control.row.is_data):
+        return _Kind.DATA
+    if not control.is_named:
+        return _Kind.DATA  # It was read too badly to tell what it says.
+    if control.role in _TICKED:
+        return _Kind.LOOSE if control.may_be_data else _Kind.COMMAND
+    if control.role == Role.TEXT and any(boxes.within(text.box, box) for box in captions):
+        return _Kind.CAPTION
+    if control.may_be_data or control.role in _QUOTES_RECORDS:
+        return _Kind.LOOSE
+    return _Kind.CAPTION if control.role in HOLDS_VALUE or control.role == Role.HEADER else _Kind.COMMAND
+
+
 def _records(screen: Screen) -> set[str]:
-    """The data on a screen, which a heading or a breadcrumb may repeat."""
+    """The data on a screen, which loose words may repeat."""
     texts = (text for layer in screen.layers for text in texts_of(layer))
     data = (text.text for text in texts if text.text and (text.is_value or text.control.is_data))
-    return {words for words in data if len(fold(words)) >= _SHORTEST_NAME}
+    return set(map(fold, data))
 
 
 def _codes(texts: list[ShownText]) -> Iterator[int]:

@@ -19,7 +19,7 @@ _ICON = (12, 48)  # the least and the greatest height of one
 _UNSPOKEN = 5  # characters' worth of ink that a name leaves out: an icon, a colon, an ellipsis
 _SHORTCUT = 14  # and a menu item's shortcut
 _PICTURED = (Role.BUTTON, Role.CHECK_BOX, Role.RADIO_BUTTON, Role.MENU, Role.MENU_ITEM, Role.TAB, Role.LINK)
-_FRAMED = (Role.BUTTON, Role.MENU, Role.MENU_ITEM, Role.TAB, Role.HEADER)
+_FRAMED = (Role.BUTTON, Role.MENU, Role.MENU_ITEM, Role.TAB, Role.HEADER, Role.LINK)
 
 
 class _Sight(IntEnum):

@@ -1,0 +1,60 @@
+"""Tells an interface's own wording from text that may name someone, by a closed list of words.
+
+A list of what is harmless fails closed, which a list of names can't: a word that it lacks counts as data.
+"""
+
+import re
+from collections.abc import Collection
+from functools import cache, lru_cache
+from importlib.resources import files
+from itertools import pairwise
+
+import Stemmer
+
+_HAN = "\u4e00-\u9fff"
+_WORD = re.compile(rf"[{_HAN}]+|[^\W_{_HAN}]+(?:['-][^\W_{_HAN}]+)?")
+_LONGEST_HAN_WORD = 4
+_ALSO_GIVEN_NAMES = frozenset({"bill", "mark", "max", "may", "will", "grant"})
+"""These count as words only in small letters."""
+
+
+@lru_cache(20_000)
+def _stem(word: str) -> str:
+    return str(Stemmer.Stemmer("english", 0).stemWord(word.lower()))  # A stemmer can't be shared between threads.
+
+
+@cache
+def _listed() -> frozenset[str]:
+    lines = files(__package__).joinpath("vocabulary.txt").read_text(encoding="utf-8").splitlines()
+    words = [word for line in lines if not line.startswith("#") for word in line.lower().split()]
+    return frozenset(Stemmer.Stemmer("english").stemWords([*words, *_ALSO_GIVEN_NAMES]))
+
+
+def stems_of(text: str) -> set[str]:
+    return {_stem(word) for word in _WORD.findall(text)}
+
+
+def _is_known(word: str, also: Collection[str]) -> bool:
+    if word.lower() in _ALSO_GIVEN_NAMES:
+        return word.islower()
+    if _stem(word) in _listed() or _stem(word) in also:
+        return True
+    if "-" in word:
+        return all(_is_known(part, also) for part in word.split("-"))
+    ends = {0}  # Chinese has no spaces, so this finds where a run of listed words can end.
+    for end in range(1, len(word) + 1) if re.match(f"[{_HAN}]", word) else ():
+        if any(start in ends and word[start:end] in _listed() for start in range(max(0, end - _LONGEST_HAN_WORD), end)):
+            ends.add(end)
+    return len(word) in ends
+
+
+def is_generic(text: str, also: Collection[str] = ()) -> bool:
+    """Whether a text has only words that any interface might use, and no number. `also` are more, from `stems_of`."""
+    words = _WORD.findall(text.replace("’", "'"))
+    return not any(map(str.isdigit, text)) and all(_is_known(word, also) for word in words)
+
+
+def may_name_someone(text: str) -> bool:
+    """Whether two unlisted words with capitals follow each other, as in a button that shows who is signed in."""
+    unknown = (word.istitle() and word.isalpha() and not _is_known(word, ()) for word in _WORD.findall(text))
+    return any(first and second for first, second in pairwise(unknown))

@@ -24,6 +24,7 @@ _WRAPPED_OVER = 3  # neighbouring texts that an erased one may be split over
 _WRITTEN = (Naming.TEXT, Naming.CAPTION, Naming.PLACEHOLDER)
 _QUOTES_RECORDS = (Role.TEXT, Role.HEADING, Role.LINK, Role.TITLE_BAR)
 _TICKED = (Role.CHECK_BOX, Role.RADIO_BUTTON)
+_COUNT = re.compile(r"\(\d{1,2}\)$")  # as in `Attachments (2)`
 _FILE_OR_ADDRESS = re.compile(r"\w\.[A-Za-z]\w{1,3}\b|(?:^|[\s:~])[/\\]\w")  # as in a menu of recent files
 
 
@@ -67,10 +68,8 @@ class Disclosure:
     def judge(self, screen: Screen, layer: Layer) -> Iterator[tuple[ShownText, bool]]:
         """Each text of one of the screen's layers, and whether it may show."""
         texts = list(texts_of(layer))
-        captions = [
-            one.name_box for one in layer.controls if one.name_box and one.role in HOLDS_VALUE and not one.may_be_data
-        ]
-        kinds = [_kind(text, captions) for text in texts]
+        captioned = [one for one in layer.controls if one.naming == Naming.CAPTION and not one.may_be_data]
+        kinds = [_kind(text, captioned) for text in texts]
         sensitive = [text.box for text in texts if text.text and not text.is_value and is_sensitive_caption(text.text)]
         covers = [over.box for over in screen.layers[screen.layers.index(layer) + 1 :]]
         split = {*self._erased_runs(texts), *_codes(texts)}
@@ -81,7 +80,11 @@ class Disclosure:
         for at, (text, kind) in enumerate(zip(texts, kinds, strict=True)):
             words, control = text.text, text.control
             # Without a caption of its own, a text may be the value of the words before it.
-            uncaptioned = not control.is_named if text.is_value else kind >= _Kind.LOOSE and not control.column
+            uncaptioned = (
+                not control.is_named
+                if text.is_value
+                else kind >= _Kind.LOOSE and not (control.column or _steers(control))
+            )
             if words is None or at in split or len(words) >= MAX_TEXT:
                 yield text, False
             elif uncaptioned and _follows(text, sensitive, covers if control.node is None else (), screen.scale):
@@ -91,7 +94,7 @@ class Disclosure:
             elif kind == _Kind.COMMAND:
                 named = self.hide_data and (may_name_someone(words) or bool(_FILE_OR_ADDRESS.search(words)))
                 yield text, not named and self._is_harmless_interface(words)
-            elif kind == _Kind.LOOSE and is_generic(words, own_words):
+            elif kind == _Kind.LOOSE and is_generic(_COUNT.sub("", words), own_words):
                 is_record = self.hide_data and control.may_be_data and fold(words) in records
                 yield text, not is_record and self._is_harmless_interface(words)
             else:
@@ -126,7 +129,7 @@ class Disclosure:
                     yield from range(start, start + length)
 
 
-def _kind(text: ShownText, captions: list[Box]) -> _Kind:
+def _kind(text: ShownText, captioned: list[Control]) -> _Kind:
     control = text.control
     if text.is_value or control.is_data or (control.role == Role.ITEM and control.row and control.row.is_data):
         return _Kind.DATA
@@ -134,11 +137,16 @@ def _kind(text: ShownText, captions: list[Box]) -> _Kind:
         return _Kind.DATA  # It was read too badly to tell what it says.
     if control.role in _TICKED:
         return _Kind.LOOSE if control.may_be_data else _Kind.COMMAND
-    if control.role == Role.TEXT and any(boxes.within(text.box, box) for box in captions):
-        return _Kind.CAPTION
+    for other in captioned if control.role == Role.TEXT else ():
+        if other.name_box and boxes.within(text.box, other.name_box):
+            return _Kind.CAPTION if other.role in HOLDS_VALUE else _Kind.COMMAND
     if control.may_be_data or control.role in _QUOTES_RECORDS:
         return _Kind.LOOSE
     return _Kind.CAPTION if control.role in HOLDS_VALUE or control.role == Role.HEADER else _Kind.COMMAND
+
+
+def _steers(control: Control) -> bool:
+    return control.role in (Role.LINK, Role.HEADING) and not control.may_be_data
 
 
 def _records(screen: Screen) -> set[str]:

@@ -43,11 +43,11 @@ def ink_of(picture: Pixels, scale: float) -> Pixels:
     return np.asarray(((across > _CONTRAST) > upright) | ((down > _CONTRAST) > level)).view(np.uint8)
 
 
-def runs_of(ink: Pixels, scale: float) -> list[Box]:
-    """The boxes of a mask's lines of words and lone shapes."""
+def runs_of(ink: Pixels, scale: float, gap: int = _WORD_GAP) -> list[Box]:
+    """The boxes of a mask's lines and lone shapes. Ink that is less than `gap` apart is joined."""
     if not ink.size:
         return []
-    gap = round(_WORD_GAP * scale) | 1
+    gap = round(gap * scale) | 1
     closed = cv2.morphologyEx(np.pad(ink, ((0, 0), (gap, gap))), cv2.MORPH_CLOSE, np.ones((1, gap), np.uint8))
     return blobs(np.asarray(closed, np.uint8), -gap)
 

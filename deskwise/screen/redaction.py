@@ -11,13 +11,19 @@ from deskwise.schemas.frames import Pixels
 from deskwise.screen import boxes
 from deskwise.screen.disclosure import Disclosure, ShownText
 from deskwise.screen.ink import cover, ink_of, runs_of
-from deskwise.screen.model import Layer, Naming, Screen
+from deskwise.screen.labels import is_wordy
+from deskwise.screen.model import Control, Layer, Naming, Screen
 
 # Lengths are in pixels at a scale of 100%.
 _SPECK = (12, 7)  # the width and height of an arrow or a corner: lower than a digit, and narrower than a word
 _ICON = (12, 48)  # the least and the greatest height of one
 _UNSPOKEN = 5  # characters' worth of ink that a name leaves out: an icon, a colon, an ellipsis
 _SHORTCUT = 14  # and a menu item's shortcut
+_LETTER_GAP = 3
+_OVERHANG = 6  # by which a word may cross the edge of its box, as a colon or a star does
+_MISPLACED_SHARE = 0.3
+"""Of a layer's texts. If more aren't where the tree puts them, it describes another moment than the picture."""
+_FEWEST_MISPLACED = 3
 _PICTURED = (Role.BUTTON, Role.CHECK_BOX, Role.RADIO_BUTTON, Role.MENU, Role.MENU_ITEM, Role.TAB, Role.LINK)
 _FRAMED = (Role.BUTTON, Role.MENU, Role.MENU_ITEM, Role.TAB, Role.HEADER, Role.LINK)
 
@@ -48,8 +54,8 @@ def redact(
         return original.copy()
     plan = _RedactionPlan(original, region, screen.scale)
     disclosure = Disclosure(hide_data, tuple(withheld), is_erased)
-    for layer in screen.layers:
-        plan.add(layer, disclosure.judge(screen, layer))
+    for at, layer in enumerate(screen.layers):
+        plan.add(layer, list(disclosure.judge(screen, layer)), [over.box for over in screen.layers[at + 1 :]])
     for box in hidden:
         plan.mark(box, _Sight.HIDDEN)
     return plan.picture()
@@ -62,6 +68,9 @@ class _RedactionPlan:
         self._original, self._region, self._scale = original, region, scale
         self._ink = ink_of(original, scale)
         self._sight = np.zeros_like(self._ink)
+        words = [word for word in runs_of(self._ink, scale, _LETTER_GAP) if not self._is_speck(word)]
+        self._words = np.array([(*one[:2], boxes.right(one), boxes.bottom(one)) for one in words], int).reshape(-1, 4)
+        self._words += region[:2] * 2
 
     def _cut(self, mask: Pixels, box: Box) -> Pixels:
         return boxes.cut(mask, box._replace(left=box.left - self._region.left, top=box.top - self._region.top))
@@ -69,14 +78,16 @@ class _RedactionPlan:
     def mark(self, box: Box, sight: _Sight) -> None:
         self._cut(self._sight, box)[:] = sight
 
-    def add(self, layer: Layer, texts: Iterable[tuple[ShownText, bool]]) -> None:
+    def add(self, layer: Layer, texts: list[tuple[ShownText, bool]], covers: list[Box]) -> None:
         self.mark(layer.box, _Sight.UNKNOWN)
+        if self._is_out_of_date([text for text, _ in texts], covers):
+            return
         shown: list[Box] = []
         barred: list[Box] = []
         commands = [
             control.box
             for control in layer.controls
-            if control.role in _PICTURED and control.naming != Naming.TEXT and self._holds_only_icons(control.box)
+            if control.role in _PICTURED and control.naming != Naming.TEXT and self._holds_only_icons(control)
         ]
         for text, may_show in texts:
             if not boxes.overlaps(text.box, self._region):
@@ -94,6 +105,30 @@ class _RedactionPlan:
             if not any(boxes.within(data, box) for data in barred):
                 self.mark(boxes.common(box, layer.box), _Sight.SHOWN)
 
+    def _cuts_a_word(self, box: Box) -> bool:
+        slack = round(_OVERHANG * self._scale)
+        corners = np.array((box.left, box.top, boxes.right(box), boxes.bottom(box)))
+        starts, ends = self._words[:, :2], self._words[:, 2:]
+        sizes, inside = ends - starts, np.minimum(ends, corners[2:]) - np.maximum(starts, corners[:2])
+        as_text = (sizes[:, 1] <= box.height + 2) & (sizes[:, 0] > 2 * sizes[:, 1])
+        return bool(
+            (as_text & (inside >= (slack, slack // 2)).all(1) & (sizes - inside > (slack, slack // 2)).any(1)).any()
+        )
+
+    def _is_out_of_date(self, texts: list[ShownText], covers: list[Box]) -> bool:
+        """A tree can be ahead of the picture, as when a page loads. Its boxes would then be holes in the bars."""
+        places = {
+            text.box
+            for text in texts
+            if text.control.node is not None
+            and is_wordy(text.text or "")
+            and text.box.height > _SPECK[1]
+            and boxes.within(text.box, self._region)
+            and not any(boxes.overlaps(text.box, box) for box in covers)
+        }
+        misplaced = sum(not self._cut(self._ink, box).any() or self._cuts_a_word(box) for box in places)
+        return misplaced >= max(_FEWEST_MISPLACED, _MISPLACED_SHARE * len(places))
+
     def _vouched(self, text: ShownText) -> Box | None:
         """The box that may show. One with more ink than its text accounts for holds something else too."""
         control, words = text.control, text.text or ""
@@ -103,7 +138,9 @@ class _RedactionPlan:
         written = boxes.grown(text.box, 1)
         for box in (control.box, written) if control.role in _FRAMED and control.naming == Naming.TEXT else (written,):
             runs = [run for run in runs_of(self._cut(self._ink, box), self._scale) if not self._is_speck(run)]
-            if sum(run.width / max(run.height, _ICON[0] * self._scale) for run in runs) <= letters:
+            if sum(
+                run.width / max(run.height, _ICON[0] * self._scale) for run in runs
+            ) <= letters and not self._cuts_a_word(box):
                 return boxes.joined((box, written))
         return None
 
@@ -111,11 +148,15 @@ class _RedactionPlan:
         width, height = (round(side * self._scale) for side in _SPECK)
         return (run.width <= width and run.height <= height) or min(run.width, run.height + 1) <= height / 2
 
-    def _holds_only_icons(self, box: Box) -> bool:
-        if max(box.width, box.height) > 2 * _ICON[1] * self._scale:
+    def _holds_only_icons(self, control: Control) -> bool:
+        box, least = control.box, _ICON[0] * self._scale
+        if max(box.width, box.height) > 2 * _ICON[1] * self._scale or self._cuts_a_word(box):
             return False
-        runs = runs_of(self._cut(self._ink, box), self._scale)
-        return all(self._is_speck(run) or run.width <= 2 * max(run.height, _ICON[0] * self._scale) for run in runs)
+        runs = [run for run in runs_of(self._cut(self._ink, box), self._scale) if not self._is_speck(run)]
+        if control.node is None and control.role == Role.BUTTON and not control.is_named:
+            # Only its shape makes it an icon, and two digits have nearly that shape.
+            return all(run.height >= least and run.width <= 1.4 * run.height for run in runs)
+        return all(run.width <= 2 * max(run.height, least) for run in runs)
 
     def _is_lone_icon(self, run: Box, others: Pixels) -> bool:
         """Square, which no digit is, and apart from other ink, which no letter of a large word is."""

@@ -111,7 +111,7 @@ class _Import:
         elif format in (Format.OWN_RECORDING, Format.AGENTNET, Format.OPENADAPT, Format.VIDEO):
             self._recording(path, format)
         else:
-            self._documents(path, _read_documents(path, format, self._app))
+            self._documents(path, _read_documents(path, format, self._app, self._settings.keeps_placeholders))
 
     def _documents(self, path: Path, found: Iterable[Written | Fault]) -> None:
         faults = 0
@@ -207,7 +207,7 @@ class _Import:
                 yield from ((task.id, task.app) for task in segmenter.advance(state, record, 0, self._settings))
 
 
-def _read_documents(path: Path, format: Format, app: str | None) -> Iterator[Written | Fault]:
+def _read_documents(path: Path, format: Format, app: str | None, placeholders: bool) -> Iterator[Written | Fault]:
     if format is Format.JSON:
         return read_json_help(path, app)
     if format is Format.YAML:
@@ -224,4 +224,4 @@ def _read_documents(path: Path, format: Format, app: str | None) -> Iterator[Wri
         return read_markdown(path, app)
     from deskwise.producers.importers.steps_recorder import read_steps
 
-    return read_steps(path, app, zipped=format is Format.ZIP)
+    return read_steps(path, app, zipped=format is Format.ZIP, placeholders=placeholders)

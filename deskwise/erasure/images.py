@@ -8,9 +8,8 @@ import numpy as np
 from deskwise.schemas.errors import FormatError
 from deskwise.screen.labels import fold
 from deskwise.screen.pictures import pixels_of
+from deskwise.screen.sources.pixels import PixelSource
 from deskwise.sinks.stores.contract import Store
-from deskwise.vision.layout import Layout
-from deskwise.vision.ocr import Ocr
 
 _LOOKALIKES = str.maketrans("01i5", "olls")
 _MISREAD_SHARE = 0.15
@@ -35,7 +34,7 @@ def _shows(reading: str, wanted: str) -> bool:
 
 def images_showing(store: Store, text: str, progress: Callable[[int], None]) -> Iterator[str]:
     """Their hashes. Lines are read as one run, so that a text is also found where it wraps."""
-    ocr, wanted = Ocr(), _spelled(text)
+    source, wanted = PixelSource(), _spelled(text)
     for number, image in enumerate(store.scan_images(), 1):
         progress(number)
         try:
@@ -44,6 +43,6 @@ def images_showing(store: Store, text: str, progress: Callable[[int], None]) -> 
             continue  # It shows nothing.
         # A crop's text touches its edges, where lines aren't looked for.
         pixels = np.pad(decoded, ((8, 8), (8, 8), (0, 0)), mode="edge")
-        lines = (ocr.read(pixels, box).text for box in Layout(pixels).parts.lines)
+        lines = (line.text for line in source.read_lines(pixels))
         if _shows(_spelled("".join(lines)), wanted):
             yield image.hash

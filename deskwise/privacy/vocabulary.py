@@ -55,6 +55,6 @@ def is_generic(text: str, also: Collection[str] = ()) -> bool:
 
 
 def may_name_someone(text: str) -> bool:
-    """Whether two unlisted words with capitals follow each other, as in a button that shows who is signed in."""
-    unknown = (word.istitle() and word.isalpha() and not _is_known(word, ()) for word in _WORD.findall(text))
-    return any(first and second for first, second in pairwise(unknown))
+    """Whether an unlisted word with a capital leads another, as in `Birch Tools`. A command leads with its verb."""
+    pairs = pairwise(_WORD.findall(text))
+    return any(first.istitle() and second.istitle() and not _is_known(first, ()) for first, second in pairs)

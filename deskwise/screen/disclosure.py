@@ -23,9 +23,10 @@ _CODE_BOXES = 4  # so many single characters in a row are a code
 _WRAPPED_OVER = 3  # neighbouring texts that an erased one may be split over
 _WRITTEN = (Naming.TEXT, Naming.CAPTION, Naming.PLACEHOLDER)
 _QUOTES_RECORDS = (Role.TEXT, Role.HEADING, Role.LINK, Role.TITLE_BAR)
-_TICKED = (Role.CHECK_BOX, Role.RADIO_BUTTON)
+_LISTED = (Role.CHECK_BOX, Role.RADIO_BUTTON, Role.MENU_ITEM, Role.TAB)
+"""From pixels alone, a list of records can pass for these."""
 _COUNT = re.compile(r"\(\d{1,2}\)$")  # as in `Attachments (2)`
-_FILE_OR_ADDRESS = re.compile(r"\w\.[A-Za-z]\w{1,3}\b|(?:^|[\s:~])[/\\]\w")  # as in a menu of recent files
+_NAMES_A_RECORD = re.compile(r"\w\.[A-Za-z]\w{1,3}\b|(?:^|[\s:~])[/\\]\w|\d{3}")  # a file, a path or a number
 
 
 class _Kind(IntEnum):
@@ -89,10 +90,8 @@ class Disclosure:
                 yield text, False
             elif uncaptioned and _follows(text, sensitive, covers if control.node is None else (), screen.scale):
                 yield text, is_sensitive_caption(words) and is_generic(words) and self._is_harmless_interface(words)
-            elif kind == _Kind.CAPTION:
-                yield text, self._is_harmless_interface(words)
-            elif kind == _Kind.COMMAND:
-                named = self.hide_data and (may_name_someone(words) or bool(_FILE_OR_ADDRESS.search(words)))
+            elif kind < _Kind.LOOSE:
+                named = self.hide_data and (may_name_someone(words) or bool(_NAMES_A_RECORD.search(words)))
                 yield text, not named and self._is_harmless_interface(words)
             elif kind == _Kind.LOOSE and is_generic(_COUNT.sub("", words), own_words):
                 is_record = self.hide_data and control.may_be_data and fold(words) in records
@@ -135,11 +134,11 @@ def _kind(text: ShownText, captioned: list[Control]) -> _Kind:
         return _Kind.DATA
     if not control.is_named:
         return _Kind.DATA  # It was read too badly to tell what it says.
-    if control.role in _TICKED:
-        return _Kind.LOOSE if control.may_be_data else _Kind.COMMAND
+    if control.role in _LISTED and (control.may_be_data or control.node is None):
+        return _Kind.LOOSE
     for other in captioned if control.role == Role.TEXT else ():
         if other.name_box and boxes.within(text.box, other.name_box):
-            return _Kind.CAPTION if other.role in HOLDS_VALUE else _Kind.COMMAND
+            return _Kind.CAPTION if other.role in HOLDS_VALUE else _Kind.LOOSE if other.node is None else _Kind.COMMAND
     if control.may_be_data or control.role in _QUOTES_RECORDS:
         return _Kind.LOOSE
     return _Kind.CAPTION if control.role in HOLDS_VALUE or control.role == Role.HEADER else _Kind.COMMAND

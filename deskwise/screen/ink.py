@@ -15,6 +15,7 @@ _LEVEL_RULE = 26  # longer than any stroke of interface text
 _SIDE = 13  # of the lowest field; an upright edge is a side only where it joins two level rules
 _LONE_RULE = 80  # taller than a heading's strokes
 _CORNER = 7  # the radius of a rounded corner
+_LARGEST_LETTER = 120
 _WORD_GAP = 9
 
 
@@ -40,7 +41,13 @@ def ink_of(picture: Pixels, scale: float) -> Pixels:
         joins = (boxes.cut(level, boxes.grown(end, round(_CORNER * scale))).any() for end in ends)
         if side.height < _LONE_RULE * scale and not all(joins):
             boxes.cut(upright, side)[:] = 0
-    return np.asarray(((across > _CONTRAST) > upright) | ((down > _CONTRAST) > level)).view(np.uint8)
+    ink = np.asarray(((across > _CONTRAST) > upright) | ((down > _CONTRAST) > level)).view(np.uint8)
+    # The strokes of very large type are as long as rules.
+    edges = np.asarray((across > _CONTRAST) | (down > _CONTRAST)).view(np.uint8)
+    for shape in blobs(edges):
+        if _LEVEL_RULE * scale <= shape.height <= _LARGEST_LETTER * scale and shape.width <= shape.height:
+            boxes.cut(ink, shape)[:] = boxes.cut(edges, shape)
+    return ink
 
 
 def runs_of(ink: Pixels, scale: float, gap: int = _WORD_GAP) -> list[Box]:

@@ -110,7 +110,7 @@ class _RedactionPlan:
         corners = np.array((box.left, box.top, boxes.right(box), boxes.bottom(box)))
         starts, ends = self._words[:, :2], self._words[:, 2:]
         sizes, inside = ends - starts, np.minimum(ends, corners[2:]) - np.maximum(starts, corners[:2])
-        as_text = (sizes[:, 1] <= box.height + 2) & (sizes[:, 0] > 2 * sizes[:, 1])
+        as_text = (sizes[:, 1] <= 2 * box.height) & (sizes[:, 0] > 2 * sizes[:, 1])
         return bool(
             (as_text & (inside >= (slack, slack // 2)).all(1) & (sizes - inside > (slack, slack // 2)).any(1)).any()
         )
@@ -154,13 +154,17 @@ class _RedactionPlan:
             return False
         runs = [run for run in runs_of(self._cut(self._ink, box), self._scale) if not self._is_speck(run)]
         if control.node is None and control.role == Role.BUTTON and not control.is_named:
-            # Only its shape makes it an icon, and two digits have nearly that shape.
-            return all(run.height >= least and run.width <= 1.4 * run.height for run in runs)
+            # Only its shape makes it an icon, and large digits have nearly that shape.
+            return all(self._is_square(run) for run in runs)
         return all(run.width <= 2 * max(run.height, least) for run in runs)
 
+    def _is_square(self, run: Box) -> bool:
+        """As an icon is, and no digit."""
+        return _ICON[0] <= run.height / self._scale <= _ICON[1] and 0.85 <= run.width / run.height <= 1.3
+
     def _is_lone_icon(self, run: Box, others: Pixels) -> bool:
-        """Square, which no digit is, and apart from other ink, which no letter of a large word is."""
-        if not (_ICON[0] <= run.height / self._scale <= _ICON[1] and 0.85 <= run.width / run.height <= 1.3):
+        """Apart from other ink, which no letter of a large word is."""
+        if not self._is_square(run):
             return False
         around = boxes.cut(others, boxes.grown(run, run.height * 2 // 3, 0))
         return around.sum() == boxes.cut(others, run).sum() and not boxes.cut(self._sight, run).any()

@@ -84,9 +84,9 @@ def read_video(
     at = datetime.fromtimestamp(max(0, path.stat().st_mtime), UTC)
     with closing(Video(path)) as video:
         pictures = keyframes(video, progress)
-        before, part = as_image(ImportRedactor(_CHARACTERS).clear(next(pictures), None).pixels), 0
+        redactor = ImportRedactor(_CHARACTERS, hide_data=False)  # With `placeholders`, no picture is kept.
+        before, part = as_image(redactor.clear(next(pictures), None).pixels), 0
         while not video.ended:
-            redactor = ImportRedactor(_CHARACTERS)
             steps: list[Step] = []
             shots: list[Shot] = []
             images: dict[str, Image] = {}

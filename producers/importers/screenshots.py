@@ -6,16 +6,17 @@ import cv2
 import numpy as np
 
 from deskwise.privacy.readings import scrub_reading
-from deskwise.schemas.activity import Box
 from deskwise.schemas.evidence import Image
 from deskwise.schemas.frames import Pixels
 from deskwise.screen import boxes
 from deskwise.screen.boxes import Point
-from deskwise.screen.labels import is_wordy, plain
+from deskwise.screen.disclosure import Disclosure
+from deskwise.screen.labels import is_wordy
+from deskwise.screen.lone_screenshots import read_within
+from deskwise.screen.model import Screen
 from deskwise.screen.pictures import as_jpeg
-from deskwise.vision.censor import Censor
-from deskwise.vision.controls import Screen
-from deskwise.vision.ocr import Ocr
+from deskwise.screen.redaction import redact
+from deskwise.screen.sources.pixels import PixelSource
 
 _WIDEST = 1280
 """Of a kept picture. It then fits in one Kafka record, whatever it shows."""
@@ -37,18 +38,21 @@ def as_image(pixels: Pixels) -> Image:
 class ImportRedactor:
     """For the pictures of one recording, which share most of their lines."""
 
-    def __init__(self, characters: int) -> None:
+    def __init__(self, characters: int, *, hide_data: bool) -> None:
         """So many `characters` are read in each picture, nearest to the point first. All other text is barred."""
-        self._characters = characters
-        self._ocr = Ocr()
-        self._censor = Censor(self._ocr)
+        self._characters, self._hide_data = characters, hide_data
+        self._source = PixelSource()
 
     def clear(self, pixels: Pixels, point: Point | None) -> RedactedPicture:
-        whole = boxes.extent(pixels)
-        screen = Screen(pixels, whole, self._ocr)
-        point = point if point and whole.contains(*point) else None
-        self._censor.allowance = self._characters
-        cleared = self._censor.clear(pixels, screen.parts, Box(*point, 1, 1) if point else whole, [], [])
-        text = screen.control_at(point).text if point else None
-        shown = text and is_wordy(text.text) and self._censor.harmless(pixels, screen.parts, text.box)
-        return RedactedPicture(cleared, scrub_reading(plain(shown))[:80] if shown else None)
+        point = point if point and boxes.extent(pixels).contains(*point) else None
+        screen = read_within(self._source, pixels, self._characters, point)
+        label = self._label(screen, point) if point else None
+        return RedactedPicture(redact(pixels, screen, hide_data=self._hide_data), label)
+
+    def _label(self, screen: Screen, point: Point) -> str | None:
+        """The name of the control there, if the picture may show it too."""
+        control = screen.at(point)
+        for text, may_show in Disclosure(self._hide_data).judge(screen, screen.layer_at(point)):
+            if may_show and text.control is control and not text.is_value and is_wordy(control.name):
+                return scrub_reading(control.name)[:80]
+        return None

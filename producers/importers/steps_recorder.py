@@ -26,7 +26,7 @@ from deskwise.screen.screenshots import decode_screenshot
 _MOST_BYTES = 100_000_000
 """Some 300 screenshots; the tool keeps 25 unless told otherwise."""
 _MOST_PARTS = 5000
-_CHARACTERS = 400
+_CHARACTERS = 1500
 """Read in each screenshot, so that it may show them: under a second's work."""
 _ACTIONS: dict[str, Action] = {
     "double click": "double_click", "right click": "right_click", "click": "click", "drag start": "drag",
@@ -37,7 +37,7 @@ _MARKS = dict.fromkeys([0x200E, 0x200F, *range(0x202A, 0x202F)])
 _KEY_NAMES = {"esc": "escape", "del": "delete", "win": "super", "pgup": "pageup", "pgdn": "pagedown"}
 
 
-def read_steps(path: Path, app: str | None, *, zipped: bool) -> Iterator[Written | Fault]:
+def read_steps(path: Path, app: str | None, *, zipped: bool, placeholders: bool = False) -> Iterator[Written | Fault]:
     parts = _parts(path, _load(path, zipped))
     page = parts.get("main.htm", b"").decode(errors="replace").translate(_MARKS)
     start = page.find("<Report>")
@@ -55,7 +55,7 @@ def read_steps(path: Path, app: str | None, *, zipped: bool) -> Iterator[Written
     missed = sum(session.get("missedactioncount", "0") != "0" for session in report.iter("recordsession"))
     cautions = ["The recorder missed some steps."] * bool(missed)
     found = write_up(path, str(path), fields, application, cautions=cautions)
-    yield found if isinstance(found, Fault) else _illustrate(found, actions, told, parts)
+    yield found if isinstance(found, Fault) else _illustrate(found, actions, told, parts, placeholders)
 
 
 def _load(path: Path, zipped: bool) -> bytes:
@@ -161,8 +161,10 @@ def _screenshot(action: Element, parts: dict[str, bytes]) -> Pixels | None:
         return None  # The tool keeps only its last screenshots, and the step's words do without.
 
 
-def _illustrate(found: Written, actions: list[Element], told: list[str], parts: dict[str, bytes]) -> Written:
-    redactor, steps = ImportRedactor(_CHARACTERS), []
+def _illustrate(
+    found: Written, actions: list[Element], told: list[str], parts: dict[str, bytes], hide_data: bool
+) -> Written:
+    redactor, steps = ImportRedactor(_CHARACTERS, hide_data=hide_data), []
     images: dict[str, Image] = {}
     for action, description in zip(actions, told, strict=True):
         step = _step(action, scrub(description))

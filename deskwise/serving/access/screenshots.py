@@ -10,14 +10,12 @@ import numpy as np
 from deskwise.schemas.errors import InputError
 from deskwise.schemas.evidence import Image
 from deskwise.schemas.frames import MAX_PAYLOAD, Pixels
-from deskwise.screen import boxes
+from deskwise.screen.lone_screenshots import read_within
 from deskwise.screen.pictures import as_jpeg
+from deskwise.screen.redaction import redact
 from deskwise.screen.screenshots import count_pixels, decode_screenshot
-from deskwise.vision.censor import Censor
-from deskwise.vision.layout import Layout
-from deskwise.vision.ocr import Ocr
+from deskwise.screen.sources.pixels import PixelSource
 
-_MIN_SIDE = 16
 _MOST_PIXELS = 120_000_000
 """Of one request: a full-HD screen at each of 57 steps, or a 4K one at each of 14."""
 _KEPT_SIDE = 1920
@@ -48,10 +46,10 @@ def check_pixels(screenshots: Mapping[str, str]) -> None:
 class ScreenshotRedactor:
     """Its reader is not safe to share, so all its work is done by one worker."""
 
-    def __init__(self, characters: int) -> None:
+    def __init__(self, characters: int, *, hide_data: bool) -> None:
         """`characters` of each picture are read so that they may show. All other text is barred."""
-        self._characters = characters
-        self._ocr = Ocr()
+        self._characters, self._hide_data = characters, hide_data
+        self._source = PixelSource()
 
     def redact(
         self,
@@ -61,19 +59,14 @@ class ScreenshotRedactor:
         worker: Executor,
     ) -> dict[str, Image]:
         """Both go by the name that an error gives a screenshot."""
-        censor = Censor(self._ocr, withheld, is_erased)
+        values = tuple(withheld)
 
         def redacted(name: str) -> Image:
-            return _keep(self._clear(read_screenshot(screenshots[name], name, _READ_SIDE), censor))
+            pixels = read_screenshot(screenshots[name], name, _READ_SIDE)
+            screen = read_within(self._source, pixels, self._characters)
+            return _keep(redact(pixels, screen, hide_data=self._hide_data, withheld=values, is_erased=is_erased))
 
         return {name: worker.submit(redacted, name).result() for name in screenshots}
-
-    def _clear(self, pixels: Pixels, censor: Censor) -> Pixels:
-        if min(pixels.shape[:2]) < _MIN_SIDE:
-            return np.zeros_like(pixels)  # Too small to find lines in, so nothing in it is known to be harmless.
-        censor.allowance += self._characters
-        whole = boxes.extent(pixels)
-        return censor.clear(pixels, Layout(pixels).parts, whole, (), ())
 
 
 def _keep(pixels: Pixels) -> Image:

@@ -104,7 +104,7 @@ class Service:
     def _open_redactor(self) -> "ScreenshotRedactor":
         from deskwise.serving.access.screenshots import ScreenshotRedactor
 
-        return ScreenshotRedactor(self.privacy.image_characters)
+        return ScreenshotRedactor(self.privacy.image_characters, hide_data=self.privacy.keeps_placeholders)
 
     def publish(self, records: Sequence[Record], what: str) -> None:
         """Returns once all are durable."""

@@ -12,7 +12,7 @@ from deskwise.producers.importers.steps_recorder import read_steps
 from deskwise.producers.importers.ufo_examples import read_examples
 from deskwise.producers.importers.ufo_help import read_json_help
 from deskwise.producers.importers.ufo_xml import read_article
-from deskwise.vision.ocr import Ocr
+from deskwise.screen.sources.pixels import PixelSource
 from tests.producers.importers.written import steps_recorder
 
 STEPS = ["打开 the File menu", "Choose Print"]
@@ -165,7 +165,7 @@ def test_steps_recorder_keeps_comments_and_cleared_screenshots(tmp_path):
     assert "ann" not in found.document.model_dump_json().lower()
     [image] = found.images
     assert steps[0].image == image.hash
-    shown = Ocr().read_all(cv2.imdecode(np.frombuffer(image.payload, np.uint8), cv2.IMREAD_COLOR))
+    shown = PixelSource().read_lines(cv2.imdecode(np.frombuffer(image.payload, np.uint8), cv2.IMREAD_COLOR))
     assert [line.text for line in shown if len(line.text) > 3] == ["Approve"]
 
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from deskwise.schemas.feedback import Feedback
 from deskwise.schemas.topics import to_message
-from deskwise.vision.ocr import Ocr
+from deskwise.screen.sources.pixels import PixelSource
 from tests.serving.site import run
 from tests.sinks.evidence import minute, shown
 
@@ -116,7 +116,7 @@ def test_a_search_that_found_nothing_is_listed_scrubbed_until_it_is_demonstrated
 def test_no_secret_of_a_run_reaches_the_disk_as_text_or_in_a_screenshot(site, app):
     screen = np.full((200, 500, 3), 255, np.uint8)
     cv2.putText(screen, "4111 1111 1111 1111", (40, 100), cv2.FONT_HERSHEY_SIMPLEX, 0.6, (0, 0, 0), 1, cv2.LINE_AA)
-    assert "1111" in str(Ocr().read_all(screen))
+    assert "1111" in str(PixelSource().read_lines(screen))
     picture = base64.b64encode(cv2.imencode(".png", screen)[1]).decode()
     steps = [
         "Password=opensesame",
@@ -134,4 +134,6 @@ def test_no_secret_of_a_run_reaches_the_disk_as_text_or_in_a_screenshot(site, ap
     assert b"Sign in with {Password}" in written
     assert [text for text in (b"opensesame", b"swordfish", b"4111 1111", b"bob@") if text in written] == []
     kept = site.http.get(f"/v1/entries/{entry['id']}/images/{entry['plan']['steps'][-1]['image']}").content
-    assert "11" not in "".join(line.text for line in Ocr().read_all(cv2.imdecode(np.frombuffer(kept, np.uint8), 1)))
+    assert "11" not in "".join(
+        line.text for line in PixelSource().read_lines(cv2.imdecode(np.frombuffer(kept, np.uint8), 1))
+    )

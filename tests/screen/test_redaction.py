@@ -1,0 +1,159 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from PIL import Image, ImageDraw, ImageFont
+
+from deskwise.schemas.activity import Box
+from deskwise.schemas.entry import Role
+from deskwise.screen import boxes
+from deskwise.screen.lone_screenshots import read_within
+from deskwise.screen.model import Control, Layer, LayerKind, Naming, Row, Screen
+from deskwise.screen.redaction import redact
+from deskwise.screen.sources.pixels import PixelSource
+
+CARD = "4111 1111 1111 1111"
+
+
+class Page:
+    """A picture, and the controls that a tree would give for it."""
+
+    def __init__(self, size=14, ink="black", ground="white"):
+        self.image, self.controls, self.written = Image.new("RGB", (900, 600), ground), [], {}
+        self._draw, self._ink, self._top = ImageDraw.Draw(self.image), ink, 20
+        self._font, self._step = ImageFont.truetype("DejaVuSans.ttf", size), 2 * size + 26
+
+    def write(self, text, left=20):
+        self._draw.text((left, self._top), text, self._ink, self._font)
+        self.written[text] = boxes.spanning(*self._draw.textbbox((left, self._top), text, self._font))
+        return self.written[text]
+
+    def line(self, text, role=None, **facts):
+        box = self.write(text)
+        if role:
+            self.controls.append(Control(role, box, text, Naming.TEXT, box, node=len(self.controls), **facts))
+        self._top += self._step
+        return self
+
+    def field(self, caption, value, /, **facts):
+        box = Box(200, self._top - 5, 300, 28)
+        self._draw.rectangle((box.left, box.top, boxes.right(box), boxes.bottom(box)), outline="grey")
+        self.write(value, 208)
+        named = (caption, Naming.CAPTION, self.write(caption))
+        self.controls.append(Control(Role.FIELD, box, *named, **{"value": value, "node": 99, **facts}))
+        self._top += self._step
+        return self
+
+    @property
+    def pixels(self):
+        return np.array(self.image)[:, :, ::-1].copy()
+
+    def readable(self, screen=None, **options):
+        """The texts that are untouched. Each of the others must be wholly gone."""
+        pixels = self.pixels
+        screen = screen or Screen((Layer(LayerKind.PAGE, boxes.extent(pixels), tuple(self.controls)),))
+        redacted, whole = redact(pixels, screen, **options), []
+        for text, box in self.written.items():
+            before, after = boxes.cut(pixels, box), boxes.cut(redacted, box)
+            strokes = np.abs(before.astype(int) - pixels[0, 0]).sum(2)
+            kept = (before == after).all(2)[strokes > 0.7 * strokes.max()].mean()
+            assert kept == 1 or kept < 0.1, f"{text} is partly readable"
+            whole += [text] * int(kept == 1)
+        return set(whole)
+
+
+@pytest.fixture(scope="module")
+def source():
+    return PixelSource()
+
+
+def order_form():
+    page = Page().line("New order", Role.HEADING).field("Consignee", "Alder Foods").field("Password", "walrus")
+    return page.field("Note", CARD).line("Save", Role.BUTTON).line("Birch Tools", Role.ITEM, is_data=True)
+
+
+INTERFACE = {"New order", "Consignee", "Password", "Note", "Save"}
+
+
+def test_a_team_sees_the_interface_and_no_data():
+    assert order_form().readable(hide_data=True) == INTERFACE
+
+
+def test_one_person_also_sees_harmless_data():
+    assert order_form().readable(hide_data=False) == INTERFACE | {"Alder Foods", "Birch Tools"}
+
+
+def test_withheld_erased_and_hidden_texts_never_show():
+    page = order_form().line("Rowan", Role.ITEM, is_data=True).line("Freight", Role.ITEM, is_data=True)
+    options = {"withheld": ["alder foods"], "is_erased": lambda text: "Rowan Freight" in text}
+    assert page.readable(hide_data=False, hidden=[page.written["Birch Tools"]], **options) == INTERFACE
+
+
+@pytest.mark.parametrize(
+    ("text", "role", "facts", "shown"),
+    [
+        ("This field is required.", Role.TEXT, {"data_confidence": 0.5}, True),
+        ("Consignees", Role.LINK, {}, True),
+        ("Edit Pragmas", Role.BUTTON, {}, True),
+        ("Ingrid Holm: diabetes", Role.HEADING, {}, False),
+        ("Welcome, Mark", Role.TEXT, {}, False),
+        ("iholm", Role.LINK, {}, False),
+        ("Ingrid Holm", Role.BUTTON, {}, False),
+        ("dismissal.txt", Role.MENU_ITEM, {}, False),
+        ("Total 840", Role.TEXT, {}, False),
+        ("Dismissed", Role.ITEM, {"row": Row(Box(0, 0, 9, 9))}, False),
+    ],
+)
+def test_what_may_name_a_record_is_data_whatever_its_role(text, role, facts, shown):
+    page = Page().field("Consignee", "Alder Foods").line(text, role, **facts)
+    assert (text in page.readable(hide_data=True)) == shown
+
+
+@pytest.mark.parametrize("facts", [{"value": None}, {"value": ""}, {"value": "[card]"}, {"secret": True}])
+def test_a_value_that_the_tree_withholds_or_lacks_is_barred(facts):
+    assert Page().field("Note", "walrus and otter", **facts).readable(hide_data=False) == {"Note"}
+
+
+def test_a_box_with_more_ink_than_its_name_is_barred():
+    page = Page().line("Signed in as Ingrid Holm", Role.BUTTON)
+    page.controls[0] = replace(page.controls[0], name="Menu")
+    assert page.readable(hide_data=True) == set()
+
+
+def test_a_tree_that_is_ahead_of_the_picture_leaves_no_holes():
+    page, following = Page(), Page()
+    for name in ("Holm", "Ingridsdottir", "Featherstonehaugh", "Papadopoulos", "Wojciechowski"):
+        page.line(name)
+        following.line("Search", Role.BUTTON)
+    page.controls = following.controls
+    assert page.readable(hide_data=True) == set()
+
+
+def test_a_popup_hides_what_the_page_says_is_under_it():
+    page = Page().line("Holm", Role.BUTTON)
+    under = Layer(LayerKind.PAGE, boxes.extent(page.pixels), (replace(page.controls[0], name="Save"),))
+    assert page.readable(Screen((under, Layer(LayerKind.LIST, Box(0, 0, 200, 99)))), hide_data=True) == set()
+
+
+@pytest.mark.parametrize("size", [9, 13, 24, 48, 72])
+@pytest.mark.parametrize(("ink", "ground"), [("black", "white"), ("#c0c0c0", "white"), ("#0000a0", "black")])
+def test_unread_text_and_a_read_card_number_are_barred_at_any_size_and_colour(source, size, ink, ground):
+    page = Page(size, ink, ground).line(CARD).line("5555 5555 5555 4444")
+    assert page.readable(hide_data=False) == set()
+    assert page.readable(read_within(source, page.pixels, 1000), hide_data=False) == set()
+
+
+def test_from_pixels_alone_only_what_the_budget_pays_for_shows(source):
+    page = Page().line("Overdue invoices").field("Password", "walrus").field("Customer", "Alder Foods")
+    shown = [page.readable(read_within(source, page.pixels, most), hide_data=True) for most in (0, 25, 500)]
+    assert shown == [set(), {"Overdue invoices"}, {"Overdue invoices", "Password", "Customer"}]
+
+
+@given(st.integers(0, 2**32 - 1), *[st.builds(Box, *[st.integers(-20, 90)] * 2, *[st.integers(0, 90)] * 2)] * 2)
+def test_any_region_of_any_picture_can_be_redacted(seed, region, box):
+    pixels = np.random.default_rng(seed).choice(np.array([0, 255], np.uint8), (64, 80, 3), p=(0.02, 0.98))
+    controls = (Control(Role.BUTTON, box, "Save", Naming.TEXT, box, node=1), Control(Role.BUTTON, region))
+    screen = Screen((Layer(LayerKind.PAGE, boxes.extent(pixels), controls),))
+    assert redact(pixels, screen, region, hide_data=True).size == boxes.cut(pixels, region).size

@@ -11,7 +11,7 @@ from deskwise.schemas.frames import Pixels
 from deskwise.screen import boxes
 from deskwise.screen.boxes import Point
 from deskwise.screen.disclosure import Disclosure
-from deskwise.screen.labels import is_wordy
+from deskwise.screen.labels import is_wordy, plain
 from deskwise.screen.lone_screenshots import read_within
 from deskwise.screen.model import Screen
 from deskwise.screen.pictures import as_jpeg
@@ -50,9 +50,10 @@ class ImportRedactor:
         return RedactedPicture(redact(pixels, screen, hide_data=self._hide_data), label)
 
     def _label(self, screen: Screen, point: Point) -> str | None:
-        """The name of the control there, if the picture may show it too."""
+        """The name of the control there, or its text if it has none, provided that the picture may show it."""
         control = screen.at(point)
         for text, may_show in Disclosure(self._hide_data).judge(screen, screen.layer_at(point)):
-            if may_show and text.control is control and not text.is_value and is_wordy(control.name):
-                return scrub_reading(control.name)[:80]
+            words = text.text or ""
+            if may_show and text.control is control and words == (control.name or words) and is_wordy(words):
+                return scrub_reading(plain(words))[:80]
         return None

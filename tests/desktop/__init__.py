@@ -3,7 +3,7 @@
 from tests.desktop.display import Desktop, Window
 from tests.desktop.player import Played, play, replay_coordinates
 from tests.desktop.scene import CHANGED_DESKTOP, CHANGED_LAYOUT, Layout, Scene
-from tests.desktop.script import plain
+from tests.desktop.controls import plain
 from tests.desktop.tasks import TASKS
 
 __all__ = [

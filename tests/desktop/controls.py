@@ -1,8 +1,7 @@
 """Controls on the live screen, and picking the one that a scripted move means."""
 
+import re
 from dataclasses import dataclass, field
-
-from tests.desktop.script import plain
 
 # A move's kind, and the accessible roles that it stands for.
 KINDS = {
@@ -10,15 +9,21 @@ KINDS = {
     "item": {"menu", "menu item", "check menu item", "radio menu item", "list item"},
     "button": {"push button", "button", "toggle button"},
     "check": {"check box", "radio button"},
-    "field": {"text", "entry", "password text", "spin button"},
+    "field": {"text", "entry", "password text", "spin button", "spin box"},
     "combo": {"combo box"},
     "tab": {"page tab"},
     "link": {"link"},
     "cell": {"cell", "table cell", "tree item", "column header", "table column header"},
     "area": {"text", "document web", "document text", "table"},
-    "label": {"label", "static", "heading"},
+    "label": {"label", "static", "heading", "row header"},
 }
 _ACTIVE_ROLES = set().union(*(roles for kind, roles in KINDS.items() if kind != "label"))
+
+
+def plain(label):
+    """A label as a person would quote it: "查找(F)..." is "查找", and "Search for:" is "Search for"."""
+    # An icon font's glyphs are in the private use area.
+    return re.sub(r"[(（]_?[A-Z][)）]|[\ue000-\uf8ff]", "", label).strip().rstrip(".…:：* ") or label.strip()
 
 
 @dataclass(frozen=True)

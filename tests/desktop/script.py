@@ -5,7 +5,7 @@ What counts as a true step:
 - One step per click, so a menu path is several steps, and so is a combo box (its caption, then the option).
 - A click that focuses a field is a `click` step with the field's caption, followed by the `type` step with the same
   target. A field that has the focus already gets only the `type` step.
-- `target` is the visible label without mnemonic, ellipsis or colon (see `plain`), an icon's tooltip, or a cell's
+- `target` is the visible label without mnemonic, ellipsis or colon (see `controls.plain`), an icon's tooltip, or a cell's
   address; Mousepad's search box, which has no caption, is "Search field". It is None for a key, and for what has no
   label on the screen, such as an editor's text area or the page that is scrolled: a scorer should accept any name.
 - A click on a record or a suggestion has the target `{Name}`: its column's heading, its kind of thing, or its field's
@@ -15,14 +15,10 @@ What counts as a true step:
 - Enter, Tab and Escape are `key` steps of their own. A run of wheel notches is one `scroll`.
 """
 
-import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
-
-def plain(label):
-    """A label as a person would quote it: "查找(F)..." is "查找", and "Search for:" is "Search for"."""
-    return re.sub(r"[(（]_?[A-Z][)）]", "", label).strip().rstrip(".…:：* ") or label.strip()
+from tests.desktop.controls import in_line_with
 
 
 @dataclass(frozen=True)
@@ -168,6 +164,13 @@ def record(names, value, kind="cell", action="click", **options):
     target, *also = ("{{" + name + "}}" for name in names)
     options = {"name": value, "enters": Entered(names, "record", value)} | options
     return Move(action, target, kind=kind, also=tuple(also), **options)
+
+
+def act_on_row(command, names, value, kind="link", name=None, also=(), **options):
+    """Click a command that each row has, in the row that shows `value`. The step may be named after either."""
+    row = record(names, value)
+    locate = in_line_with(value, kind, name=name or command)
+    return click(command, kind, also=(*also, row.target, *row.also), locate=locate, enters=row.enters, **options)
 
 
 def drag(target, to, kind=None, **options):

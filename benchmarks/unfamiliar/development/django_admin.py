@@ -9,7 +9,7 @@ from benchmarks.unfamiliar.installation import prepared, program
 from benchmarks.unfamiliar.servers import browse, page_corner, serve
 from tests.desktop.controls import focused, in_line_with, nth
 from tests.desktop.scene import accessible_view
-from tests.desktop.script import Application, Task, choose, click, fill, key, record, refill, suggest
+from tests.desktop.script import Application, Task, act_on_row, choose, click, fill, key, record, refill, suggest
 from tests.desktop.writes import rows, writes
 
 _HERE = Path(__file__).parent
@@ -109,6 +109,19 @@ TASKS = [
             click("Go", "button"),
         ],
         check=writes({"order {order}": {"status": "Shipped"}}),
+    ),
+    Task(
+        "django-hold-customer",
+        DJANGO,
+        label="Put a customer on hold",
+        query="stop deliveries to a client",
+        parameters={"customer": ("Cedar Print", "Hazel Textiles")},
+        opens="start/",
+        script=[
+            click("Customers", "link", loads="Select customer to change"),
+            act_on_row("Put on hold", ("Name", "Customer"), "{customer}"),
+        ],
+        check=writes({"customer {customer}": {"on_hold": "1"}}),
     ),
     Task(
         "django-delete-order",

@@ -13,6 +13,11 @@ def commands(work, data):
     yield "recorder", []
     yield "corpus", [tree, "--pixels-too", pixels, "--seed", 1, "--idle", 10]
     yield "annotation", [tree, pixels, "--keyframes"]
+    yield "unfamiliar.installation", []
+    for half in ("development", "held_out"):
+        both = [work / half / "tree", work / half / "pixels"]
+        yield "corpus", [both[0], "--pixels-too", both[1], "--set", half, "--alone", "--idle", 60]
+        yield "unfamiliar", both
     yield "model_tokens", []
     yield "conflicts", [tree, runs]
     yield "paraphrases", [tree, runs]

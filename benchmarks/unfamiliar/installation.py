@@ -43,3 +43,7 @@ def prepared(name, make, recipe):
             make(folder)
             folder.with_suffix(".ready").touch()
     return folder
+
+
+if __name__ == "__main__":
+    install()

@@ -5,7 +5,7 @@ What counts as a true step:
 - One step per click, so a menu path is several steps, and so is a combo box (its caption, then the option).
 - A click that focuses a field is a `click` step with the field's caption, followed by the `type` step with the same
   target. A field that has the focus already gets only the `type` step.
-- `target` is the visible label without mnemonic, ellipsis or colon (see `controls.plain`), an icon's tooltip, or a cell's
+- `target` is the visible label without mnemonic, ellipsis or colon, an icon's tooltip, or a cell's
   address; Mousepad's search box, which has no caption, is "Search field". It is None for a key, and for what has no
   label on the screen, such as an editor's text area or the page that is scrolled: a scorer should accept any name.
 - A click on a record or a suggestion has the target `{Name}`: its column's heading, its kind of thing, or its field's

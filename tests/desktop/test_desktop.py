@@ -5,7 +5,7 @@ import psutil
 import pytest
 
 from tests.desktop import TASKS, Desktop, Layout, Scene, plain, play, replay_coordinates
-from tests.desktop.tasks import depot
+from tests.desktop.catalogues import catalogue
 from tests.waiting import wait_for
 
 
@@ -65,6 +65,16 @@ def test_a_control_that_is_gone_is_named_in_the_error(desktop):
         play(scene, pace=0.1, patience=0.2)
 
 
+def test_a_menu_that_opens_on_hover_is_played_and_the_hover_is_a_step(desktop):
+    with Scene(desktop, catalogue("small")["depot-hover-menu"]) as scene:
+        played = play(scene, pace=0.1)
+        assert scene.achieved(timeout=60)
+    assert [(step["action"], step["target"]) for step in played.steps] == [
+        ("hover", "Reports"),
+        ("click", "Export stock"),
+    ]
+
+
 def test_a_second_desktop_has_its_own_windows_and_leaves_nothing_behind(desktop):
     with Desktop(size=(800, 600), language="zh", accessibility=False) as other:
         assert other.launch(["mousepad"]).title.startswith("未命名")
@@ -85,7 +95,7 @@ def test_a_killed_test_run_leaves_no_process_behind():
     wait_for(lambda: not survivors(f"{root}/run"), "its processes to end")
 
 
-@pytest.mark.parametrize("task", [*TASKS.values(), *depot.TASKS], ids=lambda task: task.name)
+@pytest.mark.parametrize("task", (TASKS | catalogue("small")).values(), ids=lambda task: task.name)
 def test_task_is_well_formed(task):
     steps = task.steps()
     assert 2 <= len(steps) <= 12

@@ -104,7 +104,7 @@ def _only_row(controls, values):
 
 
 TRYTON = Application("tryton", _start, accessible_view, (1250, 780), _end_of_tabs, data=_data)
-_PARTY = ("Name", "Party")
+_PARTY = ("Party", "Name")
 
 TASKS = [
     Task(

@@ -4,9 +4,17 @@ from pathlib import Path
 
 from benchmarks.unfamiliar.installation import program
 from benchmarks.unfamiliar.servers import browse, page_corner, serve
-from tests.desktop.controls import focused, in_line_with, nth, pick
+from tests.desktop.controls import nth
 from tests.desktop.scene import accessible_view
-from tests.desktop.script import Application, Task, choose, click, dismissed_menu, fill, key, menu, paste, record, refill, suggest, type_in, act_on_row, hover
+from tests.desktop.script import (
+    Application,
+    Task,
+    act_on_row,
+    click,
+    fill,
+    record,
+    refill,
+)
 from tests.desktop.writes import rows, writes
 
 
@@ -35,7 +43,11 @@ TASKS = [
         APPBUILDER,
         label="Add a vehicle",
         query="register a new van",
-        parameters={"plate": ("RS-640", "TW-935"), "make": ("Vivaro", "Berlingo"), "garage": ("Harrow Lane", "Old Mill")},
+        parameters={
+            "plate": ("RS-640", "TW-935"),
+            "make": ("Vivaro", "Berlingo"),
+            "garage": ("Harrow Lane", "Old Mill"),
+        },
         opens=_LIST,
         script=[
             click("Add", "link", name="Add +", tooltip=True, also=("Add a new record", "New"), loads="Add Vehicle"),

@@ -3,9 +3,21 @@
 from datetime import date, timedelta
 from xml.etree import ElementTree
 
-from tests.desktop.controls import end_of_menu_bar, focused, in_line_with, nth, pick
+from tests.desktop.controls import end_of_menu_bar
 from tests.desktop.scene import accessible_view
-from tests.desktop.script import Application, Task, choose, click, dismissed_menu, fill, key, menu, paste, record, refill, suggest, type_in
+from tests.desktop.script import (
+    Application,
+    Task,
+    choose,
+    click,
+    dismissed_menu,
+    fill,
+    key,
+    menu,
+    record,
+    refill,
+    type_in,
+)
 from tests.desktop.writes import writes
 
 _CATEGORIES = ("Catering", "Fuel", "Postage", "Stationery")
@@ -79,7 +91,14 @@ TASKS = [
             click("Save", "button"),
         ],
         check=writes(
-            {"expense {description}": {"category": "{category}", "from": "Office account", "cost": "{cost}", "payee": "{payee}"}}
+            {
+                "expense {description}": {
+                    "category": "{category}",
+                    "from": "Office account",
+                    "cost": "{cost}",
+                    "payee": "{payee}",
+                }
+            }
         ),
     ),
     Task(

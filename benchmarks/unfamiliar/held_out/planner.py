@@ -2,9 +2,20 @@
 
 from xml.etree import ElementTree
 
-from tests.desktop.controls import end_of_menu_bar, focused, in_line_with, nth, pick
+from tests.desktop.controls import end_of_menu_bar, nth
 from tests.desktop.scene import accessible_view
-from tests.desktop.script import Application, Task, choose, click, dismissed_menu, fill, key, menu, paste, record, refill, suggest, type_in
+from tests.desktop.script import (
+    Application,
+    Task,
+    click,
+    dismissed_menu,
+    fill,
+    key,
+    menu,
+    paste,
+    record,
+    refill,
+)
 from tests.desktop.writes import writes
 
 _JOBS = ("Survey the site", "Order shelving", "Lay the floor", "Fit the lights", "Move the stock")
@@ -12,7 +23,7 @@ _RESOURCES = ("Electrician", "Forklift", "Joiner", "Van")
 _PROJECT = "\n".join(
     [
         '<?xml version="1.0"?>',
-        '<project name="New depot" company="" manager="" phase="" project-start="20260105T000000Z" mrproject-version="2">',
+        '<project name="New depot" company="" manager="" project-start="20260105T000000Z" mrproject-version="2">',
         "<tasks>",
         *(
             f'<task id="{number}" name="{name}" note="" work="57600" start="20260105T000000Z" end="20260106T170000Z"'
@@ -38,7 +49,10 @@ def _data(scene):
     project = ElementTree.fromstring(scene.read("depot.planner"))
     yield "project", {name: project.get(name) for name in ("name", "company", "manager")}
     for task in project.iter("task"):
-        yield f"task {task.get('name')}", {name: task.get(name) for name in ("percent-complete", "priority", "note", "type")}
+        yield (
+            f"task {task.get('name')}",
+            {name: task.get(name) for name in ("percent-complete", "priority", "note", "type")},
+        )
     for resource in project.iter("resource"):
         yield f"resource {resource.get('name')}", {name: resource.get(name) for name in ("short-name", "type", "email")}
 

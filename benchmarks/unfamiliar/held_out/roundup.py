@@ -5,9 +5,18 @@ import subprocess
 
 from benchmarks.unfamiliar.installation import prepared, program
 from benchmarks.unfamiliar.servers import browse, page_corner, serve
-from tests.desktop.controls import focused, in_line_with, nth, pick
+from tests.desktop.controls import nth
 from tests.desktop.scene import accessible_view
-from tests.desktop.script import Application, Task, choose, click, dismissed_menu, fill, key, menu, paste, record, refill, suggest, type_in, act_on_row, hover
+from tests.desktop.script import (
+    Application,
+    Task,
+    act_on_row,
+    choose,
+    click,
+    fill,
+    paste,
+    record,
+)
 from tests.desktop.writes import rows, writes
 
 _SEED = """
@@ -104,7 +113,10 @@ TASKS = [
             click("Submit New Entry", "button"),
         ],
         check=writes(
-            {"issue {title}": {"priority": "{priority}", "status": "unread", "assignee": "{assignee}"}, "note {note}": {}}
+            {
+                "issue {title}": {"priority": "{priority}", "status": "unread", "assignee": "{assignee}"},
+                "note {note}": {},
+            }
         ),
     ),
     Task(

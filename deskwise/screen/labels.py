@@ -31,3 +31,8 @@ def likeness(one: str, other: str) -> float:
 def is_wordy(text: str) -> bool:
     """Whether it is more than an icon is mistaken for."""
     return len(HAN.findall(text)) >= 2 or sum(character.isalnum() for character in text) >= 3 or text in ("OK", "No")
+
+
+def word_count(text: str) -> int:
+    """A Chinese word has about two characters."""
+    return len(HAN.sub(" ", text).split()) + (len(HAN.findall(text)) + 1) // 2

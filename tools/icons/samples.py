@@ -41,6 +41,20 @@ def shown(picture: Pixels, chance: random.Random, *, resize: bool = True) -> Pix
     return silhouette(view, Box(left, top, width + 1, height + 1))
 
 
+def restyled(picture: Pixels, chance: random.Random, *, may_frame: bool) -> Pixels:
+    """A drawing of one colour with thinner or thicker lines, or within the outline of a small button."""
+    if len(picture) < 40 or picture[:, :, :3].any():
+        return picture
+    change = chance.choices((None, cv2.erode, cv2.dilate), (6, 2, 1))[0]
+    changed = change(picture, np.ones((2, 2), np.uint8)) if change else picture
+    picture = changed if changed.max() > 200 else picture
+    if may_frame and chance.random() < 0.06:
+        room = chance.randint(2, 10)
+        picture = np.pad(picture, ((room, room), (room, room), (0, 0)))
+        cv2.rectangle(picture, (1, 1), (len(picture) - 2,) * 2, (0, 0, 0, chance.randint(70, 255)), 2)
+    return picture
+
+
 @cache
 def _font(name: str, size: int) -> ImageFont.FreeTypeFont:
     found = subprocess.run(["fc-match", "-f", "%{file}", name], capture_output=True, text=True, check=True)

@@ -55,6 +55,7 @@ def draw(icons: list[Drawing], count: int, chance: random.Random) -> tuple[torch
         else:
             label = chance.choice(list(VOCABULARY)) if kind == "named" else Look.OTHER
             picture = chance.choice(chance.choice(list(pictures[label].values())))
+            picture = samples.restyled(picture, chance, may_frame=label != "Confirm")  # That would be a check box.
         inputs.append(samples.shown(picture, chance, resize=kind != "text"))
         labels.append(CLASSES.index(label))
     return torch.from_numpy(np.stack(inputs)[:, None]), torch.tensor(labels)
@@ -98,8 +99,8 @@ def export(model: nn.Module) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("downloads", type=Path)
-    parser.add_argument("--samples", type=int, default=160_000)
-    parser.add_argument("--steps", type=int, default=9_000)
+    parser.add_argument("--samples", type=int, default=200_000)
+    parser.add_argument("--steps", type=int, default=14_000)
     options = parser.parse_args()
     torch.manual_seed(_SEED)
     torch.set_num_threads(1)

@@ -7,7 +7,7 @@ from deskwise.schemas.activity import Box
 from deskwise.schemas.entry import Role
 from deskwise.screen import boxes
 from deskwise.screen.boxes import bottom, right
-from deskwise.screen.labels import likeness
+from deskwise.screen.labels import likeness, word_count
 from deskwise.screen.model import Control, Naming
 from deskwise.screen.sources.pixels.captions import has_colon
 from deskwise.screen.sources.pixels.colours import VIVID, chroma, ground_of
@@ -66,14 +66,19 @@ def take_tabs(parts: Parts) -> list[Control]:
 def _neighbours(row: list[Line], gap: int) -> list[list[Line]]:
     groups = [[row[0]]]
     for one, other in pairwise(row):
-        if other.box.left - right(one.box) > gap:
+        if other.box.left - right(one.box) > gap or abs(other.box.top - one.box.top) > one.box.height / 3:
             groups.append([])
         groups[-1].append(other)
     return groups
 
 
 def _is_title(line: Line) -> bool:
-    return len(line.text.split()) <= _LONGEST_TITLE and line.text[0].isalpha() and not has_colon(line)
+    return (
+        word_count(line.text) <= _LONGEST_TITLE
+        and line.text[0].isalpha()
+        and line.confidence > 0.9
+        and not has_colon(line)
+    )
 
 
 def _rules_under(box: Box, parts: Parts) -> list[int]:

@@ -3,7 +3,7 @@
 from deskwise.schemas.activity import Box
 from deskwise.screen import boxes
 from deskwise.screen.boxes import bottom, right
-from deskwise.screen.labels import HAN
+from deskwise.screen.labels import HAN, word_count
 from deskwise.screen.sources.pixels.ocr import Line
 from deskwise.screen.sources.pixels.outlines import TALLEST_CONTROL
 from deskwise.screen.sources.pixels.parts import Parts
@@ -47,7 +47,7 @@ def _may_be_caption(line: Line, parts: Parts) -> bool:
     if has_colon(line):
         return len(line.text) > 1
     worded = sum(map(str.isalpha, line.text)) >= 2 or bool(HAN.search(line.text))
-    return worded and len(line.text.split()) <= _LONGEST and line.box.height <= parts.px(_LARGEST)
+    return worded and word_count(line.text) <= _LONGEST and line.box.height <= parts.px(_LARGEST)
 
 
 def _share_a_surface(caption: Box, field: Box, parts: Parts) -> bool:

@@ -17,7 +17,6 @@ VIVID = 50
 """Levels between a colour's channels from which it is no grey."""
 _TINT = 10  # the same for a pale ground, like a banner's
 _SAME = 4
-_FAINT = 0.61  # of the contrast that its ground allows: placeholders are up to #757575 on white, values from #555555
 _TONES = ((18, Tone.ERROR), (65, Tone.WARNING), (170, Tone.SUCCESS), (335, Tone.PLAIN), (361, Tone.ERROR))  # by hue
 _SAMPLES = 12  # along each side
 
@@ -31,9 +30,10 @@ class Paint(NamedTuple):
     """The mean width of its strokes in pixels, which is greater in bold type."""
 
     @property
-    def is_faint(self) -> bool:
+    def strength(self) -> float:
+        """Its share of the contrast that its ground allows."""
         ground = brightness(self.ground)
-        return abs(brightness(self.ink) - ground) < _FAINT * max(ground, 255 - ground) and chroma(self.ground) < VIVID
+        return abs(brightness(self.ink) - ground) / max(ground, 255 - ground)
 
     @property
     def is_link(self) -> bool:
@@ -79,5 +79,7 @@ def paint_of(pixels: Pixels, box: Box) -> Paint:
     if not ink.any():
         return Paint(ground, ground, 0)
     # The mean over the cores of all strokes cancels the coloured fringes of subpixel rendering.
-    blue, green, red = view[ink >= 0.8 * ink.max()].mean(axis=0).astype(int).tolist()
+    peaks = np.sort(ink.max(axis=0))
+    peak = peaks[-1 - min(2, len(peaks) // 8)] or peaks[-1]  # The strongest columns may be a caret.
+    blue, green, red = view[(ink >= 0.8 * peak) & (ink <= peak)].mean(axis=0).astype(int).tolist()
     return Paint(ground, (blue, green, red), 2 * float(ink.sum()) / max(1, int(np.abs(np.diff(ink)).sum())))

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from itertools import pairwise
 
 import cv2
 import numpy as np
@@ -10,18 +11,19 @@ from deskwise.schemas.activity import Box
 from deskwise.schemas.entry import Role
 from deskwise.screen import boxes
 from deskwise.screen.boxes import bottom, right
-from deskwise.screen.labels import is_wordy, plain
+from deskwise.screen.labels import is_wordy, plain, word_count
 from deskwise.screen.model import Control, Naming
 from deskwise.screen.sources.pixels.captions import has_colon, match_captions
 from deskwise.screen.sources.pixels.colours import VIVID, chroma, is_red
 from deskwise.screen.sources.pixels.frames import ARROWS, TOUCHING, Form, Framed
 from deskwise.screen.sources.pixels.ocr import Line
-from deskwise.screen.sources.pixels.parts import UNSURE, Parts, as_one, in_rows, written
+from deskwise.screen.sources.pixels.parts import FAINT, UNSURE, Parts, as_one, in_rows, written
 
 _SEARCH_BAR = 260  # pixels; a field this wide with no caption, and a button at its end, is one
 _ADDRESS = re.compile(r"(https?://|file://|localhost\b|[\w-]+(\.[\w-]+)+(:\d+)?/)\S*")
 _INFERRED = 0.8  # the confidence in a name that is written nowhere
-_DOT_CONTRAST = 60
+_DOT_CONTRAST = 120
+_LEADING = 0.65  # the room between the lines of a text, in their height
 
 
 def take_fields(frames: list[Framed], others: list[Box], parts: Parts) -> list[Control]:
@@ -37,7 +39,7 @@ def take_fields(frames: list[Framed], others: list[Box], parts: Parts) -> list[C
         caption = captions.get(frame.box) or _inner_caption(frame, parts)
         if not _is_field(frame, caption, parts):
             continue
-        control = _filled(frame, [line for line in frame.lines if line != caption], parts)
+        control = _filled(frame, caption, parts)
         if caption:
             required = "*" in caption.text
             name = plain(caption.text.lstrip("* "))
@@ -46,7 +48,8 @@ def take_fields(frames: list[Framed], others: list[Box], parts: Parts) -> list[C
         else:
             controls.append(_without_caption(control, frame, controls, buttons, parts))
         frames.remove(frame)
-        parts.take([*frame.lines, *filter(None, [caption]), *(one for one in frame.icons if _is_inert(one.name))])
+        inert = [one for one in frame.icons if _is_inert(one.name) and (controls[-1].name or one.name not in ARROWS)]
+        parts.take([*frame.lines, *filter(None, [caption]), *inert])
     return controls
 
 
@@ -84,7 +87,11 @@ def _inner_caption(frame: Framed, parts: Parts) -> Line | None:
     if frame.form != Form.FIELD or len(rows := in_rows(frame.lines)) != 2:
         return None
     caption, value = rows[0][0], rows[1][0]
-    return caption if parts.paint(caption.box).is_faint and not parts.paint(value.box).is_faint else None
+    return caption if _is_lesser(caption, value, parts) else None
+
+
+def _is_lesser(caption: Line, value: Line, parts: Parts) -> bool:
+    return parts.paint(caption.box).strength < 0.8 * parts.paint(value.box).strength
 
 
 def _has_arrow(frame: Framed) -> bool:
@@ -100,22 +107,32 @@ def _is_number(frame: Framed) -> bool:
 def _is_field(frame: Framed, caption: Line | None, parts: Parts) -> bool:
     if frame.form == Form.BUTTON:
         return caption is not None
+    if frame.is_underlined:  # A list's rows are ruled too, each under the one before.
+        beside = caption is not None and boxes.same_row(caption.box, frame.box) and caption not in frame.lines
+        return caption is not None and (beside or not frame.lines or _is_lesser(caption, frame.lines[-1], parts))
     if frame.form == Form.AREA:
         rows = in_rows(frame.lines)
-        prose = len(rows) < 2 or all(len(row) == 1 for row in rows)
-        hinted = bool(rows) and parts.paint(rows[0][0].box).is_faint and len(rows) <= 3
+        starts = [row[0].box for row in rows]
+        # A list's rows lie further apart than the lines of a text, and a dialog's are indented unevenly.
+        gaps = [(below.top - bottom(above)) / max(above.height, below.height) for above, below in pairwise(starts)]
+        prose = min(gaps, default=0) <= _LEADING and all(
+            abs(one.left - starts[0].left) <= parts.px(4) for one in starts
+        )
+        hinted = bool(rows) and parts.is_faint(rows[0][0].box) and len(rows) <= 3
         return frame.is_sunken and prose and (caption is not None or hinted or not rows)
-    if len(in_rows(frame.lines)) > 1 and not caption:
+    if (len(in_rows(frame.lines)) > 1 and not caption) or (
+        chroma(frame.ground) > 2 * VIVID and not (caption and has_colon(caption))
+    ):
         return False
     if caption and (has_colon(caption) or frame.is_sunken or not frame.lines or _has_arrow(frame)):
         return True
     searches = any(icon.name == "Search" for icon in frame.icons) and frame.box.width >= parts.px(_SEARCH_BAR) / 2
     if searches or (frame.lines and _ADDRESS.match(frame.lines[0].text) and frame.icons):
         return True
-    return frame.is_sunken and (frame.border is not None or not frame.lines or parts.paint(frame.lines[0].box).is_faint)
+    return frame.is_sunken and (frame.border is not None or not frame.lines or parts.is_faint(frame.lines[0].box))
 
 
-def _filled(frame: Framed, lines: list[Line], parts: Parts) -> Control:
+def _filled(frame: Framed, caption: Line | None, parts: Parts) -> Control:
     """The field with its value, and with its placeholder as its name."""
     role = Role.TEXT_AREA if frame.form == Form.AREA else Role.DROP_DOWN if _has_arrow(frame) else Role.FIELD
     invalid = frame.border is not None and is_red(frame.border)
@@ -123,10 +140,13 @@ def _filled(frame: Framed, lines: list[Line], parts: Parts) -> Control:
     control = Control(role, frame.box, value="", invalid=invalid, focused=focused)
     if role == Role.FIELD and _shows_dots(frame, parts):
         return replace(control, value=None, secret=True)
-    if not lines:
+    if not (rows := [as_one(row) for row in in_rows(line for line in frame.lines if line != caption)]):
         return control
-    rows = [as_one(row) for row in in_rows(lines)]
-    if parts.paint(rows[0].box).is_faint and is_wordy(rows[0].text) and not _is_number(frame):
+    prompts = caption is None and word_count(rows[0].text) > 1
+    grey = parts.is_faint(rows[0].box) or (
+        prompts and parts.paint(rows[0].box).strength < FAINT and role != Role.DROP_DOWN
+    )
+    if grey and is_wordy(rows[0].text) and not rows[0].text[0].isdigit():
         hint, name = rows[0], plain(rows[0].text)
         # A value that is greyed out looks the same.
         sure = UNSURE if re.search(r"[\d@]", name) else 1.0
@@ -140,7 +160,7 @@ def _shows_dots(frame: Framed, parts: Parts) -> bool:
     if any(character.isalnum() for line in frame.lines for character in line.text):
         return False
     grey = cv2.cvtColor(boxes.cut(parts.pixels, boxes.grown(frame.box, -2)), cv2.COLOR_BGR2GRAY)
-    ink = (np.abs(grey.astype(np.int16) - np.median(grey)) > 2 * _DOT_CONTRAST).astype(np.uint8)
+    ink = (np.abs(grey.astype(np.int16) - np.median(grey)) > _DOT_CONTRAST).astype(np.uint8)
     _, top, width, height, _ = cv2.connectedComponentsWithStats(ink)[2][1:].T
     dots = (np.abs(width - height) <= 1) & (height >= 3) & (height <= parts.px(11))
     return bool(dots.sum() >= 3 and np.ptp(top[dots]) <= 1) or any("**" in line.text for line in frame.lines)

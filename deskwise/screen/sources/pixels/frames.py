@@ -6,6 +6,7 @@ from enum import Enum, auto
 from deskwise.schemas.activity import Box
 from deskwise.screen import boxes
 from deskwise.screen.boxes import bottom, right
+from deskwise.screen.changes import blobs
 from deskwise.screen.sources.pixels.colours import VIVID, Colour, brightness, chroma, ground_of, is_same
 from deskwise.screen.sources.pixels.icons import Icon
 from deskwise.screen.sources.pixels.ocr import Line
@@ -18,6 +19,7 @@ TOUCHING = 5
 _OFF_CENTRE = 7  # how much the margins of a button's label may differ
 _PADDING = 22  # the most between a field's edge, or its icon, and its text
 _WIDEST_BUTTON = 420
+_UNDERLINED = 26  # the height of a field that is only a rule
 
 
 class Form(Enum):
@@ -38,6 +40,8 @@ class Framed:
     border: Colour | None
     is_sunken: bool
     """It looks like somewhere to type: closed in by a border, or paler than the page."""
+    is_underlined: bool = False
+    """It has no outline, but a rule under it."""
 
 
 def find_frames(parts: Parts, taken: list[Box]) -> list[Framed]:
@@ -55,6 +59,30 @@ def find_frames(parts: Parts, taken: list[Box]) -> list[Framed]:
         icons = [icon for icon in icons if not any(icon in frame.icons for frame in inner)]
         if (form := _form(box, lines, icons, parts)) and not (inner and form != Form.FIELD):
             frames.append(_framed(form, box, [line for row in in_rows(lines) for line in row], icons, parts))
+    return frames + _underlined(parts, [*taken, *(frame.box for frame in frames if frame.form != Form.AREA)])
+
+
+def _underlined(parts: Parts, taken: list[Box]) -> list[Framed]:
+    """Over each rule that stands free, the room for a line of text."""
+    frames, height = [], parts.px(_UNDERLINED)
+    for rule in blobs(parts.edges.level):
+        box = Box(rule.left, rule.top - height, rule.width, height)
+        if (
+            rule.height > parts.px(4)
+            or rule.width < 2 * height
+            or box.top < 0
+            or rule.width > 0.8 * parts.pane(box).width
+        ):
+            continue
+        ends = (boxes.around((x, rule.top), height // 2, height // 2) for x in (rule.left, right(rule)))
+        if any(boxes.cut(parts.edges.upright, end).any() for end in ends) or any(
+            boxes.overlaps(boxes.grown(box, 0, 4), one) for one in taken
+        ):
+            continue
+        lines, icons = sorted(parts.lines_in(box), key=lambda line: line.box), parts.icons_in(box)
+        is_link = any(rule.width - line.box.width < height for line in lines)
+        if not is_link and _form(box, lines, icons, parts) == Form.FIELD:
+            frames.append(Framed(Form.FIELD, box, lines, icons, ground_of(parts.pixels, box), None, False, True))
     return frames
 
 
@@ -76,7 +104,8 @@ def _form(box: Box, lines: list[Line], icons: list[Icon], parts: Parts) -> Form 
         return None if box.width < 1.2 * box.height and not tall else Form.AREA if tall else Form.FIELD
     content = boxes.joined(held)
     words = boxes.joined(line.box for line in lines) if lines else content
-    one_label = all(len(row) == 1 for row in rows) and len(rows) <= 2 and len(icons) <= 2
+    wraps = len(rows) == 2 and rows[1][0].box.top - bottom(rows[0][0].box) <= 0.55 * rows[0][0].box.height
+    one_label = all(len(row) == 1 for row in rows) and (len(rows) < 2 or wraps) and len(icons) <= 2
     middle = abs(boxes.centre(content)[1] - boxes.centre(box)[1]) <= parts.px(_OFF_CENTRE)
     has_arrow = any(icon.name in ARROWS and icon.box.left >= right(words) for icon in icons)
     centred = any(_is_centred(one, box, parts) for one in (content, words))

@@ -13,7 +13,7 @@ from deskwise.screen.sources.pixels.scale import TEXT_HEIGHT
 SPECK = 6
 """Lower than any letter: a dot, a dash or an accent."""
 LARGEST_ICON = 40
-_TALLEST_LINE = 90
+TALLEST_LINE = 90
 _SPACE = 0.64  # of a line's height; the titles of a menu bar lie further apart
 _LETTER_GAP = 2  # pixels; ink that is closer belongs to one word or icon
 _STACK_GAP = 4  # between the bars of a menu icon, or the dots of a colon
@@ -37,7 +37,7 @@ def find_runs(pieces: list[Box], edges: Edges) -> list[Run]:
     runs: list[Run] = []
     spans: list[Box] = []
     bands: defaultdict[int, list[int]] = defaultdict(list)
-    for piece in _stacked([piece for piece in pieces if piece.height <= edges.px(_TALLEST_LINE)], edges):
+    for piece in _stacked([piece for piece in pieces if piece.height <= edges.px(TALLEST_LINE)], edges):
         rows = range((piece.top - 2) // _BAND, (bottom(piece) + 2) // _BAND + 1)
         for at in (at for row in rows for at in bands[row][:-4:-1]):
             if _continues(spans[at], piece, edges):

@@ -2,11 +2,13 @@
 
 from dataclasses import replace
 from itertools import pairwise
+from statistics import median_low
 
 from deskwise.schemas.activity import Box
 from deskwise.schemas.entry import Role
 from deskwise.screen import boxes
 from deskwise.screen.boxes import bottom, right
+from deskwise.screen.labels import word_count
 from deskwise.screen.model import Control
 from deskwise.screen.sources.pixels.captions import has_colon
 from deskwise.screen.sources.pixels.colours import ground_of, is_same
@@ -24,7 +26,7 @@ _LONGEST_LABEL = 7  # words; lines with more are a paragraph's
 def take_lists(parts: Parts, others: list[Box]) -> list[Control]:
     controls: list[Control] = []
     for stack in _stacks(parts):
-        pitch = min(boxes.centre(b.box)[1] - boxes.centre(a.box)[1] for a, b in pairwise(stack))
+        pitch = median_low(boxes.centre(b.box)[1] - boxes.centre(a.box)[1] for a, b in pairwise(stack))
         pane = min((parts.pane(line.box) for line in stack), key=boxes.area)
         widest = max(right(line.box) for line in stack)
         end = right(pane) if right(pane) - stack[0].box.left <= parts.px(_WIDEST) else widest
@@ -45,7 +47,7 @@ def take_lists(parts: Parts, others: list[Box]) -> list[Control]:
 def _stacks(parts: Parts) -> list[list[Line]]:
     stacks: list[list[Line]] = []
     for line in sorted(parts.lines, key=lambda line: line.box.top):
-        if has_colon(line) or len(line.text.split()) > _LONGEST_LABEL:
+        if has_colon(line) or word_count(line.text) > _LONGEST_LABEL:
             continue
         for stack in reversed(stacks):
             last = stack[-1].box
@@ -61,7 +63,8 @@ def _stacks(parts: Parts) -> list[list[Line]]:
                 break
         else:
             stacks.append([line])
-    return [stack for stack in stacks if len(stack) >= _LEAST_ITEMS]
+    worded = [stack for stack in stacks if any(character.isalpha() for line in stack for character in line.text)]
+    return [stack for stack in worded if len(stack) >= _LEAST_ITEMS]
 
 
 def _up_to_neighbours(row: Box, label: Box, others: list[Box]) -> Box:

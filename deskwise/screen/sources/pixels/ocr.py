@@ -36,6 +36,8 @@ class Line(NamedTuple):
     box: Box
     places: tuple[float, ...] = ()
     """Where each character is, from 0 at the left of the box to 1 at its right."""
+    weakest: float = 1.0
+    """The confidence in its most doubtful letter or digit."""
 
 
 class _Reading(NamedTuple):
@@ -44,6 +46,7 @@ class _Reading(NamedTuple):
     weakest: float
     """The lowest confidence anywhere along the line, also where it read nothing."""
     places: tuple[float, ...] = ()
+    weakest_letter: float = 1.0
 
 
 class Ocr:
@@ -64,8 +67,20 @@ class Ocr:
         if box.width < 2 or box.height < 2:
             return Line("", 0, box)
         view = boxes.cut(pixels, box)
-        reading = self._cache.get(view, None, lambda: self._read_with_care(_ink(view)))
-        return Line(reading.text, reading.confidence, box, reading.places)
+        reading = self._cache.get(view, None, lambda: self._read_any(view))
+        return Line(reading.text, reading.confidence, box, reading.places, reading.weakest_letter)
+
+    def _read_any(self, view: Pixels) -> _Reading:
+        """Ink is what differs from the ground. Where that fails, it may be light with a dark shadow, or the reverse."""
+        grey = cv2.cvtColor(view, cv2.COLOR_BGR2GRAY)
+        ground = np.median(np.concatenate((grey[0], grey[-1], grey[-1], grey[:, 0], grey[:, -1])))
+        lighter = grey.astype(np.float32) - np.float32(ground)
+        reading = self._read_with_care(_cleaned(np.abs(lighter)))
+        weaker, stronger = sorted((lighter.max(), -lighter.min()))
+        if reading.weakest >= _DOUBT or weaker < _STROKE * stronger or view.shape[1] < 1.5 * len(view):
+            return reading
+        others = (self._recognise(_cleaned(ink.clip(0)), _WIDE) for ink in (lighter, -lighter))
+        return max((reading, *others), key=lambda one: one.confidence + 0.01 * len(one.text))
 
     def _read_with_care(self, ink: NDArray[np.float32]) -> _Reading:
         reading = self._recognise(ink, _SQUEEZE)
@@ -93,14 +108,15 @@ class Ocr:
         kept = kept[(kept >= written[0]) & (kept <= written[-1])]
         places = ((kept + 0.5) / len(best) * padded.shape[1] - margin - 1) / ink.shape[1]
         text = "".join(_plain(alphabet[index]) for index in best[kept])
-        return _Reading(text, float(sureness[kept].mean()), float(sureness.min()), tuple(places.clip(0, 1).tolist()))
+        letter = min((float(sureness[at]) for at in kept if alphabet[best[at]].isalnum()), default=1.0)
+        return _Reading(
+            text, float(sureness[kept].mean()), float(sureness.min()), tuple(places.clip(0, 1).tolist()), letter
+        )
 
 
-def _ink(view: Pixels) -> NDArray[np.float32]:
-    """From 0 for the ground to 1, whatever the colours."""
-    grey = cv2.cvtColor(view, cv2.COLOR_BGR2GRAY)
-    ground = int(np.median(np.concatenate((grey[0], grey[-1], grey[-1], grey[:, 0], grey[:, -1]))))
-    ink = _without_caret(np.abs(grey.astype(np.float32) - ground))
+def _cleaned(ink: NDArray[np.float32]) -> NDArray[np.float32]:
+    """From 0 for the ground to 1, with neither caret nor mnemonic."""
+    ink = _without_caret(ink)
     ink /= max(float(ink.max()), 1)
     _erase_mnemonic(ink)
     return ink

@@ -39,7 +39,7 @@ def find_outlines(edges: Edges) -> list[Box]:
 
 def _is_ruled(box: Box, edges: Edges) -> bool:
     """Whether straight edges run along most of its top and bottom, as they don't around a patch of a photograph."""
-    corner = min(box.height // 2, box.width // 4)
+    corner = min(box.height // 2, box.width // 4, edges.px(TALLEST_CONTROL) // 2)
     for y in (box.top, bottom(box)):
         band = edges.steps_down[max(0, y - 1) : y + 2, box.left + corner : right(box) - corner]
         if 0 < y < len(edges.ink) and band.any(axis=0).mean() < 0.6:
@@ -63,12 +63,20 @@ def _past_the_caret(box: Box, edges: Edges) -> Box:
 
 def _wipe_rim(box: Box, hull: np.typing.NDArray[np.int32], edges: Edges) -> None:
     """Rounded corners and short sides are no rules, and would pass for letters."""
-    if box.height > edges.px(TALLEST_CONTROL) and cv2.contourArea(hull) >= (box.width - 3) * (box.height - 3):
-        return
     around = boxes.common(boxes.grown(box, edges.px(_RIM)), boxes.extent(edges.ink))
-    inside = np.zeros((around.height, around.width), np.uint8)
-    cv2.fillConvexPoly(inside, hull - (around.left, around.top), 255)
-    boxes.cut(edges.ink, around)[:] &= inside
+    corner = min(box.height // 2, edges.px(TALLEST_CONTROL) // 2) + edges.px(_RIM)
+    tall = box.height > edges.px(TALLEST_CONTROL)
+    if tall:  # Its sides are rules, and where a popup covers them, the ink is the popup's.
+        corner = edges.px(4 * _RIM)
+    for left in (around.left, right(around) - corner):
+        for top in (around.top, bottom(around) - corner) if tall else (around.top,):
+            part = boxes.common(Box(left, top, corner, corner if tall else around.height), around)
+            inside = np.zeros((part.height, part.width), np.uint8)
+            cv2.fillConvexPoly(inside, hull - (part.left, part.top), 255)
+            boxes.cut(edges.ink, part)[:] &= inside
+    if box.width < 2 * edges.px(_NARROWEST) and not tall:
+        for top, base in ((around.top, box.top + 1), (bottom(box), bottom(around))):
+            edges.ink[top:base, around.left : right(around)] = 0
 
 
 def _without_rings(outlines: list[Box], edges: Edges) -> list[Box]:

@@ -32,6 +32,7 @@ def read_page(parts: Parts, title: str) -> tuple[list[Layer], list[Message]]:
     if sheet := take_sheet(parts):
         grid = boxes.joined(one.box for one in sheet if one.role != Role.FIELD)
         parts.outlines = [box for box in parts.outlines if not boxes.within(box, grid)]
+    controls += take_tiles(parts)
     controls += take_tables(parts, _free_standing(parts))
     controls += take_marks(parts)
     controls += bars.take_tabs(parts)
@@ -39,11 +40,15 @@ def read_page(parts: Parts, title: str) -> tuple[list[Layer], list[Message]]:
     frames = find_frames(parts, taken)
     controls += take_fields(frames, taken, parts)
     controls += take_buttons(frames, parts)
-    controls += take_tiles(parts)
     messages = words.find_messages(parts)
     controls += take_lists(parts, [one.box for one in controls])
     for frame in frames:  # A highlighted row, or one that rules set apart.
-        alone = frame.form == Form.FIELD and len(frame.lines) == 1 and frame.lines[0] in parts.lines
+        alone = (
+            frame.form == Form.FIELD
+            and not frame.is_underlined
+            and len(frame.lines) == 1
+            and frame.lines[0] in parts.lines
+        )
         if alone and frame.box.width <= parts.px(_WIDEST_ROW):
             controls.append(written(Role.ITEM, frame.lines[0], frame.box, UNSURE))
             parts.take(frame.lines)

@@ -10,7 +10,7 @@ from deskwise.schemas.frames import Pixels
 from deskwise.screen import boxes
 from deskwise.screen.labels import plain
 from deskwise.screen.model import Control, Naming
-from deskwise.screen.sources.pixels.colours import Paint, paint_of
+from deskwise.screen.sources.pixels.colours import VIVID, Paint, chroma, paint_of
 from deskwise.screen.sources.pixels.edges import Edges
 from deskwise.screen.sources.pixels.icons import Icon
 from deskwise.screen.sources.pixels.ocr import Line, Ocr
@@ -18,6 +18,9 @@ from deskwise.screen.sources.pixels.outlines import TALLEST_CONTROL
 
 UNSURE = 0.5
 """The `data_confidence` of words that may be the interface's or a record's."""
+FAINT = 0.61  # placeholders are up to #757575 on white, and values from #555555
+_FAINTER = 0.85
+_SAMPLED_LINES = 24
 
 _Part = TypeVar("_Part", Line, Icon)
 
@@ -47,6 +50,16 @@ class Parts:
         if box not in self._paints:
             self._paints[box] = paint_of(self.pixels, box)
         return self._paints[box]
+
+    def is_faint(self, box: Box) -> bool:
+        """Whether text is greyed out, also against the screen's other text: some themes write all in grey."""
+        paint = self.paint(box)
+        return paint.strength < min(FAINT, _FAINTER * self._usual_strength) and chroma(paint.ground) < VIVID
+
+    def __post_init__(self) -> None:
+        sample = self.lines[:: 1 + len(self.lines) // _SAMPLED_LINES]
+        strengths = sorted(self.paint(line.box).strength for line in sample)
+        self._usual_strength = strengths[len(strengths) * 3 // 4] if len(strengths) > 3 else 1.0
 
     def lines_in(self, box: Box) -> list[Line]:
         return [line for line in self.lines if boxes.within(line.box, box)]

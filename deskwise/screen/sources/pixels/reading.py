@@ -8,9 +8,10 @@ from deskwise.schemas.frames import Pixels
 from deskwise.screen import boxes
 from deskwise.screen.boxes import bottom, right
 from deskwise.screen.labels import HAN, is_wordy
+from deskwise.screen.sources.pixels.detector import TextDetector
 from deskwise.screen.sources.pixels.edges import Edges
 from deskwise.screen.sources.pixels.icons import Icon, IconNamer, Look
-from deskwise.screen.sources.pixels.lines import LARGEST_ICON, SPECK, Run, find_pieces, find_runs
+from deskwise.screen.sources.pixels.lines import LARGEST_ICON, SPECK, TALLEST_LINE, Run, find_pieces, find_runs
 from deskwise.screen.sources.pixels.ocr import Line, Ocr
 from deskwise.screen.sources.pixels.outlines import TALLEST_CONTROL, find_outlines
 from deskwise.screen.sources.pixels.parts import Parts, in_rows
@@ -19,22 +20,28 @@ from deskwise.screen.sources.pixels.scale import TEXT_HEIGHT
 _READABLE = 0.75  # words read above 0.9, and icons mostly below 0.7
 _CLEAR = 0.95  # for a character or two, which an icon can pass for
 _NO_WRITING = 0.02  # the most `textness` of an icon that is no larger than the letters beside it
+_SMALLEST_TANGLE = 34  # wider than an icon
 _SWITCHES = (Look.SWITCH_OFF, Look.SWITCH_ON)
 _SEPARATOR = re.compile(r" ?[›»|｜] ?| > ")  # between the links of a trail or a bar
-_WIDE_SPACE = 1.3  # of a line's height: a monospaced space, or the room after full-width punctuation
+_RUNS_ON = re.compile(r"([,，、。！？]| [-–—])\n|\n([(（，、]|[-–—] )")
+_WIDE_SPACE = 1.55  # of a character's width: a monospaced space, or the room after full-width punctuation
 
 
 class PartReader:
     def __init__(self) -> None:
         self.ocr = Ocr()
         self.namer = IconNamer()
+        self._detector = TextDetector()
 
     def read(self, pixels: Pixels, edges: Edges, region: Box | None = None) -> Parts:
         """With `region`, only what touches it, or lies in a control that does."""
         outlines = find_outlines(edges)
-        runs = find_runs(find_pieces(edges), edges)
+        pieces = find_pieces(edges)
+        runs = find_runs(pieces, edges)
+        tangles = [piece for piece in pieces if piece.height > edges.px(TALLEST_LINE)]
         if region:
             outlines = [box for box in outlines if boxes.overlaps(box, region)]
+            tangles = [boxes.common(box, region) for box in tangles if boxes.overlaps(box, region)]
             wanted = [region, *(box for box in outlines if box.height <= edges.px(TALLEST_CONTROL))]
             runs = [run for run in runs if any(boxes.overlaps(boxes.joined(run), box) for box in wanted)]
         lines: list[Line] = []
@@ -45,9 +52,25 @@ class PartReader:
             if words and (line := self._line(pixels, boxes.joined(words), edges)):
                 lines.append(line)
             elif words:
+                tangles.append(boxes.joined(words))
                 icons += [self.namer.name(pixels, word) for word in words if _may_be_icon(word, edges)]
+        for line in self._untangled(pixels, tangles, lines, edges):
+            lines = [*(one for one in lines if not boxes.within(one.box, line.box)), line]
+            icons = [icon for icon in icons if not boxes.within(icon.box, line.box)]
         lines = [part for line in _rejoined(lines, edges) for part in _separated(line)]
         return Parts(pixels, edges, self.ocr, outlines, lines, sorted(icons, key=lambda icon: icon.box.top))
+
+    def _untangled(self, pixels: Pixels, tangles: list[Box], known: list[Line], edges: Edges) -> list[Line]:
+        """The lines in ink that didn't read as one: over a picture, or touching an icon or each other."""
+        large = [
+            box for box in tangles if box.width >= edges.px(_SMALLEST_TANGLE) and box.height >= edges.px(TEXT_HEIGHT)
+        ]
+        found = []
+        for box in self._detector.find(pixels, large):
+            read = sum(boxes.area(boxes.common(box, line.box)) for line in known if is_wordy(line.text))
+            if read < boxes.area(box) / 2 and (line := self._line(pixels, box, edges)) and is_wordy(line.text):
+                found.append(line)
+        return found
 
     def _peel(self, pixels: Pixels, run: Run, edges: Edges) -> tuple[Run, list[Icon]]:
         """Takes the icons off both ends of a run. A toolbar leaves nothing."""
@@ -105,8 +128,9 @@ def _rejoined(lines: list[Line], edges: Edges) -> list[Line]:
         joined.append(row[0])
         for line in row[1:]:
             last = joined[-1]
-            near = line.box.left - right(last.box) <= _WIDE_SPACE * max(last.box.height, line.box.height)
-            runs_on = line.text[0].islower() or line.text[0] in "-–—(（，、" or last.text[-1] in ",，、。！？-–—"
+            advance = (last.box.width + line.box.width) / (len(last.text) + len(line.text))
+            near = line.box.left - right(last.box) <= _WIDE_SPACE * advance
+            runs_on = line.text[0].islower() or _RUNS_ON.search(f"{last.text}\n{line.text}")
             if near and runs_on and boxes.same_row(last.box, line.box) and not edges.divided(last.box, line.box):
                 space = "" if last.text[-1] in "，、。！？" else " "
                 text, box = last.text + space + line.text, boxes.union(last.box, line.box)

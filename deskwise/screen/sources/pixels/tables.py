@@ -9,7 +9,7 @@ from deskwise.schemas.activity import Box
 from deskwise.schemas.entry import Role
 from deskwise.screen import boxes
 from deskwise.screen.boxes import bottom, right
-from deskwise.screen.labels import is_wordy, plain
+from deskwise.screen.labels import is_wordy, plain, word_count
 from deskwise.screen.model import Control, Naming, Row
 from deskwise.screen.sources.pixels.captions import has_colon
 from deskwise.screen.sources.pixels.colours import brightness, is_same
@@ -47,7 +47,7 @@ def _header_groups(row: list[Line], parts: Parts) -> list[list[Line]]:
     """Neighbours that could be headers, and are drawn on one ground within one pane."""
     groups: list[list[Line]] = [[]]
     for line in row if len(row) > 1 else ():
-        fits = not has_colon(line) and len(line.text.split()) <= _LONGEST_HEADER
+        fits = not has_colon(line) and word_count(line.text) <= _LONGEST_HEADER
         fits &= line.text == "#" or sum(map(str.isalpha, line.text)) > sum(map(str.isdigit, line.text))
         if not fits or (groups[-1] and not _are_neighbours(groups[-1][-1].box, line.box, parts)):
             groups.append([])
@@ -144,7 +144,7 @@ def _is_table(headers: list[Line], body: list[_Cells], parts: Parts) -> bool:
         len(headers) > 2 and len(body) > 1,
         any(all(any(map(str.isdigit, row[at].text)) for row in body if at in row) for at in body[0]),
     )
-    return sum(signs) >= (2 if len(body) > 1 else 3)
+    return sum(signs) >= 2 + (len(body) == 1) + (len(headers) == 2 and not boxed)
 
 
 def _controls(headers: list[Line], body: list[_Cells], parts: Parts) -> list[Control]:

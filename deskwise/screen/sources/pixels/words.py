@@ -1,7 +1,9 @@
 """What is left when the controls with a shape are taken: headings, links, messages and bare words."""
 
+from dataclasses import replace
 from statistics import median
 
+from deskwise.schemas.activity import Box
 from deskwise.schemas.entry import Role
 from deskwise.screen import boxes
 from deskwise.screen.boxes import bottom
@@ -9,6 +11,7 @@ from deskwise.screen.labels import HAN, is_wordy
 from deskwise.screen.model import Control, Message, Tone
 from deskwise.screen.sources.pixels.captions import has_colon
 from deskwise.screen.sources.pixels.colours import ground_of, is_same
+from deskwise.screen.sources.pixels.icons import Icon
 from deskwise.screen.sources.pixels.ocr import Line
 from deskwise.screen.sources.pixels.parts import UNSURE, Parts, as_one, written
 
@@ -56,6 +59,11 @@ def _runs_on(first: Line, second: Line) -> bool:
     )
 
 
+def _arrows_after(line: Line, parts: Parts) -> list[Icon]:
+    after = Box(boxes.right(line.box), line.box.top, 2 * line.box.height + parts.px(6), line.box.height)
+    return [icon for icon in parts.icons_in(after) if icon.kind == "Drop-down arrow"]
+
+
 def take_words(parts: Parts, usual: float) -> list[Control]:
     """`usual` is the size of most type on the screen."""
     controls, large = [], max(_LARGER * usual, parts.px(_SMALLEST_HEADING))
@@ -64,6 +72,10 @@ def take_words(parts: Parts, usual: float) -> list[Control]:
             role = Role.LINK
         else:
             role = Role.HEADING if is_wordy(line.text) and type_size(line) >= large else Role.TEXT
-        controls.append(written(role, line, data_confidence=1.0 if has_colon(line) else UNSURE))
+        control = written(role, line, data_confidence=1.0 if has_colon(line) else UNSURE)
+        if arrows := _arrows_after(line, parts):
+            control = replace(control, role=Role.MENU, box=boxes.union(line.box, arrows[0].box))
+            parts.take(arrows[:1])
+        controls.append(control)
     parts.take(parts.lines)
     return controls

@@ -64,7 +64,12 @@ def _share_a_surface(caption: Box, field: Box, parts: Parts) -> bool:
 def _beside(field: Box, lines: list[Line], obstacles: list[Box], parts: Parts) -> list[tuple[float, Line]]:
     first = parts.px(_FIRST_ROW)
     row = field if _is_row(field, parts) else Box(field.left, field.top - first // 2, field.width, first + first // 2)
-    before = [line for line in lines if right(line.box) <= field.left + 2 and boxes.same_row(line.box, row)]
+    before = [
+        line
+        for line in lines
+        if right(line.box) <= field.left + 2
+        and boxes.same_row(line.box, boxes.union(row, field) if has_colon(line) else row)
+    ]
     if not before:
         return []
     line = max(before, key=lambda line: right(line.box))

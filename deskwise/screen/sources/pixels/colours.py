@@ -41,7 +41,7 @@ class Paint(NamedTuple):
 
     @property
     def tone(self) -> Tone:
-        colour = self.ink if chroma(self.ink) > VIVID > chroma(self.ground) else self.ground
+        colour = self.ink if chroma(self.ink) > VIVID > chroma(self.ground) and not self.is_link else self.ground
         return next(tone for limit, tone in _TONES if _hue(colour) < limit) if chroma(colour) > _TINT else Tone.PLAIN
 
 

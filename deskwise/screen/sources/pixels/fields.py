@@ -106,7 +106,7 @@ def _is_number(frame: Framed) -> bool:
 
 def _is_field(frame: Framed, caption: Line | None, parts: Parts) -> bool:
     if frame.form == Form.BUTTON:
-        return caption is not None
+        return caption is not None or parts.is_faint(frame.lines[0].box)
     if frame.is_underlined:  # A list's rows are ruled too, each under the one before.
         beside = caption is not None and boxes.same_row(caption.box, frame.box) and caption not in frame.lines
         return caption is not None and (beside or not frame.lines or _is_lesser(caption, frame.lines[-1], parts))
@@ -129,6 +129,9 @@ def _is_field(frame: Framed, caption: Line | None, parts: Parts) -> bool:
     searches = any(icon.name == "Search" for icon in frame.icons) and frame.box.width >= parts.px(_SEARCH_BAR) / 2
     if searches or (frame.lines and _ADDRESS.match(frame.lines[0].text) and frame.icons):
         return True
+    reach = boxes.grown(frame.box, -2, parts.px(TOUCHING) - 1)
+    if any(boxes.overlaps(reach, one) and not boxes.overlaps(frame.box, one) for one in parts.outlines):
+        return False  # a row among others
     return frame.is_sunken and (frame.border is not None or not frame.lines or parts.is_faint(frame.lines[0].box))
 
 

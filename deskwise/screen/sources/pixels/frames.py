@@ -19,6 +19,7 @@ TOUCHING = 5
 _OFF_CENTRE = 7  # how much the margins of a button's label may differ
 _PADDING = 22  # the most between a field's edge, or its icon, and its text
 _WIDEST_BUTTON = 420
+_FILL = 16  # levels by which such a field may be shaded
 _UNDERLINED = 26  # the height of a field that is only a rule
 
 
@@ -81,7 +82,14 @@ def _underlined(parts: Parts, taken: list[Box]) -> list[Framed]:
             continue
         lines, icons = sorted(parts.lines_in(box), key=lambda line: line.box), parts.icons_in(box)
         is_link = any(rule.width - line.box.width < height for line in lines)
-        if not is_link and _form(box, lines, icons, parts) == Form.FIELD:
+        over, under = (
+            ground_of(parts.pixels, Box(rule.left, y, rule.width, 1)) for y in (rule.top - 2, bottom(rule) + 1)
+        )
+        if (
+            not is_link
+            and abs(brightness(over) - brightness(under)) < _FILL
+            and _form(box, lines, icons, parts) == Form.FIELD
+        ):
             frames.append(Framed(Form.FIELD, box, lines, icons, ground_of(parts.pixels, box), None, False, True))
     return frames
 
@@ -140,7 +148,7 @@ def _framed(form: Form, box: Box, lines: list[Line], icons: list[Icon], parts: P
     outside = ground_of(pixels, boxes.moved(over, 0, -away))
     border, side = ground_of(pixels, over), ground_of(pixels, beside)
     bordered = not is_same(border, outside) and not is_same(side, ground_of(pixels, boxes.moved(beside, -away, 0)))
-    stands_free = box.left > away and right(box) < parts.box.width - away
+    stands_free = box.left > away or right(box) < parts.box.width - away
     paler = brightness(ground) > brightness(outside) > 128
     sunken = (bordered or paler) and stands_free and chroma(ground) < VIVID / 2
     return Framed(form, box, lines, icons, ground, border if bordered else None, sunken)

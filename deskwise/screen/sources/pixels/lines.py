@@ -3,6 +3,7 @@
 from collections import defaultdict
 
 import cv2
+import numpy as np
 
 from deskwise.schemas.activity import Box
 from deskwise.screen import boxes
@@ -17,6 +18,7 @@ TALLEST_LINE = 90
 _SPACE = 0.64  # of a line's height; the titles of a menu bar lie further apart
 _LETTER_GAP = 2  # pixels; ink that is closer belongs to one word or icon
 _STACK_GAP = 4  # between the bars of a menu icon, or the dots of a colon
+_HOLLOW = 0.01
 _BAND = 16
 
 Run = list[Box]
@@ -25,12 +27,17 @@ Run = list[Box]
 
 def find_pieces(edges: Edges) -> list[Box]:
     """All ink but outlines, in clumps about the size of a word, from the left."""
-    stats = cv2.connectedComponentsWithStats(closed(edges.ink, 3, 1))[2][1:]
-    _, _, width, height, drawn = stats.T
-    long, thin = width > edges.px(LARGEST_ICON), drawn < 3.5 * edges.scale * 2 * (width + height)
-    # What is left of a rule or a dotted focus ring.
-    remnant = long & ((height <= edges.px(3)) | (thin & (drawn < 0.3 * width * height)))
-    return sorted(Box(*row) for row in stats[~remnant & (drawn > 2), :4].tolist())
+    _, labels, stats, _ = cv2.connectedComponentsWithStats(closed(edges.ink, 3, 1) & ~edges.upright)
+    pieces, long, rim = [], edges.px(LARGEST_ICON), edges.px(4)
+    for label, (left, top, width, height, drawn) in enumerate(stats[1:].tolist(), 1):
+        box = Box(left, top, width, height)
+        if width > long and (height < rim or drawn < 0.4 * width * height):
+            inside = boxes.cut(labels, boxes.grown(box, -rim))
+            if height < rim or (height > 3 * rim and np.count_nonzero(inside == label) < _HOLLOW * inside.size):
+                continue  # what is left of a rule, or a dotted focus ring
+        if drawn > 2:
+            pieces.append(box)
+    return sorted(pieces)
 
 
 def find_runs(pieces: list[Box], edges: Edges) -> list[Run]:
@@ -55,6 +62,21 @@ def find_runs(pieces: list[Box], edges: Edges) -> list[Run]:
             if at not in bands[row][-3:]:
                 bands[row].append(at)
     return [part for run in runs for part in _between_separators(run, edges)]
+
+
+def parted(word: Box, edges: Edges, *, at_start: bool) -> Run:
+    """Two boxes if the word begins or ends with something square that is taller than the rest, as an icon is."""
+    if word.width < 1.7 * word.height or word.height < edges.px(TEXT_HEIGHT):
+        return [word]
+    ink = boxes.cut(edges.ink, word)
+    blank = np.flatnonzero(ink.max(axis=0) == 0)
+    off = np.abs((blank if at_start else word.width - blank) - word.height)
+    if not len(blank) or off.min() > 0.3 * word.height:
+        return [word]
+    x = int(blank[off.argmin()])
+    halves = [boxes.moved(Box(*cv2.boundingRect(ink[:, a:b])), word.left + a, word.top) for a, b in ((0, x), (x, None))]
+    icon, rest = halves if at_start else halves[::-1]
+    return halves if icon.top < rest.top and icon.height > rest.height + edges.scale else [word]
 
 
 def _stacked(pieces: list[Box], edges: Edges) -> list[Box]:

@@ -4,6 +4,7 @@ import cv2
 import numpy as np
 
 from deskwise.schemas.activity import Box
+from deskwise.schemas.frames import Pixels
 from deskwise.screen import boxes
 from deskwise.screen.boxes import bottom, right
 from deskwise.screen.sources.pixels.colours import brightness, ground_of
@@ -14,6 +15,7 @@ _SMALLEST_DIALOG = 180  # wide
 _VEIL = 0.87  # the brightest that anything beside a dialog is, against the dialog's ground
 _SHADOW = (1, 12)  # how far below a popup its shadow is dark, and gone
 _SHADOW_DEPTH = 7  # levels
+_HANGS = 22  # the most between a popup and the words that it opened from
 _WIDEST_MENU = 480
 
 
@@ -52,11 +54,11 @@ def find_dialog(parts: Parts) -> Box | None:
 
 
 def find_popups(parts: Parts) -> list[Box]:
-    """Narrow boxes that cast a shadow, and hold nothing but labels that start under each other."""
+    """Narrow boxes that float over the page, and hold nothing but labels that start under each other."""
     found: list[Box] = []
     for box in _stacked(parts):
         rows = in_rows(parts.lines_in(box))
-        if len(rows) < 2 or any(boxes.overlaps(box, other) for other in found) or not _casts_shadow(box, parts):
+        if len(rows) < 2 or any(boxes.overlaps(box, other) for other in found) or not _floats(box, parts):
             continue
         starts = [row[0].box.left for row in rows]
         flush = sum(abs(start - np.median(starts)) <= parts.px(3) for start in starts) >= 0.8 * len(rows)
@@ -85,12 +87,29 @@ def _stacked(parts: Parts) -> list[Box]:
     return stacks
 
 
-def _casts_shadow(box: Box, parts: Parts) -> bool:
-    """Whether the ground brightens step by step under it."""
-    near, far = parts.px(_SHADOW[0]) + 1, parts.px(_SHADOW[1])
-    view = boxes.cut(parts.pixels, Box(box.left + box.width // 4, bottom(box) + near, box.width // 2, far))
-    if len(view) < far or not view.size:
+def _floats(box: Box, parts: Parts) -> bool:
+    """Whether it hangs from something, and either casts a shadow or cuts off a rule of the page."""
+    near, far, inset = parts.px(_SHADOW[0]) + 1, parts.px(_SHADOW[1]), parts.px(6)
+    sides = [Box(x, box.top + inset, 2, box.height - 2 * inset) for x in (box.left - inset, right(box) + inset)]
+    touching = (one for one in parts.outlines if boxes.overlaps(one, sides[0]) or boxes.overlaps(one, sides[1]))
+    if any(abs(one.top - box.top) <= 2 and not boxes.within(box, one) for one in touching):
+        return False  # a table's column
+    over = Box(box.left, box.top - parts.px(_HANGS), box.width, parts.px(_HANGS) - 2)
+    if not boxes.cut(parts.edges.drawn, over).any():
+        return False
+    under = boxes.cut(parts.pixels, Box(box.left + box.width // 4, bottom(box) + near, box.width // 2, far))
+    beside = boxes.cut(parts.pixels, Box(right(box) + near, box.top + box.height // 2, far, box.height // 2 - inset))
+    shadow = _brightens(under, _SHADOW_DEPTH) and _brightens(beside.swapaxes(0, 1), _SHADOW_DEPTH // 2)
+    cut_off = [
+        set(np.flatnonzero(view.min(axis=1))) for one in sides if (view := boxes.cut(parts.edges.level, one)).size
+    ]
+    middle = boxes.cut(parts.edges.level, Box(boxes.centre(box)[0], box.top + inset, 1, box.height - 2 * inset))
+    return shadow or (len(cut_off) == 2 and bool(cut_off[0] & cut_off[1] - set(np.flatnonzero(middle))))
+
+
+def _brightens(view: Pixels, depth: int) -> bool:
+    """Whether its rows do, step by step."""
+    if min(view.shape[:2]) < 4:
         return False
     levels = np.median(view[:, ::4, 1], axis=1)
-    steps = np.diff(levels)
-    return bool(levels[-1] - levels[0] >= _SHADOW_DEPTH and (steps > 0).sum() >= 3 and steps.min() >= -2)
+    return bool(levels[-1] - levels[0] >= depth and (np.diff(levels) > 0).sum() >= 3)

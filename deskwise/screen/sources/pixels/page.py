@@ -9,7 +9,7 @@ from deskwise.screen.boxes import bottom, right
 from deskwise.screen.model import Control, Layer, LayerKind, Message
 from deskwise.screen.sources.pixels import bars, overlays, popups, words
 from deskwise.screen.sources.pixels.buttons import take_buttons
-from deskwise.screen.sources.pixels.colours import ground_of, is_same
+from deskwise.screen.sources.pixels.colours import brightness, ground_of
 from deskwise.screen.sources.pixels.fields import take_fields
 from deskwise.screen.sources.pixels.frames import TOUCHING, Form, find_frames
 from deskwise.screen.sources.pixels.lists import take_lists
@@ -21,6 +21,7 @@ from deskwise.screen.sources.pixels.tables import take_tables
 from deskwise.screen.sources.pixels.tiles import take_tiles
 
 _SMALLEST_ICON = 7
+_SHADE = 25  # levels between a page and a panel on it
 _WIDEST_ROW = 400
 
 
@@ -33,10 +34,10 @@ def read_page(parts: Parts, title: str) -> tuple[list[Layer], list[Message]]:
         grid = boxes.joined(one.box for one in sheet if one.role != Role.FIELD)
         parts.outlines = [box for box in parts.outlines if not boxes.within(box, grid)]
     controls += take_tiles(parts)
+    controls += bars.take_tabs(parts)
     controls += take_tables(parts, _free_standing(parts))
     controls += take_marks(parts)
-    controls += bars.take_tabs(parts)
-    taken = [*drawn, *(one.box for one in controls), *(one.box for one in sheet[-1:])]
+    taken = [*drawn, *(one.box for one in controls if one.role != Role.TITLE_BAR), *(one.box for one in sheet[-1:])]
     frames = find_frames(parts, taken)
     controls += take_fields(frames, taken, parts)
     controls += take_buttons(frames, parts)
@@ -98,7 +99,7 @@ def _layer(kind: LayerKind, box: Box, controls: list[Control], parts: Parts) -> 
     controls.sort(key=lambda one: (boxes.centre(one.name_box or one.box)[1] // parts.px(12), one.box.left))
     ground = ground_of(parts.pixels, box)
     headings = [one for one in controls if one.role == Role.HEADING]
-    titles = [one for one in headings if is_same(parts.paint(one.box).ground, ground)] or headings
+    titles = [one for one in headings if abs(brightness(parts.paint(one.box).ground) - brightness(ground)) < _SHADE]
     if kind == LayerKind.DIALOG:
         titles = [one for one in controls if one.role in (Role.HEADING, Role.TEXT)]
     name = next((one.name for one in titles if one.box.top < box.top + box.height / 2), None)

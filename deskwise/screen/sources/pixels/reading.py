@@ -11,7 +11,7 @@ from deskwise.screen.labels import HAN, is_wordy
 from deskwise.screen.sources.pixels.detector import TextDetector
 from deskwise.screen.sources.pixels.edges import Edges
 from deskwise.screen.sources.pixels.icons import Icon, IconNamer, Look
-from deskwise.screen.sources.pixels.lines import LARGEST_ICON, SPECK, TALLEST_LINE, Run, find_pieces, find_runs
+from deskwise.screen.sources.pixels.lines import LARGEST_ICON, SPECK, TALLEST_LINE, Run, find_pieces, find_runs, parted
 from deskwise.screen.sources.pixels.ocr import Line, Ocr
 from deskwise.screen.sources.pixels.outlines import TALLEST_CONTROL, find_outlines
 from deskwise.screen.sources.pixels.parts import Parts, in_rows
@@ -19,6 +19,7 @@ from deskwise.screen.sources.pixels.scale import TEXT_HEIGHT
 
 _READABLE = 0.75  # words read above 0.9, and icons mostly below 0.7
 _CLEAR = 0.95  # for a character or two, which an icon can pass for
+_WRITING = 0.97  # the `textness` from which even what towers over the letters beside it is one
 _NO_WRITING = 0.02  # the most `textness` of an icon that is no larger than the letters beside it
 _SMALLEST_TANGLE = 34  # wider than an icon
 _SWITCHES = (Look.SWITCH_OFF, Look.SWITCH_ON)
@@ -76,29 +77,55 @@ class PartReader:
         """Takes the icons off both ends of a run. A toolbar leaves nothing."""
         words, icons = list(run), []
         for end in (0, -1):
-            while words and _may_be_icon(words[end], edges):
-                icon = self.namer.name(pixels, words[end])
-                if not self._is_icon(pixels, icon, words[1:] if end == 0 else words[:-1], edges):
+            while words:
+                halves = parted(words[end], edges, at_start=end == 0)
+                outer, *rest = [*halves, *words[1:]] if end == 0 else [*words[:-1], *halves][::-1]
+                if not _may_be_icon(outer, edges) or not self._is_icon(
+                    pixels, icon := self.namer.name(pixels, outer), rest, edges
+                ):
                     break
                 icons.append(icon)
-                del words[end]
+                words = sorted(rest)
         return words, icons
 
     def _is_icon(self, pixels: Pixels, icon: Icon, beside: Run, edges: Edges) -> bool:
         box = icon.box
-        if icon.textness > 0.5 or (box.width > 1.7 * box.height > edges.px(TEXT_HEIGHT) and not icon.name):
-            return icon.kind in _SWITCHES
         letters = [word for word in beside if word.height >= edges.px(SPECK)]
+        towers = bool(letters) and min(box[2:]) > max(word.height for word in letters) + edges.scale
+        if icon.textness > (_WRITING if towers else 0.5) or (
+            box.width > 1.7 * box.height > edges.px(TEXT_HEIGHT) and not icon.name
+        ):
+            return icon.kind in _SWITCHES
         if not letters:
             # A digit alone, as on a key, has little to tell it from an icon but its narrowness.
-            narrow = box.width < 0.85 * box.height and edges.px(SPECK) < box.height
-            return not (narrow and (line := self.ocr.read(pixels, box)).text.isdigit() and line.confidence > _CLEAR)
+            if (
+                box.height <= edges.px(SPECK)
+                or 0.85 <= box.width / box.height <= 1.3
+                or (icon.name and box.width > box.height)
+            ):
+                return True
+            line = self.ocr.read(pixels, box)
+            return not (
+                line.confidence > _CLEAR and (line.text.isdigit() or (len(line.text) > 1 and line.text.isalnum()))
+            )
         text = boxes.joined(letters)
         if box.height < edges.px(SPECK + 2):  # an arrow, unlike a comma or a dash, and unlike a star
             middle = text.top < box.top and bottom(box) < bottom(text)
             return middle and icon.name in ("Drop-down arrow", "Collapse")
+        if self._is_part_of_word(pixels, box, min(letters, key=lambda word: abs(word.left - box.left)), edges):
+            return False
         rises = box.top < text.top - edges.scale or box.height > text.height + edges.scale
         return rises or (icon.textness < _NO_WRITING and box.width > 0.85 * box.height) or bool(icon.name)
+
+    def _is_part_of_word(self, pixels: Pixels, box: Box, word: Box, edges: Edges) -> bool:
+        """Whether it reads, together with the word that it nearly touches, as letters with no space."""
+        both = boxes.union(box, word)
+        if both.width - box.width - word.width > edges.px(3):
+            return False
+        line = self.ocr.read(pixels, both)
+        inside = [at for at, place in enumerate(line.places) if box.left <= both.left + place * both.width < right(box)]
+        around = line.text[max(0, inside[0] - 1) : inside[-1] + 2] if inside else ""
+        return around.isalnum() and line.weakest > _READABLE
 
     def _line(self, pixels: Pixels, box: Box, edges: Edges) -> Line | None:
         if box.height < edges.px(SPECK) or box.width < edges.px(3):

@@ -12,7 +12,7 @@ from deskwise.screen.boxes import bottom, right
 from deskwise.screen.labels import is_wordy, plain, word_count
 from deskwise.screen.model import Control, Naming, Row
 from deskwise.screen.sources.pixels.captions import has_colon
-from deskwise.screen.sources.pixels.colours import brightness, is_same
+from deskwise.screen.sources.pixels.colours import VIVID, brightness, chroma, is_same
 from deskwise.screen.sources.pixels.marks import state_of
 from deskwise.screen.sources.pixels.ocr import Line
 from deskwise.screen.sources.pixels.parts import Parts, as_one, in_rows, pictured, written
@@ -40,15 +40,67 @@ def take_tables(parts: Parts, framed: list[Box]) -> list[Control]:
                 if _is_table(headers[start:], body, parts) and (not start or len(headers) > 3):
                     controls += _controls(headers[start:], body, parts)
                     break
+            else:
+                controls += _bare_headers(headers, parts)
+    return controls + _single_columns(parts)
+
+
+def _pane_under(header: Box, parts: Parts) -> Box | None:
+    """The white pane that begins right under a header's outline."""
+    cell = parts.holder(header)
+    pane = parts.holder(Box(cell.left + 2, bottom(cell) + parts.px(4), 2, 2))
+    return pane if cell.height <= parts.px(_MARGIN) and 0 <= pane.top - bottom(cell) <= parts.px(3) else None
+
+
+def _bare_headers(headers: list[Line], parts: Parts) -> list[Control]:
+    """Those of a table that has no rows."""
+    pane = _pane_under(headers[0].box, parts)
+    boxed = len({parts.holder(line.box) for line in headers}) == len(headers) > 2
+    if not (pane and boxed and pane.height > parts.px(_GREATEST_PITCH)) or parts.lines_in(pane) or parts.icons_in(pane):
+        return []
+    parts.take(headers)
+    return [written(Role.HEADER, line, parts.holder(line.box)) for line in headers]
+
+
+def _single_columns(parts: Parts) -> list[Control]:
+    """A list under one header in an outline of its own. Links, or a coloured head, would make it a side bar."""
+    controls = []
+    for header in list(parts.lines):
+        cell, paint = parts.holder(header.box), parts.paint(header.box)
+        if header not in parts.lines or not _may_be_header(header) or not _pane_under(header.box, parts):
+            continue
+        body, last = [], header.box
+        for line in (
+            row[0] for row in in_rows(parts.lines_in(Box(cell.left, bottom(cell), cell.width, parts.box.height)))
+        ):
+            if (
+                abs(line.box.left - header.box.left) > parts.px(_FLUSH)
+                or line.box.top - last.top > parts.px(_MARGIN)
+                or has_colon(line)
+            ):
+                break
+            body.append({0: line})
+            last = line.box
+        rest = [parts.paint(row[0].box) for row in body]
+        if len(body) < 2 or chroma(paint.ground) > VIVID or sum(chroma(one.ink) > VIVID for one in rest) > 1:
+            continue
+        if paint.stroke > _BOLDER * median(one.stroke for one in rest) and paint.strength < 0.8 * median(
+            one.strength for one in rest
+        ):
+            controls += _controls([header], body, parts)
     return controls
+
+
+def _may_be_header(line: Line) -> bool:
+    lettered = line.text == "#" or sum(map(str.isalpha, line.text)) > sum(map(str.isdigit, line.text))
+    return lettered and not has_colon(line) and word_count(line.text) <= _LONGEST_HEADER
 
 
 def _header_groups(row: list[Line], parts: Parts) -> list[list[Line]]:
     """Neighbours that could be headers, and are drawn on one ground within one pane."""
     groups: list[list[Line]] = [[]]
     for line in row if len(row) > 1 else ():
-        fits = not has_colon(line) and word_count(line.text) <= _LONGEST_HEADER
-        fits &= line.text == "#" or sum(map(str.isalpha, line.text)) > sum(map(str.isdigit, line.text))
+        fits = _may_be_header(line)
         if not fits or (groups[-1] and not _are_neighbours(groups[-1][-1].box, line.box, parts)):
             groups.append([])
         if fits:
@@ -61,7 +113,13 @@ def _are_neighbours(one: Box, other: Box, parts: Parts) -> bool:
     alike = abs(brightness(parts.paint(one).ground) - brightness(parts.paint(other).ground)) < _SHADE
     over = boxes.spanning(right(one), one.top - parts.px(_MARGIN), other.left, one.top)
     view = boxes.cut(parts.edges.upright, over)
-    return alike and parts.pane(one) == parts.pane(other) and not (view.size and view.all(axis=0).any())
+    first, second = parts.holder(one), parts.holder(other)
+    apart = (
+        first != second
+        and max(first.height, second.height) > parts.px(_GREATEST_PITCH)
+        and abs(first.top - second.top) > 2
+    )
+    return alike and not apart and not (view.size and view.all(axis=0).any())
 
 
 def _column_of(box: Box, headers: list[Line], parts: Parts) -> int | None:
@@ -83,20 +141,17 @@ def _body(headers: list[Line], below: list[Line], parts: Parts) -> list[_Cells]:
     span = boxes.joined([span, *ends]) if ends[0] != ends[1] else span
     last, pitch = boxes.centre(headers[0].box)[1], parts.px(_GREATEST_PITCH)
     body: list[_Cells] = []
+    skipped = 0
     for row in in_rows(line for line in below if line.box.left < right(span) and span.left < right(line.box)):
         middle = boxes.centre(row[0].box)[1]
         columns = [_column_of(line.box, headers, parts) for line in row]
-        if middle - last > pitch or any(map(has_colon, row)) or columns.count(None) > len(row) // 3:
+        if middle - last > pitch or any(map(has_colon, row)) or columns.count(None) > (len(row) + 1) // 3:
             break
-        if len(set(columns) - {None}) < 2:
-            if (
-                body
-                and middle - last > 0.8 * (pitch / 1.6)
-                and len(headers) > 2
-                and not _is_ruled(row[0].box, span, parts)
-            ):
-                break
-            last = middle  # a group's title, or a cell's second line
+        skipped = skipped + 1 if len(set(columns) - {None}) < 2 else 0
+        if skipped > 2:
+            break
+        if skipped:  # a group's title, or a cell's second line
+            last = middle
             continue
         grouped = {
             at: [line for line, column in zip(row, columns, strict=True) if column == at]
@@ -118,7 +173,7 @@ def _is_ruled(box: Box, span: Box, parts: Parts) -> bool:
 def _is_table(headers: list[Line], body: list[_Cells], parts: Parts) -> bool:
     """A record's text becomes a parameter, so it takes headers that stand out, and cells that line up."""
     cells = [(headers[at].box, line.box) for row in body for at, line in row.items()]
-    if not cells or len({at for row in body for at in row}) < 0.6 * len(headers):
+    if not cells or len({at for row in body for at in row}) < 0.5 * len(headers):
         return False
     if any(line.text == headers[at].text for row in body for at, line in row.items()):
         return False  # a list whose entries each have the same link
@@ -144,6 +199,8 @@ def _is_table(headers: list[Line], body: list[_Cells], parts: Parts) -> bool:
         len(headers) > 2 and len(body) > 1,
         any(all(any(map(str.isdigit, row[at].text)) for row in body if at in row) for at in body[0]),
     )
+    if len(body) == 1 and len(body[0]) < 3 and not signs[-1]:
+        return False  # two bars of links, one under the other
     return sum(signs) >= 2 + (len(body) == 1) + (len(headers) == 2 and not boxed)
 
 
@@ -163,8 +220,13 @@ def _controls(headers: list[Line], body: list[_Cells], parts: Parts) -> list[Con
     key = _key_column(body, len(headers))
     grounds = Counter(parts.paint(next(iter(row.values())).box).ground for row in body)
     controls = [
-        replace(written(Role.HEADER, line, boxes.grown(line.box, parts.px(5))), column=name)
-        for line, name in zip(headers, names, strict=True)
+        replace(
+            written(
+                Role.HEADER, line, boxes.spanning(left, line.box.top - parts.px(5), end, bottom(line.box) + parts.px(5))
+            ),
+            column=name,
+        )
+        for line, name, (left, end) in zip(headers, names, pairwise(sides), strict=True)
     ]
     for cells, middle in zip(body, middles, strict=True):
         box = Box(sides[0], middle - pitch // 2, end - sides[0], pitch)

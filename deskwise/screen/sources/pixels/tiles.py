@@ -60,6 +60,11 @@ def _pictures(parts: Parts, names: list[Line]) -> list[Box]:
 
 def _is_control(picture: Box, names: list[Line], parts: Parts) -> bool:
     """A button, a field or a block of text with words under it, as opposed to a picture."""
+    after = Box(boxes.right(picture), picture.top, parts.px(_PATCHES + 3), picture.height)
+    if any(
+        boxes.overlaps(line.box, picture if has_colon(line) else after) for line in parts.lines if is_wordy(line.text)
+    ):
+        return True  # the icons before a list's labels, or a part of a form
     words = [line for line in names if boxes.within(line.box, picture)]
     outlined = any(boxes.within(box, picture) and boxes.area(box) > 0.7 * boxes.area(picture) for box in parts.outlines)
     if outlined and picture.width > 1.3 * picture.height:
@@ -75,6 +80,12 @@ def _label(picture: Box, names: list[Line], parts: Parts) -> list[Line]:
         if -4 <= line.box.top - bottom(picture) <= reach and line.box.width <= parts.px(_SIZES[1])
     ]
     label = [line for line in under if _centred(line.box, picture, parts) or _is_card_of(card, [line], parts)][:1]
+    if (
+        label
+        and (own := parts.holder(label[0].box)).top >= bottom(picture) - 4
+        and own.width > label[0].box.width + parts.px(10)
+    ):
+        return []  # It is a header's or a button's.
     for line in names:
         last = label[-1].box if 0 < len(label) < _MOST_LINES else None
         follows = last and -2 <= line.box.top - bottom(last) <= 0.75 * max(last.height, line.box.height)

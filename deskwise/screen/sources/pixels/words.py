@@ -6,8 +6,8 @@ from statistics import median
 from deskwise.schemas.activity import Box
 from deskwise.schemas.entry import Role
 from deskwise.screen import boxes
-from deskwise.screen.boxes import bottom
-from deskwise.screen.labels import HAN, is_wordy
+from deskwise.screen.boxes import bottom, right
+from deskwise.screen.labels import HAN, is_wordy, word_count
 from deskwise.screen.model import Control, Message, Tone
 from deskwise.screen.sources.pixels.captions import has_colon
 from deskwise.screen.sources.pixels.colours import ground_of, is_same
@@ -42,6 +42,10 @@ def find_messages(parts: Parts) -> list[Message]:
         tone = paint._replace(ground=(0, 0, 0)).tone if is_same(paint.ground, page) else paint.tone
         if tone == Tone.PLAIN or has_colon(line):
             continue
+        third = line.box.width // 3
+        halves = (line.box._replace(left=x, width=third) for x in (line.box.left, right(line.box) - third))
+        if any(parts.paint(half).tone != paint.tone for half in halves):
+            continue  # a coloured link within a sentence
         if sum(boxes.same_row(one.box, line.box) and parts.paint(one.box).tone == tone for one in parts.lines) > 2:
             continue  # a bar of links, or a table's row
         over = next((lines for kind, lines in found if kind == tone and _runs_on(lines[-1], line)), None)
@@ -49,7 +53,15 @@ def find_messages(parts: Parts) -> list[Message]:
             over.append(line)
         elif sum(map(str.isalpha, line.text)) + 2 * len(HAN.findall(line.text)) >= _SHORTEST_MESSAGE:
             found.append((tone, [line]))
-    return [Message(as_one(lines).text, as_one(lines).box, tone) for tone, lines in found]
+    joined = [(tone, as_one(lines)) for tone, lines in found if len(lines) < 3 or word_count(lines[0].text) > 3]
+    # One word on a pale ground is a highlighted row.
+    return [
+        Message(one.text, one.box, tone) for tone, one in joined if word_count(one.text) > 1 or _is_inked(one, parts)
+    ]
+
+
+def _is_inked(line: Line, parts: Parts) -> bool:
+    return parts.paint(line.box)._replace(ground=(0, 0, 0)).tone != Tone.PLAIN
 
 
 def _runs_on(first: Line, second: Line) -> bool:

@@ -30,6 +30,7 @@ _MODULES = (
     "team",
     "run",
     "forgetting",
+    "backup",
     "workstations",
     "audit",
     # one module a line

@@ -60,7 +60,11 @@ def _note(text: str) -> None:
 
 
 def _changes(what: str, changes: Mapping[str, int]) -> str:
-    parts = [f"{changes[kind]} {kind}" for kind in ("new", "revised", "unchanged", "removed") if changes.get(kind)]
+    parts = [
+        f"{changes[kind]} {kind}"
+        for kind in ("new", "revised", "unchanged", "restored", "removed")
+        if changes.get(kind)
+    ]
     total = sum(changes.values()) - changes.get("removed", 0)
     return f"{what}: {total}" + (f" ({', '.join(parts)})" if parts else "")
 

@@ -3,11 +3,12 @@
 import os
 import shutil
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing
 from typing import Literal, NamedTuple
 
 from deskwise.commands.consent import has_consent
+from deskwise.commands.file_checks import check_other_files, check_store_file
 from deskwise.producers.backends import open_screen, open_tree
 from deskwise.producers.capture.desktop import Tree
 from deskwise.producers.capture.policy import Policy, is_browser
@@ -89,9 +90,14 @@ def _broker(settings: Settings) -> str:
         return backend.check_log()
 
 
+def _files(settings: Settings) -> str:
+    return f"no damage in {', '.join(check_other_files(settings.home)) or 'the data folder, which is new'}"
+
+
 def _store(settings: Settings) -> str:
     from deskwise.runtime.stores import open_store
 
+    check_store_file(settings.home)
     with closing(open_store(settings)) as store, open_backend(settings) as backend:
         try:
             backend.check_store(store)
@@ -116,16 +122,17 @@ _CHECKS: dict[str, Callable[[Settings], str]] = {
     "permissions": _permissions,
     "recorder": _recorder,
     "broker": _broker,
+    "files": _files,
     "store": _store,
     "models": _models,
 }
 """A check returns what it found, or raises `DeskwiseError` with the cause and the fix."""
 
 
-def examine(settings: Settings) -> Iterator[CheckResult]:
-    for name, check in _CHECKS.items():
+def examine(settings: Settings, checks: Iterable[str] = tuple(_CHECKS)) -> Iterator[CheckResult]:
+    for name in checks:
         try:
-            yield CheckResult(name, "ok", check(settings))
+            yield CheckResult(name, "ok", _CHECKS[name](settings))
         except AdviceError as error:
             yield CheckResult(name, "warning", str(error))
         except (DeskwiseError, OSError) as error:

@@ -1,5 +1,6 @@
 """Sends files through the pipeline. Readers are imported as they are needed, since some load OpenCV and OCR."""
 
+import secrets
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing
@@ -29,6 +30,8 @@ from deskwise.settings import Settings
 from deskwise.stream_processors.segmentation import segmenter
 from deskwise.transport.log import Log
 
+_Imported = Activity | Image | Demonstration
+
 _MOST_FAULTS = 100
 """Of one file. After so many it is taken to be in some other format."""
 _STAGE_WORK = {"segmenter": "cutting into tasks", "annotator": "annotating", "images": "storing images"}
@@ -36,7 +39,7 @@ _STAGE_WORK = {"segmenter": "cutting into tasks", "annotator": "annotating", "im
 
 @dataclass
 class ImportTally:
-    """Documents and recordings are counted by what became of them: `new`, `revised`, `unchanged` or `removed`."""
+    """Counts documents and recordings as `new`, `revised`, `unchanged`, `restored` or `removed`."""
 
     documents: Counter[str] = field(default_factory=Counter)
     recordings: Counter[str] = field(default_factory=Counter)
@@ -58,10 +61,8 @@ def import_paths(
         run = _Import(backend, app and app_name(app), ledger, writer, progress)
         for found in finder.find(paths):
             run.take(found)
-        writer.flush()
-        backend.process_pending(
-            lambda stage, left: progress.tell(f"{_STAGE_WORK.get(stage, 'indexing')}: {left:,} left")
-        )
+        run.process_pending()
+        run.count_restored()
         backend.refine_pending()
     run.tally.passed_over = finder.passed_over
     return run.tally
@@ -81,7 +82,32 @@ class _Import:
         self._writer, self._progress = writer, progress
         self._reviser = Reviser(ledger)
         self._erased = visible_erasures(backend.log)
-        self._said_unknown = False
+        self._said_unknown = self._caught_up = False
+        self._resent: list[tuple[Counter[str], list[str]]] = []
+        """What was unchanged but missing from the store: where it is counted, and its evidence."""
+
+    def process_pending(self) -> None:
+        self._writer.flush()
+        self._backend.process_pending(
+            lambda stage, left: self._progress.tell(f"{_STAGE_WORK.get(stage, 'indexing')}: {left:,} left")
+        )
+
+    def count_restored(self) -> None:
+        """Not what stayed out because it is erased."""
+        for counts, ids in self._resent:
+            if self._backend.is_stored(ids):
+                counts.update(restored=1)
+                counts -= Counter(unchanged=1)
+
+    def _is_stored(self, ids: list[str], counts: Counter[str]) -> bool | None:
+        """For what is unchanged. An earlier import that was cut short is finished before anything counts as lost."""
+        if (stored := self._backend.is_stored(ids)) is False and not self._caught_up:
+            self._caught_up = True
+            self.process_pending()
+            stored = self._backend.is_stored(ids)
+        if stored is False:
+            self._resent.append((counts, ids))
+        return stored
 
     def take(self, found: Path | Fault) -> None:
         if isinstance(found, Fault):
@@ -124,7 +150,7 @@ class _Import:
                 self._withdraw(outcome)
                 self.tally.documents["removed"] += 1
             else:
-                if outcome.change != "unchanged" or not self._backend.is_stored([outcome.item.id]):
+                if outcome.change != "unchanged" or not self._is_stored([outcome.item.id], self.tally.documents):
                     for record in (*outcome.written.images, outcome.written.document):
                         self._writer.send(record)
                 self._note(outcome.item, path)
@@ -149,8 +175,12 @@ class _Import:
             self._progress.report(f"warning: {path} is left as it was cut before, since a part of it was erased")
             self.tally.recordings["unchanged"] += 1
             return
-        if edition.change != "unchanged" or self._must_resend(edition, format):
-            tasks = dict(self._send_tasks(self._read_recording(path, format, edition)))
+        unchanged = edition.change == "unchanged"
+        stored = self._is_stored([item.id for item in edition.former], self.tally.recordings) if unchanged else None
+        # When in doubt it is sent again, since a replay changes nothing. Not so a video: a model would tell it anew.
+        if not (stored or (unchanged and stored is None and format is Format.VIDEO)):
+            records = self._read_recording(path, format, edition)
+            tasks = dict(self._send_tasks(_in_a_new_stream(records) if stored is False else records))
             if not tasks and not own:
                 raise InputError(f"{path} shows no task; check that it is the right recording")
             for withdrawal in edition.withdrawals(tasks):
@@ -159,17 +189,10 @@ class _Import:
                 self._note(edition.item(task, app), path)
         self.tally.recordings[edition.change] += 1
 
-    def _must_resend(self, edition: Edition, format: Format) -> bool:
-        """When in doubt, yes, since a replay changes nothing. Not so for a video: a model would tell it anew."""
-        stored = self._backend.is_stored([item.id for item in edition.former])
-        return format is not Format.VIDEO if stored is None else not stored
-
     def _idle(self) -> float | None:
         return self._settings.idle if "idle" in self._settings.model_fields_set else None
 
-    def _read_recording(
-        self, path: Path, format: Format, edition: Edition
-    ) -> Iterator[Activity | Image | Demonstration]:
+    def _read_recording(self, path: Path, format: Format, edition: Edition) -> Iterator[_Imported]:
         settings, session = self._settings, edition.session
 
         def advance(share: float) -> None:
@@ -196,7 +219,7 @@ class _Import:
             limits = Limits(settings.idle, settings.max_task_seconds, settings.max_task_mb * 1e6)
             yield from play(log, session, limits, advance)
 
-    def _send_tasks(self, records: Iterable[Activity | Image | Demonstration]) -> Iterator[tuple[str, str]]:
+    def _send_tasks(self, records: Iterable[_Imported]) -> Iterator[tuple[str, str]]:
         """Yields each task's id and application, by cutting the activity as the segmenter will."""
         state = segmenter.StreamState("")
         for record in records:
@@ -205,6 +228,16 @@ class _Import:
                 yield record.id, record.app
             elif not isinstance(record, Image):
                 yield from ((task.id, task.app) for task in segmenter.advance(state, record, 0, self._settings))
+
+
+def _in_a_new_stream(records: Iterable[_Imported]) -> Iterator[_Imported]:
+    """The stages remember what each stream has sent, and would drop it as a duplicate. Its tasks keep their ids."""
+    suffix = secrets.token_hex(4)
+    for record in records:
+        if isinstance(record, Image | Demonstration):
+            yield record
+        else:
+            yield record.model_copy(update={"stream": f"{record.stream}-{suffix}"})
 
 
 def _read_documents(path: Path, format: Format, app: str | None, placeholders: bool) -> Iterator[Written | Fault]:

@@ -3,7 +3,8 @@
 `forget` does the first two steps, and then waits for the rest:
 
 1. Plan: count what the erasure covers, and find the images that show its text. Nothing changes yet.
-2. Record: append the erasure to the log. From now on `ErasureFilter` and the sink refuse whatever it covers.
+2. Record: append the erasure to the log, and on one machine to a second file first. From now on `ErasureFilter` and
+   the sink refuse whatever it covers.
 
 The eraser stage, on either backend:
 

@@ -3,7 +3,7 @@
 import base64
 import zipfile
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -17,7 +17,9 @@ from deskwise.schemas.wire import encode
 from deskwise.sinks.stores.contract import Row, Store
 
 
-def write_archive(store: Store, erasures: Sequence[Erasure], path: Path) -> int:
+def write_archive(
+    store: Store, erasures: Sequence[Erasure], path: Path, extras: Mapping[str, Path] | None = None
+) -> int:
     """Returns how many entries it holds. A store that can do so makes its sink wait meanwhile, for one state."""
     lines: Counter[str] = Counter(dict.fromkeys(archive.MEMBERS, 0))
     with private_file(path) as file, zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as target, store.exclusive():
@@ -35,6 +37,8 @@ def write_archive(store: Store, erasures: Sequence[Erasure], path: Path) -> int:
         add(archive.REVISIONS, (encode(part) for row in census.rows() for part in census.revisions(row)))
         add(archive.IMAGES, map(_image_line, store.scan_images()))
         add(archive.MANIFEST, [encode(archive.Manifest(exported_at=datetime.now(UTC), lines=dict(lines)))])
+        for name, extra in (extras or {}).items():
+            target.write(extra, name)
     return census.entries
 
 

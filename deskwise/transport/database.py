@@ -4,14 +4,57 @@ import sqlite3
 import threading
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 from filelock import FileLock
 
 from deskwise.schemas.errors import DeskwiseError, UnavailableError
+from deskwise.transport.damage import DamageError
 
 _BUSY_SECONDS = 30
+
+
+@contextmanager
+def _explaining(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except sqlite3.DatabaseError as error:
+        cause = getattr(error, "sqlite_errorcode", 0) & 0xFF
+        if cause in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
+            raise DamageError(path, error) from error
+        if cause in (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR, sqlite3.SQLITE_BUSY, sqlite3.SQLITE_READONLY):
+            raise UnavailableError(f"{path}: {error}; check the disk's space and rights") from error
+        raise
+
+
+@contextmanager
+def _connected(path: Path) -> Iterator[sqlite3.Connection]:
+    """To a file as it is, whatever its format, and beside any process that has it open."""
+    with _explaining(path), closing(sqlite3.connect(path, _BUSY_SECONDS)) as db:
+        yield db
+
+
+def check_integrity(path: Path) -> None:
+    """Reads every page, and raises `DamageError` at the first that is wrong."""
+    with _connected(path) as db:
+        if db.execute("PRAGMA integrity_check(1)").fetchone()[0] != "ok":
+            raise DamageError(path, "it fails SQLite's integrity check")
+
+
+def copy_database(path: Path, target: Path) -> None:
+    """As it is at one moment, without its free pages."""
+    with _connected(path) as db:
+        db.execute("VACUUM INTO ?", (str(target),))
+
+
+def merge_database(path: Path, source: Path) -> None:
+    """Adds the rows of `source`, a file of the same format, whose keys `path` lacks."""
+    with _connected(path) as db:
+        db.execute("ATTACH ? AS source", (str(source),))
+        with db:
+            for (table,) in db.execute("SELECT name FROM main.sqlite_schema WHERE type = 'table'").fetchall():
+                db.execute(f'INSERT OR IGNORE INTO main."{table}" SELECT * FROM source."{table}"')
 
 
 class Database:
@@ -49,16 +92,8 @@ class Database:
 
     @contextmanager
     def reading(self) -> Iterator[sqlite3.Connection]:
-        with self._lock:
-            try:
-                yield self._connection
-            except sqlite3.DatabaseError as error:
-                cause = getattr(error, "sqlite_errorcode", 0) & 0xFF
-                if cause in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
-                    raise DeskwiseError(f"{self.path}: {error}; restore it from a backup or move it away") from error
-                if cause in (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR, sqlite3.SQLITE_BUSY, sqlite3.SQLITE_READONLY):
-                    raise UnavailableError(f"{self.path}: {error}; check the disk's space and rights") from error
-                raise
+        with self._lock, _explaining(self.path):
+            yield self._connection
 
     @contextmanager
     def writing(self) -> Iterator[sqlite3.Connection]:

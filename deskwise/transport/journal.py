@@ -27,6 +27,7 @@ class Journal:
     """A `Log` with a cursor and state for each stage. Offsets rise across all topics and are never used again."""
 
     def __init__(self, path: Path) -> None:
+        self.path = path
         self._database = Database(path, _MIGRATIONS)
         self.admit: Callable[[Sequence[TopicMessage]], Sequence[TopicMessage]] = lambda messages: messages
         """Chooses what of each append is written, within its transaction."""

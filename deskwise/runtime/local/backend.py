@@ -1,5 +1,6 @@
 """The `Backend` of one machine. Whichever command is running hosts the stages, over the journal."""
 
+import logging
 import threading
 from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import AbstractContextManager, closing, contextmanager, nullcontext
@@ -16,7 +17,7 @@ from deskwise.runtime.local.journal import open_journal
 from deskwise.schemas.audit import AuditEvent, consent_event
 from deskwise.schemas.erasure import Erasure
 from deskwise.schemas.errors import DeskwiseError
-from deskwise.schemas.topics import Topic, to_message
+from deskwise.schemas.topics import NO_KEY, Topic, TopicMessage, to_message
 from deskwise.transport import audit
 from deskwise.transport.journal import Journal
 from deskwise.transport.log import Stored, records_after
@@ -27,11 +28,19 @@ if TYPE_CHECKING:
     from deskwise.sinks.stores.contract import Store
 
 
+_log = logging.getLogger(__name__)
+
+
 class LocalBackend(Backend[Journal]):
     one_machine = True
 
     def _open_log(self) -> Journal:
         return open_journal(self.settings)
+
+    def close(self) -> None:
+        if "_context" in vars(self):
+            self._context.close()
+        super().close()
 
     @cached_property
     def _context(self) -> "LocalContext":
@@ -53,6 +62,7 @@ class LocalBackend(Backend[Journal]):
 
     @contextmanager
     def hosting_stages(self) -> Iterator[Callable[[], None]]:
+        self._notice_a_new_store()
         with self._pipeline.running() as following:
             yield lambda: following.result() if following.done() else None
 
@@ -93,7 +103,16 @@ class LocalBackend(Backend[Journal]):
         """Nothing leaves this machine."""
 
     def begin_import(self) -> None:
-        """Whoever owns the data folder may import."""
+        self._notice_a_new_store()
+
+    def _notice_a_new_store(self) -> None:
+        """If the store was moved away, subscribers are told to reset, since its entries and their numbers are gone."""
+        from deskwise.runtime.store_check import lacks_published
+
+        if lacks_published(self._context.sink.store, self.log):
+            _log.warning("the store is new or an old copy, so subscribers are told to list the entries again")
+            self.log.append([TopicMessage(Topic.KNOWLEDGE, NO_KEY, None)])  # Puts the floor past every cursor.
+            self.log.trim(Topic.KNOWLEDGE, self.log.bounds(Topic.KNOWLEDGE).last)
 
     def is_stored(self, evidence_ids: Collection[str]) -> bool:
         return len(self._context.sink.store.evidence(evidence_ids)) == len(evidence_ids)

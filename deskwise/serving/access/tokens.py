@@ -68,16 +68,17 @@ class Tokens:
         return secret
 
     def revoke(self, name: str) -> None:
+        if not any(token.name == name for token in self.all()):
+            raise NotFoundError(f"no token is named {name[:70]!r}; `deskwise token list` shows them")
+        self.revoke_made_before(name, datetime.max.replace(tzinfo=UTC))
+
+    def revoke_made_before(self, name: str, moment: datetime) -> None:
         with self._database.writing() as db:
-            query = "SELECT hash, record FROM tokens WHERE name = ?"
-            rows = db.execute(query, (name,)).fetchall() if _NAME.fullmatch(name) else []
-            if not rows:
-                raise NotFoundError(f"no token is named {name[:70]!r}; `deskwise token list` shows them")
-            for key, record in rows:
-                if not (token := _decode(record)).revoked_at:
-                    revoked = token.model_copy(update={"revoked_at": datetime.now(UTC)})
+            for key, record in db.execute("SELECT hash, record FROM tokens WHERE name = ?", (name,)).fetchall():
+                if not (token := _decode(record)).revoked_at and token.created_at <= moment:
+                    revoked = token.model_copy(update={"revoked_at": min(moment, datetime.now(UTC))})
                     db.execute("UPDATE tokens SET record = ? WHERE hash = ?", (encode(revoked), key))
-        if name == ADMIN:
+        if name == ADMIN and all(token.revoked_at for token in self.all() if token.name == ADMIN):
             self._file.unlink(missing_ok=True)
 
     def all(self) -> list[Token]:

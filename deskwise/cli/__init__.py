@@ -16,11 +16,11 @@ from deskwise.schemas.errors import DeskwiseError, InputError
 
 # Each has a `commands = typer.Typer()`. Help lists them in this order.
 _MODULES = (
-    "reading",
+    "entries",
     "reindex",
-    "running",
-    "importing",
-    "recording",
+    "up",
+    "import_export",
+    "record",
     "consent",
     "autostart",
     "doctor",
@@ -29,7 +29,7 @@ _MODULES = (
     "usage",
     "team",
     "run",
-    "forgetting",
+    "forget",
     "backup",
     "workstations",
     "audit",

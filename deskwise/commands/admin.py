@@ -19,7 +19,7 @@ _OUTAGE_SECONDS = 60
 
 
 class AdminService:
-    """The `Oversight` of a service."""
+    """The `Administration` of a service."""
 
     def __init__(self, backend: Backend[Log]) -> None:
         self._settings, self._backend = backend.settings, backend

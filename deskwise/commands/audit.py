@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from datetime import datetime
 
-from deskwise.client.oversight import OversightClient
+from deskwise.client.admin import AdminClient
 from deskwise.runtime.choice import open_backend
 from deskwise.runtime.kafka.logs import require_not_a_workstation
 from deskwise.schemas.audit import AuditEvent
@@ -12,7 +12,7 @@ from deskwise.settings import Settings
 
 def audit_events(settings: Settings, since: datetime | None) -> Iterator[AuditEvent]:
     if settings.url:
-        with OversightClient() as client:
+        with AdminClient() as client:
             yield from client.audit(since)
     else:
         require_not_a_workstation(settings, "read the audit log")

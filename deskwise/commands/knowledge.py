@@ -26,8 +26,10 @@ def open_service(backend: "Backend[Log]", *, drains: bool = False) -> "Service":
     service = Service(settings, settings, open_retriever(settings), lambda: backend.log, settle)
     service.unapplied = backend.unapplied_evidence
     service.check_store = lambda: backend.check_store(service.store)
-    service.oversight = admin = AdminService(backend)
-    service.witnesses.append(lambda access: admin.audit_writer.note(access.deed, access.caller.name, access.entries))
+    service.administration = admin = AdminService(backend)
+    service.access_listeners.append(
+        lambda access: admin.audit_writer.note(access.kind, access.caller.name, access.entries)
+    )
     service.is_erased = admin.is_erased
     service.on_close(admin.close)
     return service

@@ -121,9 +121,9 @@ def revoke(settings: Settings, name: str) -> None:
 
 def enrolled(settings: Settings) -> Sequence[Workstation]:
     if settings.url:
-        from deskwise.client.oversight import OversightClient
+        from deskwise.client.admin import AdminClient
 
-        with OversightClient() as client:
+        with AdminClient() as client:
             return client.workstations()
     require_not_a_workstation(settings, "list the others")
     with closing(open_kafka(settings)) as log:

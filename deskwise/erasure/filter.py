@@ -13,8 +13,8 @@ from deskwise.schemas.wire import Record
 
 _log = logging.getLogger(__name__)
 
-_GUARDED = frozenset(Topic) - {Topic.KNOWLEDGE, Topic.ERASURES, Topic.AUDIT, Topic.WORKSTATIONS}
-"""Knowledge needs no guard: the sink makes it of evidence that has passed."""
+_FILTERED = frozenset(Topic) - {Topic.KNOWLEDGE, Topic.ERASURES, Topic.AUDIT, Topic.WORKSTATIONS}
+"""Knowledge needs no filter: the sink makes it of evidence that has passed."""
 
 _SESSIONS_REMEMBERED = 1000
 
@@ -35,13 +35,13 @@ class ErasureFilter:
 
     def admit(self, messages: Sequence[TopicMessage]) -> Sequence[TopicMessage]:
         """Those that may be written. New activity loses an erased text and goes on, so its task is still learned."""
-        if not any(message.topic in _GUARDED for message in messages) or not (erased := self._erased()):
+        if not any(message.topic in _FILTERED for message in messages) or not (erased := self._erased()):
             return messages
         admitted: list[TopicMessage] = []
         unwanted: set[str] = set()
         wanted: set[str] = set()
         for message in messages:
-            if message.topic not in _GUARDED or message.value is None:
+            if message.topic not in _FILTERED or message.value is None:
                 admitted.append(message)
                 continue
             try:

@@ -11,7 +11,7 @@ from deskwise.schemas.topics import Topic, TopicMessage
 from deskwise.transport.log import Log, records_after
 
 
-class Standing(NamedTuple):
+class OpenDeadLetter(NamedTuple):
     id: str
     key: str
     offset: int
@@ -20,9 +20,9 @@ class Standing(NamedTuple):
     size: int
 
 
-def standing_letters(log: Log) -> list[Standing]:
+def standing_letters(log: Log) -> list[OpenDeadLetter]:
     """Oldest first. A record that was set aside twice, as in a replay, counts once."""
-    found: dict[str, Standing] = {}
+    found: dict[str, OpenDeadLetter] = {}
     for record in records_after(log, Topic.DEAD_LETTERS):
         if record.value is None:
             found.pop(record.key, None)
@@ -30,13 +30,13 @@ def standing_letters(log: Log) -> list[Standing]:
         with suppress(FormatError):  # A later release's letter is for that release to show.
             letter = decode_dead_letter(record.value)
             bare = letter.model_copy(update={"payload": b""})
-            found[record.key] = Standing(
+            found[record.key] = OpenDeadLetter(
                 derive_id(record.key)[:10], record.key, record.offset, bare, len(letter.payload)
             )
     return list(found.values())
 
 
-def retry(log: Log, standing: Standing) -> None:
+def retry(log: Log, standing: OpenDeadLetter) -> None:
     """Sends the record to its topic again, under the key that it came with."""
     if standing.letter.truncated:
         raise InputError(f"dead letter {standing.id} was too large to keep whole; send its source again instead")

@@ -12,7 +12,7 @@ import cv2
 import numpy as np
 import pytest
 
-from deskwise.cli.importing import import_
+from deskwise.cli.import_export import import_
 from deskwise.commands.demo import RECORDING
 from deskwise.commands.import_files import import_paths
 from deskwise.runtime.local.journal import open_journal

@@ -20,8 +20,8 @@ from deskwise.schemas.evidence import Evidence, decode_evidence
 from deskwise.schemas.segment import Segment
 from deskwise.schemas.topics import Topic, TopicMessage, to_message
 from deskwise.settings import Settings
-from deskwise.stream_processors.feedback.vetting import Vetter
 from deskwise.stream_processors.segmentation.segmenter import decode_state, encode_state, remembers, without_words
+from deskwise.stream_processors.segmentation.validation import ActivityValidator
 from deskwise.transport.kafka.activity import ActivityCache, Arrival
 from deskwise.transport.kafka.groups import await_commits
 from deskwise.transport.kafka.log import KafkaLog
@@ -66,10 +66,10 @@ class PartitionSegmenter:
 
     def __init__(self, settings: Settings, log: KafkaLog) -> None:
         self._settings = settings
-        self._vetter = Vetter(WorkstationRegister(log, secured=bool(settings.kafka_user)).refresh())
+        self._validator = ActivityValidator(WorkstationRegister(log, secured=bool(settings.kafka_user)).refresh())
 
     def outputs(self, states: States, records: list[Stored]) -> Iterator[tuple[int, StageOutput]]:
-        return outputs(SegmenterStage(self._settings, states, self._vetter.vet), records)
+        return outputs(SegmenterStage(self._settings, states, self._validator.validate), records)
 
     def sweep(self, states: States) -> tuple[list[TopicMessage], Mapping[str, bytes | None]]:
         """Also forgets old imports. A workstation's state stays, since its session may go on after any time."""

@@ -6,8 +6,8 @@ from typing import NamedTuple, Protocol
 from deskwise.schemas.activity import Activity
 from deskwise.schemas.errors import FormatError
 from deskwise.schemas.segment import Segment
-from deskwise.stream_processors.feedback.vetting import activity_in
 from deskwise.stream_processors.segmentation import segmenter
+from deskwise.stream_processors.segmentation.validation import activity_in
 from deskwise.transport.log import Stored
 
 

@@ -5,8 +5,8 @@ import time
 from deskwise.runtime.stages.base import Stage, StageOutput, States
 from deskwise.schemas.topics import Topic, TopicMessage, to_message
 from deskwise.settings import Settings
-from deskwise.stream_processors.feedback.vetting import Remarks, Vet, well_formed
 from deskwise.stream_processors.segmentation import segmenter
+from deskwise.stream_processors.segmentation.validation import Validate, ValidationNotes, well_formed
 from deskwise.transport.dead_letters import dead_letter
 from deskwise.transport.log import Stored
 
@@ -15,14 +15,14 @@ class SegmenterStage(Stage):
     name = "segmenter"
     topic = Topic.ACTIVITY
 
-    def __init__(self, settings: Settings, saved: States, vet: Vet = well_formed) -> None:
-        self._settings, self._saved, self._vet = settings, saved, vet
+    def __init__(self, settings: Settings, saved: States, validate: Validate = well_formed) -> None:
+        self._settings, self._saved, self._validate = settings, saved, validate
 
     def process(self, records: list[Stored]) -> StageOutput:
         states: dict[str, segmenter.StreamState] = {}
         messages: list[TopicMessage] = []
-        remarks = Remarks()
-        for record, event in self._vet(records, remarks):
+        notes = ValidationNotes()
+        for record, event in self._validate(records, notes):
             if (state := states.get(record.key)) is None:
                 saved = self._saved.state(self.name, record.key)
                 state = states[record.key] = (
@@ -33,8 +33,8 @@ class SegmenterStage(Stage):
                 for segment in segmenter.advance(state, event, record.offset, self._settings):
                     messages.append(to_message(segment))
         # Not raised, since halving the batch would let one broken workstation slow its partition.
-        messages += [dead_letter(self.name, self.topic, record, error) for record, error in remarks.refused]
-        messages += map(to_message, remarks.findings)
+        messages += [dead_letter(self.name, self.topic, record, error) for record, error in notes.refused]
+        messages += map(to_message, notes.findings)
         return StageOutput(messages, {stream: segmenter.encode_state(state) for stream, state in states.items()})
 
     def sweep(self) -> StageOutput | None:

@@ -25,7 +25,7 @@ class ConflictError(InputError):
     """A change would undo another that its maker has not seen."""
 
 
-class BusyError(UnavailableError):
+class TokenBusyError(UnavailableError):
     """The token has all the work under way that it may have."""
 
 

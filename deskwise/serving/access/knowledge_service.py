@@ -17,9 +17,9 @@ from deskwise.schemas.evidence import Edit, HowTo, Image
 from deskwise.schemas.feedback import Feedback
 from deskwise.schemas.names import app_name
 from deskwise.serving.access import edit_conflicts, edits
+from deskwise.serving.access.administration import Administration
 from deskwise.serving.access.callers import Caller, NotFoundError, RefusedError, apps_of
-from deskwise.serving.access.oversight import Oversight
-from deskwise.serving.access.service import Access, Deed, Service
+from deskwise.serving.access.service import Access, AccessKind, Service
 from deskwise.serving.access.shapes import (
     Accepted,
     Changes,
@@ -205,7 +205,7 @@ class KnowledgeService:
         feedback, images = feedback_of(report, self.caller, self.service)
         self.service.check_store()  # A lost store knows none of `used`, so the run would count for nothing.
         self.service.publish([*images, feedback], "the run")
-        self.service.audit_writer(Access(self.caller, "report", [(key, None) for key in feedback.used]))
+        self.service.note_access(Access(self.caller, "report", [(key, None) for key in feedback.used]))
         self._note_outcome(feedback)
         return Receipt(run_id=report.run_id, verified_by=feedback.verified_by, used=feedback.used)
 
@@ -223,7 +223,7 @@ class KnowledgeService:
         self.caller.require("admin", app_name(document.application))
         evidence = document.to_evidence(document.application, (document.request, document.guidance), "/v1/documents")
         self.service.publish([evidence.model_copy(update={"contributor": self.caller.contributor})], "the document")
-        self.service.audit_writer(Access(self.caller, "document", [(entry_id_of(evidence), None)]))
+        self.service.note_access(Access(self.caller, "document", [(entry_id_of(evidence), None)]))
         return Accepted(id=entry_id_of(evidence))
 
     def edit(self, entry_id: str, change: EntryChange, /) -> Entry | None:
@@ -250,9 +250,9 @@ class KnowledgeService:
         self.service.publish([deletion := edits.deletion_of(entry, self.caller)], "the change")
         return self._await_applied("delete", entry, deletion)
 
-    def _await_applied(self, deed: Deed, entry: Entry, edit: Edit) -> bool:
+    def _await_applied(self, kind: AccessKind, entry: Entry, edit: Edit) -> bool:
         store = self.service.store
-        self.served(deed, [entry])
+        self.served(kind, [entry])
         deadline = time.monotonic() + _EDIT_SECONDS
         while not store.evidence([edit.id]):
             if time.monotonic() > deadline:
@@ -266,8 +266,8 @@ class KnowledgeService:
 
     def forget(self, request: ForgetRequest, /) -> ErasureReceipt:
         self.require_to_forget(request)
-        assert self.service.oversight
-        return self.service.oversight.forget(request, self.caller.name)
+        assert self.service.administration
+        return self.service.administration.forget(request, self.caller.name)
 
     def require_to_forget(self, request: ForgetRequest, /) -> None:
         """Anyone may erase what their own contributor gave, and an admin of some applications may erase those."""
@@ -276,16 +276,16 @@ class KnowledgeService:
             if self.caller.apps and request.entry:
                 self._entry(request.entry)
             elif not request.app:
-                self.oversight()
+                self.administration()
 
-    def oversight(self) -> Oversight:
+    def administration(self) -> Administration:
         """For an admin of all applications."""
         self.caller.require("admin")
         if self.caller.apps:
             raise RefusedError(f"token {self.caller.name!r} is for some applications only; use one that is for all")
-        assert self.service.oversight
-        return self.service.oversight
+        assert self.service.administration
+        return self.service.administration
 
-    def served(self, deed: Deed, entries: Iterable[Entry]) -> None:
+    def served(self, kind: AccessKind, entries: Iterable[Entry]) -> None:
         if revisions := [(entry.id, entry.revision) for entry in entries]:
-            self.service.audit_writer(Access(self.caller, deed, revisions))
+            self.service.note_access(Access(self.caller, kind, revisions))

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from concurrent.futures import Executor, ThreadPoolExecutor
 from contextlib import contextmanager
 
-from deskwise.serving.access.callers import BusyError
+from deskwise.serving.access.callers import TokenBusyError
 
 _MOST_REQUESTS = 8
 """Of one token at once. Each holds its body and one of the server's 40 threads while it waits."""
@@ -27,7 +27,7 @@ class ScreenshotQueue:
         with self._counting:
             if self._requests[token] >= _MOST_REQUESTS:
                 cause = f"token {token!r} has {_MOST_REQUESTS} requests with screenshots under way"
-                raise BusyError(f"{cause}; send this one when one of those is answered")
+                raise TokenBusyError(f"{cause}; send this one when one of those is answered")
             self._requests[token] += 1
             own_turn = self._turns[token]
         try:

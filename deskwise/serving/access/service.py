@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, Generic, Literal, NamedTuple, TypeVar
 from deskwise.schemas.errors import InputError
 from deskwise.schemas.topics import to_message
 from deskwise.schemas.wire import BinaryRecord, Record
+from deskwise.serving.access.administration import Administration
 from deskwise.serving.access.callers import Caller
 from deskwise.serving.access.gaps import GapList
-from deskwise.serving.access.oversight import Oversight
 from deskwise.serving.access.screenshot_queue import ScreenshotQueue
 from deskwise.serving.access.settings import ServerSettings
 from deskwise.serving.access.tokens import Tokens
@@ -26,7 +26,7 @@ T = TypeVar("T")
 _MAX_RECORD_BYTES = 300_000
 """So that an entry made of several records still fits in one of Kafka's."""
 
-Deed = Literal[
+AccessKind = Literal[
     "search", "prompt", "read", "list", "revisions", "image", "update", "report", "document", "edit", "delete"
 ]
 
@@ -35,7 +35,7 @@ class Access(NamedTuple):
     """One thing that a caller got or did, without its content."""
 
     caller: Caller
-    deed: Deed
+    kind: AccessKind
     entries: Sequence[tuple[str, int | None]]
     """Each entry's id and revision."""
 
@@ -71,11 +71,11 @@ class Service:
         self.privacy = privacy
         self.retriever = retriever
         self.store = retriever.store
-        self.witnesses: list[Callable[[Access], None]] = []
+        self.access_listeners: list[Callable[[Access], None]] = []
         """Each hears of every access. One may be called on the server's event loop, so it must not wait."""
         self.is_erased: Callable[[str], bool] = lambda text: False
         """Text that it is true of is never noted as a gap."""
-        self.oversight: Oversight | None = None
+        self.administration: Administration | None = None
         self.unapplied: Callable[[str], Iterable[Stored]] = lambda app: ()
         """Evidence that the sink has yet to commit, with all of this application's among it."""
         self.check_store: Callable[[], None] = lambda: None
@@ -112,14 +112,14 @@ class Service:
         for record, message in zip(records, messages, strict=True):
             if not isinstance(record, BinaryRecord) and len(message.value or b"") > _MAX_RECORD_BYTES:
                 raise InputError(f"{what} holds over {_MAX_RECORD_BYTES // 1000} kB of text; shorten it")
-        if self.oversight and any(map(self.oversight.erased().covers, records)):
+        if self.administration and any(map(self.administration.erased().covers, records)):
             raise InputError(f"{what} holds something that was erased for good; take that out")
         self.log().append(messages)
         self._settle()
 
-    def audit_writer(self, access: Access) -> None:
-        for audit_writer in self.witnesses:
-            audit_writer(access)
+    def note_access(self, access: Access) -> None:
+        for listener in self.access_listeners:
+            listener(access)
 
     def on_close(self, callback: Callable[[], None]) -> None:
         self._exits.callback(callback)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from deskwise.serving.access.service import Service
 from deskwise.serving.access.workstations import Workstation
-from deskwise.transport.retries import Standing, standing_letters
+from deskwise.transport.retries import OpenDeadLetter, standing_letters
 
 _LETTERS = 10
 
@@ -19,13 +19,13 @@ class Operations(NamedTuple):
 class Pipeline(NamedTuple):
     workstations: list[Workstation]
     lags: Mapping[str, int]
-    letters: list[Standing]
+    letters: list[OpenDeadLetter]
     """The newest dead letters."""
     letter_count: int
 
 
 def look_at_pipeline(service: Service, operations: Operations) -> Pipeline:
-    assert service.oversight
-    workstations = [] if operations.one_machine else service.oversight.workstations()
+    assert service.administration
+    workstations = [] if operations.one_machine else service.administration.workstations()
     letters = standing_letters(service.log())
     return Pipeline(workstations, operations.lags(), letters[: -_LETTERS - 1 : -1], len(letters))

@@ -17,9 +17,9 @@ from deskwise.schemas.entry import Entry
 from deskwise.schemas.names import app_name
 from deskwise.schemas.wire import Value
 from deskwise.serving.access import shapes
+from deskwise.serving.access.administration import AuditPage
 from deskwise.serving.access.callers import Role
 from deskwise.serving.access.knowledge_service import KnowledgeService
-from deskwise.serving.access.oversight import AuditPage
 from deskwise.serving.access.workstations import Workstations
 from deskwise.serving.http.auth import bearer_of
 from deskwise.serving.http.subscriptions import Subscriptions
@@ -188,7 +188,7 @@ def read_audit(
     limit: Annotated[int, Query(ge=1, le=1000)] = 500,
 ) -> AuditPage:
     """A page of the audit log, oldest first. Needs the admin role."""
-    found = list(islice(knowledge.oversight().audit(since, after), limit + 1))
+    found = list(islice(knowledge.administration().audit(since, after), limit + 1))
     events = tuple(event for _, event in found[:limit])
     return AuditPage(events=events, next=str(found[limit - 1][0]) if len(found) > limit else None)
 
@@ -196,7 +196,7 @@ def read_audit(
 @router.get("/workstations")
 def list_workstations(knowledge: _Admin) -> Workstations:
     """The team's recorders, each with its state, last sighting, release and consent. Needs the admin role."""
-    return Workstations(workstations=tuple(knowledge.oversight().workstations()))
+    return Workstations(workstations=tuple(knowledge.administration().workstations()))
 
 
 @router.get("/gaps")

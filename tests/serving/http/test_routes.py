@@ -94,10 +94,10 @@ def test_an_image_is_served_only_through_an_entry_that_shows_it(site, app):
 
 def test_witnesses_hear_which_revision_went_to_whom(site, app):
     entry_id, heard = site.teach(shown(app, app=app)), []
-    site.service.witnesses.append(heard.append)
+    site.service.access_listeners.append(heard.append)
     site.search("find text", site.token("read", name=app), app=app)
-    site.service.witnesses.remove(heard.append)
-    assert [(each.caller.name, each.deed, each.entries) for each in heard] == [(app, "search", [(entry_id, 1)])]
+    site.service.access_listeners.remove(heard.append)
+    assert [(each.caller.name, each.kind, each.entries) for each in heard] == [(app, "search", [(entry_id, 1)])]
 
 
 @pytest.mark.parametrize(

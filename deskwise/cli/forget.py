@@ -43,9 +43,9 @@ def forget(
         raise InputError("erasing can't be undone; add --yes, or --dry-run to see what would go")
     titles: dict[str, str] = {}
     if settings.url and not last:
-        from deskwise.client.oversight import OversightClient
+        from deskwise.client.admin import AdminClient
 
-        with OversightClient(timeout=_SERVER_SECONDS) as client:
+        with AdminClient(timeout=_SERVER_SECONDS) as client:
             if not (dry_run or yes):
                 _confirm(client.forget(request.model_copy(update={"dry_run": True})), {})
             receipt = client.forget(request.model_copy(update={"dry_run": dry_run}))

@@ -7,11 +7,11 @@ from deskwise.client.blocking import Client
 from deskwise.client.calls import ApiCall
 from deskwise.erasure.requests import ErasureReceipt, ForgetRequest
 from deskwise.schemas.audit import AuditEvent
-from deskwise.serving.access.oversight import AuditPage
+from deskwise.serving.access.administration import AuditPage
 from deskwise.serving.access.workstations import Workstation, Workstations
 
 
-class OversightClient(Client):
+class AdminClient(Client):
     def forget(self, request: ForgetRequest) -> ErasureReceipt:
         return self._call(ApiCall("POST", "erasures", ErasureReceipt, request))
 

@@ -8,7 +8,7 @@ from deskwise.schemas.topics import to_message
 from deskwise.schemas.wire import encode
 from deskwise.schemas.workstation import Sighting
 from deskwise.serving.access.workstations import workstations
-from deskwise.stream_processors.feedback.vetting import Remarks, Vetter
+from deskwise.stream_processors.segmentation.validation import ActivityValidator, ValidationNotes
 from deskwise.transport.journal import Journal
 from deskwise.transport.log import Stored
 from deskwise.transport.register import WorkstationRegister
@@ -23,10 +23,10 @@ def log(home):
 def hear(log, *events):
     """Each time as a worker that has just started."""
     made = [kind(stream="desk", session="s", seq=0, at=1, **fields) for kind, fields in events]
-    vetter = Vetter(WorkstationRegister(log))
-    records, remarks = [Stored(offset, "desk", encode(event)) for offset, event in enumerate(made)], Remarks()
-    assert [event for _, event in vetter.vet(records, remarks)] == made
-    log.append([to_message(each) for each in remarks.findings])
+    validator = ActivityValidator(WorkstationRegister(log))
+    records, notes = [Stored(offset, "desk", encode(event)) for offset, event in enumerate(made)], ValidationNotes()
+    assert [event for _, event in validator.validate(records, notes)] == made
+    log.append([to_message(each) for each in notes.findings])
     return state(log)
 
 

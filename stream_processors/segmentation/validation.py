@@ -20,16 +20,16 @@ _PAUSES: dict[str, RecorderState] = {"stop": "stopped", "fault": "failing"}
 
 
 @dataclass
-class Remarks:
+class ValidationNotes:
     refused: list[tuple[Stored, FormatError]] = field(default_factory=list)
     findings: list[Record] = field(default_factory=list)
     """For the register, the audit log and the eraser."""
 
 
-Vet = Callable[[list[Stored], Remarks], Iterator[tuple[Stored, Activity]]]
+Validate = Callable[[list[Stored], ValidationNotes], Iterator[tuple[Stored, Activity]]]
 """Yields what passes, one by one, since a decoded batch outgrows the processor's cache.
 
-The remarks are whole once it has ended.
+The notes are whole once it has ended.
 """
 
 
@@ -41,41 +41,41 @@ def activity_in(record: Stored) -> Activity:
     return event
 
 
-def well_formed(records: list[Stored], remarks: Remarks) -> Iterator[tuple[Stored, Activity]]:
-    """All the vetting that one machine needs."""
+def well_formed(records: list[Stored], notes: ValidationNotes) -> Iterator[tuple[Stored, Activity]]:
+    """All the validation that one machine needs."""
     for record in records:
         try:
             yield record, activity_in(record)
         except FormatError as error:
-            remarks.refused.append((record, error))
+            notes.refused.append((record, error))
 
 
-class Vetter:
+class ActivityValidator:
     """For a team. It also keeps the register of workstations current."""
 
     def __init__(self, register: WorkstationRegister) -> None:
         self._register = register
         self._sighted: dict[str, float] = {}
 
-    def vet(self, records: list[Stored], remarks: Remarks) -> Iterator[tuple[Stored, Activity]]:
+    def validate(self, records: list[Stored], notes: ValidationNotes) -> Iterator[tuple[Stored, Activity]]:
         self._register.prepare_for(records)
         enforced = self._register.is_enforced
         heard: set[str] = set()
         states: dict[str, RecorderState] = {}
-        for record, event in well_formed(records, remarks):
+        for record, event in well_formed(records, notes):
             if enforced and (fault := self._register.fault(record, event)):
-                remarks.refused.append((record, FormatError(f"activity record: {fault}")))
+                notes.refused.append((record, FormatError(f"activity record: {fault}")))
                 continue
             heard.add(record.key)
             if type(event) is Notice:
-                remarks.findings += self._act_on(event)
+                notes.findings += self._act_on(event)
             elif type(event) is Pause:
                 states[record.key] = _PAUSES.get(event.reason, "paused")
             elif type(event) in (Start, Resume):
                 states[record.key] = "recording"
             yield record, event
         for stream in heard:
-            remarks.findings += self._news_of(stream, states.get(stream))
+            notes.findings += self._news_of(stream, states.get(stream))
 
     def _act_on(self, notice: Notice) -> list[Record]:
         now, enrolment = datetime.now(UTC), self._register.enrolments.get(notice.stream)

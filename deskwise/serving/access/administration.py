@@ -20,7 +20,7 @@ class AuditPage(Value):
     next: str | None = Field(None, description="Pass it as `after` for the next page.")
 
 
-class Oversight(Protocol):
+class Administration(Protocol):
     """It trusts its caller, so go through a `KnowledgeService`."""
 
     def erased(self) -> "Erased": ...

@@ -75,10 +75,10 @@ def survived(noise, task, steps, pairs):
     return last - first > last_true - first_true
 
 
-def mog2_alone(film):
+def mog2_alone(frames):
     """Pictures in which MOG2, at 480×270 and with its defaults, finds 0.1% foreground."""
     subtractor = cv2.createBackgroundSubtractorMOG2(detectShadows=False)
-    masks = (subtractor.apply(cv2.resize(film.picture(at), (480, 270))) for at in range(len(film.cels)))
+    masks = (subtractor.apply(cv2.resize(frames.picture(at), (480, 270))) for at in range(len(frames.deltas)))
     return [at for at, mask in enumerate(masks) if at and np.count_nonzero(mask) > 0.001 * mask.size]
 
 
@@ -88,18 +88,18 @@ def score_keyframes(segment, activity, task, tallies):
     A picture shows it if it comes between that input and the next, and a tenth or less of the change is still to come.
     """
     recording = reduce(segment, activity)
-    film = recording.film
-    pick_keyframes(recording.actions, film)
+    frames = recording.frames
+    pick_keyframes(recording.actions, frames)
     inputs = sorted([*task["steps"], *(s for noise in task["noise"] for s in noise["steps"])], key=lambda s: s["at"])
-    times = [cel.at for cel in film.cels]
+    times = [delta.at for delta in frames.deltas]
 
     def shown_at(moment):
         return int(np.searchsorted(times, moment, "right")) - 1
 
     wanted = []
     for step, later in zip(inputs, [*inputs[1:], None], strict=True):
-        before, settled = shown_at(step["at"]), shown_at(later["at"]) if later else film.latest
-        amounts = {at: film.change(before, at).amount for at in range(before + 1, settled + 1)}
+        before, settled = shown_at(step["at"]), shown_at(later["at"]) if later else frames.latest
+        amounts = {at: frames.change(before, at).amount for at in range(before + 1, settled + 1)}
         # The pointer's way to the next control adds highlights, so the result is what stood longest.
         ends = [*times[before + 2 : settled + 1], later["at"] if later else times[-1] + 1]
         lasting = max(
@@ -109,13 +109,13 @@ def score_keyframes(segment, activity, task, tallies):
         )
         if lasting and (whole := amounts[lasting[0]]):
             wanted.append(
-                {at for at in amounts if film.change(*sorted((at, lasting[0]))).amount <= max(0.1 * whole, 0)}
+                {at for at in amounts if frames.change(*sorted((at, lasting[0]))).amount <= max(0.1 * whole, 0)}
             )
-    ours = sorted({action.after for action in recording.actions if film.change(action.before, action.after).amount})
+    ours = sorted({action.after for action in recording.actions if frames.change(action.before, action.after).amount})
     start, end = span_of(task)
     methods = {
         "event windows and MOG2": ours,
-        "MOG2 alone": [at for at in mog2_alone(film) if times[at] >= start],
+        "MOG2 alone": [at for at in mog2_alone(frames) if times[at] >= start],
         "evenly spaced": sorted({shown_at(moment) for moment in np.linspace(start, end + 1, len(ours) + 1)[1:]}),
     }
     for name, picked in methods.items():

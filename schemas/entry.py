@@ -115,6 +115,9 @@ class Step(Value):
     column: str | None = Field(None, description="The heading of the target's column, in a table.")
     row: str | None = Field(None, description="The record in whose row the target lies, as `{Name}`.")
     enters: str | None = Field(None, description="The parameter whose value it types, pastes, chooses or picks.")
+    finds: str | None = Field(
+        None, description="The record that it searches for, whose name is typed if its own parameter has no value."
+    )
     ticked: bool | None = Field(None, description="The state that it leaves a check box, or a menu item's tick, in.")
     command: str | None = Field(None, description="For a key: the name of the control that it works, or pastes into.")
     copied_from: str | None = Field(

@@ -33,7 +33,9 @@ def renamed(step: Step, names: Mapping[str, str]) -> Step:
     if not stand_ins:
         return step
     step = rewritten(step, lambda text: stand_ins.get(text, text))
-    return step.model_copy(update={"enters": step.enters and names.get(step.enters, step.enters)})
+    return step.model_copy(
+        update={field: names.get(name, name) for field in ("enters", "finds") if (name := getattr(step, field))}
+    )
 
 
 def with_entered_names(steps: Sequence[Step]) -> tuple[Step, ...]:
@@ -55,7 +57,7 @@ def parameters_of(steps: Sequence[Step], known: Iterable[Parameter] = ()) -> tup
     before = {parameter.name: parameter for parameter in known}
     # The last step counts: a suggestion is picked after some letters were typed to find it.
     last = {name: step for step in steps for name in names_used(step)}
-    needed = {name for step in steps if not step.optional for name in names_used(step)}
+    needed = {name for step in steps if not (step.optional or step.finds) for name in names_used(step)}
     parameters = []
     for name, step in last.items():
         parameter = before.get(name) or Parameter(name=name, kind=_kind(name, step))

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from deskwise.privacy.text import scrub
 from deskwise.runner.finding import Finder
 from deskwise.runner.live_screen import LiveScreen
+from deskwise.runner.roles import role_of
 from deskwise.runner.script import ScriptStep
 from deskwise.runner.stops import Blame, StopError
 from deskwise.runner.view import View
@@ -14,8 +15,8 @@ from deskwise.screen import boxes
 from deskwise.screen.changes import compare
 from deskwise.screen.labels import fold, likeness
 from deskwise.screen.words import is_error
-from deskwise.stream_processors.annotation.accessible import role_of
-from deskwise.stream_processors.annotation.drawn_menus import LOWEST_MENU, NARROWEST_MENU
+
+LOWEST_MENU, NARROWEST_MENU = 36, 60
 
 _SAME_TITLE = 0.5
 """A dialog's title may hold a file's or a record's name."""

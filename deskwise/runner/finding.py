@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from deskwise.runner.cells import ADDRESS, find_cell, find_header
 from deskwise.runner.live_screen import LiveScreen
+from deskwise.runner.roles import role_of
 from deskwise.runner.script import TargetQuery
 from deskwise.runner.view import View
 from deskwise.schemas.activity import Accessible, Box
@@ -13,7 +14,6 @@ from deskwise.screen import boxes
 from deskwise.screen.boxes import Point
 from deskwise.screen.labels import fold, is_wordy
 from deskwise.serving.conflicts import Images, neighbour, stored_picture
-from deskwise.stream_processors.annotation.accessible import role_of
 from deskwise.vision.locating import Locator, Match
 from deskwise.vision.locating_text import agreement
 from deskwise.vision.ocr import Ocr

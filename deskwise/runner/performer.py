@@ -11,6 +11,7 @@ from deskwise.runner.finding import CAPTIONED, PANES, TICKABLE, Finder, Spot, is
 from deskwise.runner.input_driver import DIRECTIONS
 from deskwise.runner.live_screen import LiveScreen
 from deskwise.runner.outcome import Outcome
+from deskwise.runner.roles import role_of
 from deskwise.runner.script import ScriptStep, TargetQuery, tell
 from deskwise.runner.seeking import Found, Seeker
 from deskwise.runner.stops import StopError
@@ -20,7 +21,6 @@ from deskwise.schemas.feedback import RunStep
 from deskwise.screen import boxes
 from deskwise.screen.changes import compare
 from deskwise.serving.conflicts import Images
-from deskwise.stream_processors.annotation.accessible import role_of
 from deskwise.vision.locating_text import same_name
 from deskwise.vision.ocr import Ocr
 

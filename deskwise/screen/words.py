@@ -56,7 +56,7 @@ VERBS = _any_of(
     "replace, reply, request, reset, resize, restore, revert, rotate, run, save, scale, schedule, search, select, send,"
     "set, share, ship, show, sign, sort, split, start, stop, strip, submit, switch, toggle, transfer, transpose, turn,"
     "undo, unlock, update, upload, use, validate, view, wrap, zoom, activate, complete, deactivate, decline, deny,"
-    "discard, modify, purge, receive, reconcile, reopen, resolve, settle, trash, void, write"
+    "browse, manage, discard, modify, purge, receive, reconcile, reopen, resolve, settle, trash, void, write"
 )
 SETTINGS = re.compile(r"(?i)preferences|settings|options|首选项|设置|选项")
 MENUS = _any_of(
@@ -86,10 +86,26 @@ SHORTCUTS = {
     "delete": ("Delete", "删除"),
 }
 """Those that mean the same in nearly every application."""
+_NO_THING = _any_of("record, row, change, selection, it, all, data, close, continue")
+_NO_PAGE = MENUS | _any_of(
+    "home, dashboard, overview, start, main, index, welcome, general, name, title, confirm, confirmation, question,"
+    "warning, information, are you sure"
+)
+_FILLER = re.compile(
+    r"^(?:(?:a|an|the|new|this|selected|all|my|another|current|of|to|list|manage)\s+)+"
+    r"|\s+(?:list|lists|details?|overview|form|editor|manager|management|administration|properties|wizard|assistant)$"
+    r"|\s+(?:and|to|for|from|as|in|with)\b.*|\s*[(:?].*"
+)
+_LONGEST_THING = 3  # words; more are a sentence
 _COMMON_WORDS = {
-    "de": _any_of("datei, bearbeiten, ansicht, speichern, abbrechen, einfügen, suchen, hilfe"),
-    "fr": _any_of("fichier, édition, affichage, enregistrer, annuler, rechercher, outils, aide"),
-    "es": _any_of("archivo, guardar, buscar, herramientas, ayuda, aceptar"),
+    "de": _any_of(
+        "datei, bearbeiten, ansicht, speichern, abbrechen, einfügen, suchen, hilfe, anwenden, übernehmen, löschen,"
+        "hinzufügen, anlegen, schließen, weiter, senden, neu, und"
+    ),
+    "fr": _any_of(
+        "fichier, édition, affichage, enregistrer, annuler, rechercher, outils, aide, ajouter, supprimer, valider"
+    ),
+    "es": _any_of("archivo, guardar, buscar, herramientas, ayuda, aceptar, añadir, eliminar, cancelar, enviar"),
     "en": VERBS | MENUS | _any_of("the, and, to, of, for, with, new, name, all, user, off, my, home, number, amount"),
 }
 
@@ -143,3 +159,20 @@ def lowered(text: str) -> str:
     """For the middle of a sentence. Abbreviations and quoted labels stay."""
     head, quote, rest = text.partition("“")
     return re.sub(r"\b[A-Z][a-z]+\b", lambda word: word[0].lower(), head) + quote + rest
+
+
+def is_command(text: str) -> bool:
+    """In `Order details` or `Issue list` the first word is a noun."""
+    first = text.partition(" ")[0].lower().rstrip(",")
+    return first in VERBS | CREATES | SAVES | ACCEPTS and not re.search(r"(?i)\s(?:list|details?|editor)$", text)
+
+
+def thing_in(name: str) -> str | None:
+    """The kind of thing that an English screen or command is about: `order` in `Select order to change`."""
+    text = lowered(name.title() if name.isupper() else name)
+    noun = _FILLER.sub("", text.partition(" ")[2] if is_command(text) else text).strip()
+    if not re.fullmatch(r"[A-Za-z][A-Za-z /-]+", noun) or len(noun.split()) > _LONGEST_THING:
+        return None
+    # `Index` names no thing as a page's title, but does in `Create index`.
+    empty = _NO_THING | (set() if says(text, CREATES | COMMITS) else _NO_PAGE)
+    return None if {noun.lower(), singular(noun).lower()} & empty else singular(noun)

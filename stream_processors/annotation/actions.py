@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
-from typing import TypeVar, cast
+from typing import NamedTuple
 
 from deskwise.schemas.activity import (
     Accessible,
@@ -14,27 +14,28 @@ from deskwise.schemas.activity import (
     Pause,
     Pointer,
     Popups,
+    Snapshot,
     Typing,
     Window,
 )
-from deskwise.schemas.entry import Action as Kind
+from deskwise.schemas.entry import Action
 from deskwise.schemas.segment import Segment
-from deskwise.screen.boxes import Point, grown, shrunk
-from deskwise.stream_processors.annotation.film import Film
+from deskwise.screen.boxes import Point, grown, within
+from deskwise.stream_processors.annotation.frames import FrameSequence
+from deskwise.stream_processors.annotation.snapshots import SnapshotSequence
 
 _DOUBLE_CLICK_SECONDS = 0.4  # between presses; GTK's and Qt's default
 _DOUBLE_CLICK_PIXELS = 5
 _DRAG_PIXELS = 10  # a hand slips less than this during a click
 _SCROLL_PIXELS = 150  # further apart, the wheel turns over something else
 _TALLEST_TOOLTIP = 40
-_NARROWEST_NUMBER = 44  # pixels, with its arrows
 _MENU_GAP = 70  # pixels above or below a click; a large button is in between
-_Event = TypeVar("_Event", bound=Activity)
+_RESTS_KEPT = 8
 _CORRECTIONS = frozenset({"backspace", "delete", "left", "right", "home", "end", "ctrl+backspace"})
 
 
 @dataclass(frozen=True, slots=True)
-class Scene:
+class Foreground:
     """What was in front at one moment."""
 
     window: Window
@@ -42,20 +43,32 @@ class Scene:
     """In the order in which they opened."""
     tooltips: tuple[Box, ...] = ()
 
+    def shows(self, menu: Box) -> bool:
+        """A list that shrinks as one types is still the same list."""
+        return any(within(menu, one) or within(one, menu) for one in self.menus if abs(one.left - menu.left) <= 8)
+
     def menu_at(self, point: Point | None) -> Box | None:
         return next((menu for menu in reversed(self.menus) if point and menu.contains(*point)), None)
 
 
-@dataclass(slots=True)
-class Action:
-    """`before`, `done`, `after`, `until` and `moved_on` are pictures of the film."""
+class Rest(NamedTuple):
+    """Where and when the pointer came to rest."""
 
-    kind: Kind
+    point: Point
+    at: float
+    element: Accessible | None
+
+
+@dataclass(slots=True)
+class InputAction:
+    """`before`, `done`, `after`, `until` and `moved_on` are pictures of the frame sequence."""
+
+    kind: Action
     began: float
     ended: float
-    scene: Scene
-    outcome: Scene
-    """The scene that the next action found."""
+    foreground: Foreground
+    outcome: Foreground
+    """The foreground that the next action found."""
     before: int
     done: int
     """When its input ended."""
@@ -63,6 +76,8 @@ class Action:
     """When the application had answered."""
     until: int = -1
     """When the next action began."""
+    followed_at: float = math.inf
+    """The time at which it did."""
     moved_on: int | None = None
     """When the pointer next came to rest somewhere else."""
     point: Point | None = None
@@ -72,9 +87,10 @@ class Action:
     secret: bool = False
     element: Accessible | None = None
     modifiers: tuple[str, ...] = ()
+    middle: bool = False
     count: int = 1
     """Of presses, or of wheel notches."""
-    rests: list[Point] = field(default_factory=list)
+    rests: list[Rest] = field(default_factory=list)
     """Where the pointer came to rest on its way here."""
     tooltip: tuple[int, Box] | None = None
     """The picture and the box of a tooltip that showed here just before."""
@@ -84,55 +100,42 @@ class Action:
     @property
     def opens_menu(self) -> bool:
         """A popup that comes away from the click or with a new page, like an offer to save a password, is no menu."""
-        new = [menu for menu in self.outcome.menus if menu not in self.scene.menus]
-        if not new or not self.point or self.scene.menus:
+        new = [menu for menu in self.outcome.menus if not self.foreground.shows(menu)]
+        if not new or not self.point or self.foreground.menus:
             return bool(new)
         near = any(grown(menu, 0, _MENU_GAP).contains(menu.left, self.point[1]) for menu in new)
-        return near and self.scene.window.title.strip("*• ") == self.outcome.window.title.strip("*• ")
+        return near and self.foreground.window.title.strip("*• ") == self.outcome.window.title.strip("*• ")
 
     @property
     def changes_window(self) -> bool:
-        before, after = self.scene.window, self.outcome.window
+        before, after = self.foreground.window, self.outcome.window
         return (before.app, before.id) != (after.app, after.id) or (not before.id and before.dialog != after.dialog)
 
 
 @dataclass(slots=True)
-class Recording:
-    actions: list[Action]
-    film: Film
+class ReducedSegment:
+    actions: list[InputAction]
+    frames: FrameSequence
+    snapshots: SnapshotSequence
     paused: bool
     """Its user paused the recorder between two actions."""
 
 
-def reduce(segment: Segment, activity: Iterable[Activity]) -> Recording:
+def reduce(segment: Segment, activity: Iterable[Activity]) -> ReducedSegment:
     reducer = _Reducer(segment)
     for event in activity:
         reducer.take(event)
     reducer.settle()
-    return Recording([action for action in reducer.actions if action.count], reducer.film, reducer.gap)
+    return ReducedSegment(
+        [action for action in reducer.actions if action.count], reducer.frames, reducer.snapshots, reducer.gap
+    )
 
 
-def _shrunk(event: _Event, scale: int) -> _Event:
-    """The record with its points and boxes in the film's pixels."""
-    if scale <= 1:
-        return event
-    update: dict[str, object] = {}
-    if isinstance(event, Pointer):
-        update |= {"x": event.x // scale, "y": event.y // scale}
-    if isinstance(event, Pointer | Key | Typing) and event.element and event.element.box:
-        update["element"] = event.element.model_copy(update={"box": shrunk(event.element.box, scale)})
-    if isinstance(event, Window) and event.box:
-        update["box"] = shrunk(event.box, scale)
-    if isinstance(event, Popups):
-        update["menus"] = tuple(shrunk(box, scale) for box in event.menus)
-        update["tooltips"] = tuple(shrunk(box, scale) for box in event.tooltips)
-    return cast(_Event, event.model_copy(update=update))
-
-
-def _whole(element: Accessible | None) -> Accessible | None:
-    """The month of a date field is a control to the tree. To people it is not, so the pixels name the field."""
-    part = element and element.role == "spin button" and element.box and element.box.width < _NARROWEST_NUMBER
-    return None if part else element
+def _are_parts(one: Accessible, other: Accessible) -> bool:
+    """The day and the month of a date field are controls to the tree, but not to people."""
+    if not (one.box and other.box) or {one.role, other.role} != {"spin button"}:
+        return False
+    return one.box.top == other.box.top and abs(one.box.left - other.box.left) <= 4 * one.box.height
 
 
 def _uses(event: Pointer | Key | Typing, popup: Box) -> bool:
@@ -143,36 +146,39 @@ def _uses(event: Pointer | Key | Typing, popup: Box) -> bool:
 
 class _Reducer:
     def __init__(self, segment: Segment) -> None:
-        self.film = Film(segment.window.box)
-        self.actions: list[Action] = []
+        self.frames = FrameSequence()
+        self.snapshots = SnapshotSequence()
+        self.actions: list[InputAction] = []
         self.gap = False
         self._first = segment.first.seq
-        self._scene = Scene(segment.window)
+        self._foreground = Foreground(segment.window)
         self._paused = False
-        self._pressed: Action | None = None
-        self._rests: list[Point] = []
+        self._pressed: InputAction | None = None
+        self._rests: list[Rest] = []
         self._tooltip: tuple[int, Box] | None = None
         self._bursts: dict[int, str | None] = {}
         self._wheel = (0, 0)
         self._doubtful: tuple[Box, ...] = ()
 
     def take(self, event: Activity) -> None:
-        event = _shrunk(event, self.film.scale)
         if isinstance(event, Frame):
-            unscaled = not self.film.scale
-            self.film.add(event)
-            if unscaled:
-                self._scene = replace(self._scene, window=_shrunk(self._scene.window, self.film.scale))
-            if self._scene.tooltips:
-                self._tooltip = (self.film.latest, self._scene.tooltips[-1])
+            self.frames.add(event)
+            if self._foreground.tooltips:
+                self._tooltip = (self.frames.latest, self._foreground.tooltips[-1])
         elif isinstance(event, Popups):
             self._pop_up(event)
+        elif isinstance(event, Snapshot):
+            self.snapshots.add(event)
         elif event.seq < self._first:
-            return
+            # Earlier input is another task's, but the pointer may already have opened a menu for this one.
+            if isinstance(event, Pointer) and event.action == "hover":
+                self._point(event)
+            elif isinstance(event, Pointer | Key | Typing):
+                self._rests = []
         elif isinstance(event, Window):
             # While a dialog closes, or the user glances elsewhere, the front window may be none of ours.
             if event.app is not None:
-                self._scene = replace(self._scene, window=event)
+                self._foreground = replace(self._foreground, window=event)
         elif isinstance(event, Pause):
             self._paused |= event.reason == "user"
         elif isinstance(event, Pointer):
@@ -183,49 +189,52 @@ class _Reducer:
             self._type(event)
 
     def _pop_up(self, event: Popups) -> None:
-        kept = tuple(menu for menu in self._scene.menus if menu in event.menus)
+        kept = tuple(menu for menu in self._foreground.menus if menu in event.menus)
         new = tuple(menu for menu in event.menus if menu not in kept)
         # Some toolkits don't mark their tooltips. A lone row counts as one until it is used as a menu.
         self._doubtful = new if not kept and len(new) == 1 and new[0].height <= _TALLEST_TOOLTIP else ()
         tooltips = event.tooltips + self._doubtful
-        self._scene = replace(self._scene, menus=() if self._doubtful else kept + new, tooltips=tooltips)
+        self._foreground = replace(self._foreground, menus=() if self._doubtful else kept + new, tooltips=tooltips)
         if tooltips:
-            self._tooltip = (self.film.latest, tooltips[-1])
+            self._tooltip = (self.frames.latest, tooltips[-1])
         if new and not self._doubtful and self.actions and not self.actions[-1].first_menu:
             self.actions[-1].first_menu = new[0]
 
-    def settle(self) -> None:
+    def settle(self, at: float = math.inf) -> None:
         if self.actions:
-            self.actions[-1].outcome, self.actions[-1].until = self._scene, self.film.latest
+            self.actions[-1].followed_at = at
+            self.actions[-1].outcome, self.actions[-1].until = self._foreground, self.frames.latest
 
-    def _begin(self, kind: Kind, event: Pointer | Key | Typing) -> Action:
+    def _begin(self, kind: Action, event: Pointer | Key | Typing) -> InputAction:
         if self._doubtful and _uses(event, self._doubtful[0]):
-            self._scene = replace(self._scene, menus=self._doubtful, tooltips=())
-        self.settle()
+            self._foreground = replace(self._foreground, menus=self._doubtful, tooltips=())
+        self.settle(event.at)
         self.gap |= self._paused and bool(self.actions)
-        now = self.film.latest
-        action = Action(kind, event.at, event.at, self._scene, self._scene, now, now, element=_whole(event.element))
+        now = self.frames.latest
+        action = InputAction(
+            kind, event.at, event.at, self._foreground, self._foreground, now, now, element=event.element
+        )
         if isinstance(event, Pointer):
             action.point, action.modifiers = (event.x, event.y), event.modifiers
-            action.rests, action.tooltip = self._rests[-8:], self._tooltip
+            action.rests, action.tooltip = self._rests, self._tooltip
         self._paused, self._rests, self._tooltip, self._bursts = False, [], None, {}
         self.actions.append(action)
         return action
 
-    def _last(self, *kinds: Kind) -> Action | None:
+    def _last(self, *kinds: Action) -> InputAction | None:
         return self.actions[-1] if self.actions and self.actions[-1].kind in kinds else None
 
-    def _extend(self, action: Action, at: float) -> None:
-        action.ended, action.done, action.moved_on = at, self.film.latest, None
+    def _extend(self, action: InputAction, at: float) -> None:
+        action.ended, action.done, action.moved_on = at, self.frames.latest, None
 
     def _point(self, event: Pointer) -> None:
         point = (event.x, event.y)
         if event.action == "hover":
-            if self._rests and math.dist(self._rests[-1], point) > 16 and not self._scene.tooltips:
+            if self._rests and math.dist(self._rests[-1].point, point) > 16 and not self._foreground.tooltips:
                 self._tooltip = None
-            self._rests = [*self._rests[-8:], point]
+            self._rests = [*self._rests[1 - _RESTS_KEPT :], Rest(point, event.at, event.element)]
             if self.actions and self.actions[-1].moved_on is None and not self._pressed:
-                self.actions[-1].moved_on = self.film.latest
+                self.actions[-1].moved_on = self.frames.latest
         elif event.action == "scroll":
             self._scroll(event)
         elif event.action == "down":
@@ -235,9 +244,9 @@ class _Reducer:
             self._extend(pressed, event.at)
             if math.dist(pressed.point, point) < _DRAG_PIXELS:
                 return
-            if self._scene.menu_at(point) and self._scene.menu_at(point) not in pressed.scene.menus:
+            if self._foreground.menu_at(point) and self._foreground.menu_at(point) not in pressed.foreground.menus:
                 self._begin("click", event)  # Pressed on a menu and released on its item: two clicks do the same.
-            elif pressed.kind != "right_click" and not pressed.scene.menu_at(pressed.point):
+            elif pressed.kind != "right_click" and not pressed.foreground.menu_at(pressed.point):
                 pressed.kind, pressed.end = "drag", point
 
     def _press(self, event: Pointer) -> None:
@@ -248,16 +257,15 @@ class _Reducer:
             and event.button != "right"
             and event.at - last.began <= _DOUBLE_CLICK_SECONDS * last.count
             and math.dist(last.point, (event.x, event.y)) <= _DOUBLE_CLICK_PIXELS
-            and last.scene.window.id == self._scene.window.id
-            and last.scene.menu_at(last.point) == self._scene.menu_at(last.point)
+            and last.foreground.window.id == self._foreground.window.id
+            and last.foreground.menu_at(last.point) == self._foreground.menu_at(last.point)
         ):
             last.kind, last.count = "double_click", last.count + 1
             self._pressed = last
             self._extend(last, event.at)
             return
         self._pressed = self._begin("right_click" if event.button == "right" else "click", event)
-        if event.button == "middle":
-            self._pressed.modifiers += ("the middle button",)
+        self._pressed.middle = event.button == "middle"
 
     def _scroll(self, event: Pointer) -> None:
         action = self._last("scroll")
@@ -285,11 +293,11 @@ class _Reducer:
             self._extend(action, event.at)
         self._bursts[event.burst] = event.text
         action.secret |= event.secret
-        action.element = _whole(event.element) or action.element
+        action.element = event.element or action.element
         texts = list(self._bursts.values())
         action.text = None if None in texts or action.secret else "".join(text or "" for text in texts)
 
-    def _same_field(self, action: Action, event: Typing) -> bool:
-        one, other = action.element, _whole(event.element)
-        same = one is None or other is None or (one.name, one.box) == (other.name, other.box)
-        return same and action.scene.window.id == self._scene.window.id
+    def _same_field(self, action: InputAction, event: Typing) -> bool:
+        one, other = action.element, event.element
+        same = one is None or other is None or (one.name, one.box) == (other.name, other.box) or _are_parts(one, other)
+        return same and action.foreground.window.id == self._foreground.window.id

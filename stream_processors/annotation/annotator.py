@@ -1,51 +1,59 @@
 """Turns one segment into evidence. Free of transport, and a pure function of its input."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from datetime import UTC, datetime
+from types import MappingProxyType
 from typing import Any, NamedTuple
 
 from deskwise.schemas.activity import Activity, Box
-from deskwise.schemas.entry import Element, Plan, Step
+from deskwise.schemas.entry import Element, Parameter, Plan, Step
 from deskwise.schemas.evidence import Demonstration, Image, Shot, Span, Withdrawal
 from deskwise.schemas.segment import Segment
-from deskwise.screen import appearance, boxes, words
-from deskwise.stream_processors.annotation import elements, messages, rows, steps
+from deskwise.schemas.sentences import worded
+from deskwise.screen import boxes, words
+from deskwise.screen.model import Naming
+from deskwise.screen.reader import ScreenReader
+from deskwise.stream_processors.annotation import elements
 from deskwise.stream_processors.annotation.actions import reduce
+from deskwise.stream_processors.annotation.commits import mark_commits
 from deskwise.stream_processors.annotation.drawn_menus import infer_menus
-from deskwise.stream_processors.annotation.intent import infer_intent
+from deskwise.stream_processors.annotation.effects import effects_of
+from deskwise.stream_processors.annotation.hovering import with_hovers
 from deskwise.stream_processors.annotation.keyframes import pick_keyframes
 from deskwise.stream_processors.annotation.moves import Move
 from deskwise.stream_processors.annotation.naming import name_moves
 from deskwise.stream_processors.annotation.noise import distil
-from deskwise.stream_processors.annotation.pictures import Album
-from deskwise.stream_processors.annotation.privacy import withhold
+from deskwise.stream_processors.annotation.parameters import find_parameters
+from deskwise.stream_processors.annotation.pictures import Keyframes
+from deskwise.stream_processors.annotation.privacy import TaskPrivacy, mark_secrets
+from deskwise.stream_processors.annotation.screens import Screens
 from deskwise.stream_processors.annotation.settings import AnnotationSettings
-from deskwise.stream_processors.annotation.sight import Sight
-from deskwise.vision.censor import Censor
-from deskwise.vision.ocr import Ocr
+from deskwise.stream_processors.annotation.steps import step_of
+from deskwise.stream_processors.annotation.titles import intent_of
 
 _PAUSED = "Recording was paused during this task, so steps may be missing."
 _MOST_KEYFRAMES = 120
-"""Steps after this many have no pictures, which bounds a task's images at about 10 MB."""
-_MESSAGE_CHARACTERS = 60
+"""Steps after this many have no pictures, which bounds a task's images at about 15 MB."""
 
 
 class Annotation(NamedTuple):
     evidence: Demonstration | Withdrawal
     """A withdrawal if the segment holds no task."""
     images: list[Image]
+    values: Mapping[str, str] = MappingProxyType({})
+    """Each parameter's true value, even with placeholders. Never a secret's."""
 
 
 class Annotator:
     """Not for several threads at once."""
 
-    def __init__(self, settings: AnnotationSettings) -> None:
+    def __init__(self, settings: AnnotationSettings, reader: ScreenReader | None = None) -> None:
         self._settings = settings
-        self._ocr = Ocr()
+        self._reader = reader or ScreenReader()
 
     def warm_up(self) -> None:
-        self._ocr.warm_up()
+        self._reader.warm_up()
 
     def annotate(
         self, segment: Segment, activity: Iterable[Activity], is_erased: Callable[[str], bool] | None = None
@@ -58,37 +66,49 @@ class Annotator:
             "rank": (segment.last.seq, 0),
             "contributor": segment.contributor,
         }
-        recording = reduce(segment, activity)
-        sight = Sight(recording.film, self._ocr)
-        pick_keyframes(recording.actions, recording.film)
-        infer_menus(recording.actions, recording.film)
-        named = name_moves(recording.actions, sight)
-        placeholders = self._settings.keeps_placeholders
-        withheld = withhold(named, sight, placeholders=placeholders)
-        moves, cautions = distil(named, segment, sight)
+        reduced = reduce(segment, activity)
+        screens = Screens(reduced, self._reader)
+        pick_keyframes(reduced.actions, reduced.frames)
+        if not reduced.snapshots:
+            infer_menus(reduced.actions, reduced.frames)
+        made = name_moves(with_hovers(reduced.actions, screens), screens)
+        mark_secrets(made)
+        moves, cautions = distil(made, segment, screens)
         if not moves:
             return Annotation(Withdrawal(**fact), [])
 
-        for move in moves:
-            move.row = rows.row_of(move, sight, Censor(self._ocr, withheld.values, is_erased))
-        censor = Censor(self._ocr, withheld.values, is_erased)
-        album = Album(named, sight, censor, placeholders=placeholders)
-        message = _message(moves[-1], sight, censor)
-        told, described, shots = self._illustrate(moves, message, sight, censor, album)
-        language = _language(moves, sight)
-        intent = infer_intent(moves, language, segment.app, message)
+        entered = find_parameters(moves)
+        placeholders = self._settings.keeps_placeholders
+        privacy = TaskPrivacy(made, entered, placeholders=placeholders, is_erased=is_erased)
+        name_app = len({move.place[0] for move in moves}) > 1
+        steps = [
+            step_of(move, effects_of(move, entered, privacy, screens), privacy, name_app=name_app) for move in moves
+        ]
+        cautions = [privacy.withheld.strike(caution) for caution in cautions] + [_PAUSED] * reduced.paused
+        plan = worded(Plan(steps=tuple(mark_commits(steps)), cautions=tuple(cautions)), segment.app)
+        keyframes = Keyframes(made, screens, privacy)
+        steps, described, shots = _illustrate(moves, list(plan.steps), screens, privacy, keyframes)
+        searches = {step.enters for step in steps if step.finds}
+        language = _language(moves)
+        intent = intent_of(steps, steps[0].screen, language)
         demonstration = Demonstration(
             **fact,
             ref=segment.id,
             app_version=segment.app_version,
             ui_language=language,
-            title=withheld.strike(segment.label) if segment.label else intent.title,
+            title=privacy.withheld.strike(segment.label) if segment.label else intent.title,
             titled_by="person" if segment.label else "rules",
             goal=intent.goal,
-            plan=Plan(
-                workflow=intent.workflow,
-                steps=tuple(told),
-                cautions=tuple(map(withheld.strike, cautions + [_PAUSED] * recording.paused)),
+            plan=plan.model_copy(update={"steps": tuple(steps)}),
+            start=steps[0].screen,
+            parameters=tuple(
+                Parameter(
+                    name=one.name,
+                    kind=one.kind,
+                    required=one.name not in searches,
+                    example=None if placeholders else one.value,
+                )
+                for one in entered
             ),
             elements=tuple(described),
             shots=tuple(shots),
@@ -96,69 +116,47 @@ class Annotator:
                 stream=segment.stream, session=segment.session, started_at=segment.started_at, ended_at=segment.ended_at
             ),
         )
-        demonstration = Demonstration.model_validate({**demonstration.model_dump(mode="json"), "v": 1})
-        return Annotation(demonstration, list(album.images.values()))
-
-    def _illustrate(
-        self, moves: list[Move], message: str | None, sight: Sight, censor: Censor, album: Album
-    ) -> tuple[list[Step], list[Element], list[Shot]]:
-        """Goes through the film once. What shows after a step is what the next one starts from."""
-        told: list[Step] = []
-        described: list[Element] = []
-        keyframes: list[str | None] = []
-        places: list[Box | None] = []
-        keys = elements.shown_from(moves, elements.key_moves(moves), sight)
-        name_app = len({move.action.scene.window.app for move in moves}) > 1
-        for at, move in enumerate(moves):
-            action, later = move.action, moves[at + 1] if at + 1 < len(moves) else None
-            censor.allowance += self._settings.image_characters
-            window = sight.window(action.before, action.scene)
-            if changed := sight.film.change(action.before, action.after).inside(window):
-                move.changed = appearance.place(changed[0], window)
-            step = steps.tell(
-                move,
-                later,
-                None if later else message,
-                placeholders=self._settings.keeps_placeholders,
-                name_app=name_app,
-            )
-            element = elements.describe(at, moves, step, sight, censor) if at in keys else None
-            wanted = at < _MOST_KEYFRAMES or element
-            picture = album.clear(action.before, action.scene, move.view, move) if wanted else None
-            place = None
-            if picture is not None and move.target and boxes.overlaps(move.target.box, move.view):
-                box = boxes.common(move.target.box, move.view)
-                place = Box(box.left - move.view.left, box.top - move.view.top, box.width, box.height)
-                element = element and element.model_copy(update={"crop": album.crop(picture, place)})
-            keyframes.append(None if picture is None else album.keyframe(picture))
-            places.append(place)
-            told.append(step.model_copy(update={"image": keyframes[-1]}))
-            described += [element.model_copy(update={"shown_from": keys[at]})] if element else []
-        last = moves[-1].action
-        picture = album.clear(last.after, last.outcome, sight.view(last.after, last.outcome, last.point), None)
-        keyframes.append(None if picture is None else album.keyframe(picture))
-        shots = [Shot(before=keyframes[at], after=keyframes[at + 1], target=place) for at, place in enumerate(places)]
-        return told, described, shots
+        values = {one.name: one.value for one in entered if one.value}
+        return Annotation(demonstration, list(keyframes.images.values()), values)
 
 
-def _message(move: Move, sight: Sight, censor: Censor) -> str | None:
-    """What the application answers to the task's last command, which tells an agent that it has succeeded."""
-    if not (move.role in ("button", "text", "link") or move.chord == "enter"):
-        return None
-    lines = messages.new_lines(move.action, sight, _MESSAGE_CHARACTERS)
-    return next((line for line in lines if not censor.is_private(line)), None)
+def _illustrate(
+    moves: list[Move], steps: list[Step], screens: Screens, privacy: TaskPrivacy, keyframes: Keyframes
+) -> tuple[list[Step], list[Element], list[Shot]]:
+    """Goes through the frames once. What shows after a step is what the next one starts from."""
+    described: list[Element] = []
+    images: list[str | None] = []
+    places: list[Box | None] = []
+    keys = elements.key_steps(moves, steps)
+    for at, move in enumerate(moves):
+        element = elements.element_of(at, moves, steps, screens, privacy) if at in keys else None
+        picture = keyframes.redacted(move.moment, move.before) if at < _MOST_KEYFRAMES or element else None
+        view, place = move.moment.view, None
+        if picture is not None and move.control and move.kind != "key" and boxes.overlaps(move.control.box, view):
+            place = boxes.moved(boxes.common(move.control.box, view), -view.left, -view.top)
+            if element and not move.picks:
+                element = element.model_copy(update={"crop": keyframes.crop(picture, place)})
+        images.append(None if picture is None else keyframes.keyframe(picture))
+        places.append(place)
+        described += [element] if element else []
+    last = moves[-1]
+    end = screens.settled(last.action, boxes.centre(last.moment.view))
+    picture = keyframes.redacted(end, screens.read(end))
+    images.append(None if picture is None else keyframes.keyframe(picture))
+    shots = [
+        Shot(before=images[at], after=images[at + 1], target=places[at], at=move.action.began)
+        for at, move in enumerate(moves)
+    ]
+    return [step.model_copy(update={"image": images[at]}) for at, step in enumerate(steps)], described, shots
 
 
-def _language(moves: list[Move], sight: Sight) -> str | None:
-    """By the controls that were used, or else by the top of the window. Rows and choices may be the user's data."""
-    controls = ("menu", "button", "field", "check box", "tab", "link", "drop-down list")
-    labels = [move.label for move in moves if move.role in controls and move.target and move.target.named]
-    if language := words.language_of(labels):
-        return language
-    action = moves[0].action
-    window = sight.window(action.before, action.scene)
-    screen = sight.screen(action.before, boxes.common(Box(window.left, window.top, 260, 70), window))
-    lines = (screen.read(line) for line in [line for line in screen.parts.lines if 20 < line.width < 120][:4])
-    labels += [line.text for line in lines if line]
+def _language(moves: list[Move]) -> str | None:
+    """By the controls that were used, or else by the first screen's. Rows and choices may be the user's data."""
+    used = [move.control for move in moves if move.control and move.named]
+    for controls in (used, moves[0].before.controls()):
+        written = (one for one in controls if one.naming in (Naming.TEXT, Naming.CAPTION) and not one.may_be_data)
+        labels = [one.name for one in written if one.is_named]
+        if language := words.language_of(labels):
+            return language
     # Plain Latin words that are none of another language's common ones are most likely English.
-    return words.language_of(labels) or ("en" if re.fullmatch(r"[ -~]*[a-z]{3}[ -~]*", " ".join(labels)) else None)
+    return "en" if re.fullmatch(r"[ -~]*[a-z]{3}[ -~]*", " ".join(labels + [one.name for one in used])) else None

@@ -32,7 +32,8 @@ def command_of(step: Step) -> str | None:
 
 def is_search(step: Step) -> bool:
     """Whether it types what to look for, which is no value of a form."""
-    return step.action == "type" and words.says(step.target or "", words.SEARCHES) and not step.window
+    searches = step.action == "type" and words.says(step.target or "", words.SEARCHES) and not step.window
+    return searches or step.finds is not None
 
 
 def mark_commits(steps: Sequence[Step]) -> list[Step]:
@@ -66,6 +67,8 @@ def _commits(step: Step, earlier: Step | None, later: Sequence[Step], filled: bo
         return step.text == "delete" and EffectKind.ROW_GOES in kinds
     if words.says(name, words.SEARCHES) or (later and name.lower() in words.GOES_ON):
         return False
+    if EffectKind.DIALOG_OPENS in kinds:
+        kinds -= {EffectKind.MESSAGE_SHOWS}  # It may be a question.
     opens = bool(later) and bool(kinds & _LEADS_ON) and not kinds & _ANSWERS
     # A command that is followed by filling in has only brought up its form.
     opens_form = bool(later) and not kinds & _ANSWERS and command_of(later[0]) is None
@@ -74,7 +77,7 @@ def _commits(step: Step, earlier: Step | None, later: Sequence[Step], filled: bo
     if words.says(name, words.COMMITS):
         return not (opens or opens_form) or (filled and step.role != Role.MENU_ITEM)
     if words.says(name, words.ACCEPTS):
-        only_answers = earlier and earlier.irreversible and EffectKind.DIALOG_OPENS in _kinds(earlier)
+        only_answers = earlier and (earlier.irreversible or later) and EffectKind.DIALOG_OPENS in _kinds(earlier)
         return not (only_answers and name.lower() in ("ok", "okay", "确定", "好")) and not (opens and not filled)
     if step.text == "enter" and not step.command and earlier and earlier.role in (Role.TEXT_AREA, Role.CELL):
         return False

@@ -8,30 +8,20 @@ from deskwise.screen.labels import HAN
 from deskwise.screen.words import lowered
 from deskwise.stream_processors.annotation.phases import Phase
 
-_NO_THING = frozenset(
-    {"home", "dashboard", "overview", "start", "main", "index", "welcome", "general", "name", "title", "record", "row"}
-    | {"confirm", "confirmation", "question", "warning", "information", "are you sure", "change", "selection", "it"}
-    | words.MENUS
-)
-_FILLER = re.compile(
-    r"^(?:(?:a|an|the|new|this|selected|all|my|another|current|of|to|list|manage)\s+)+"
-    r"|\s+(?:list|lists|details?|overview|form|editor|manager|management|administration|properties|wizard|assistant)$"
-    r"|\s+(?:and|to|for|from|as|in|with)\b.*|\s*[(:?].*"
-)
-_LONGEST_THING = 3  # words; more are a sentence
+_SAY_NOTHING = words.ACCEPTS | words.SAVES | {"select", "view", "open", "show", "manage", "browse"}
 _NAMED_FIELDS = 2  # An edit of so few fields is told by them.
 _PARTICLES = ("in", "out", "on", "off", "up", "down", "as", "to", "all")
 
 
-def job_of(phase: Phase, chinese: bool) -> str | None:
+def job_of(phase: Phase, language: str | None) -> str | None:
     """None for a command that acts on no record and commits no form, or whose words aren't understood."""
     if not (phase.commit or (phase.path and (phase.record or phase.filled))):
         return None
     opener, commit = phase.path[-1] if phase.path else "", phase.commit or ""
-    plain = words.says(commit, words.ACCEPTS | words.SAVES) or commit.lower() in ("submit", "提交")
+    plain = words.says(commit, words.ACCEPTS | words.SAVES) or commit.lower() in ("submit", "submit changes", "提交")
     # The commit says what was done, unless it is as plain as Save. Then what opened its form does.
     said = [*([] if plain else [commit]), opener, phase.dialog or "", phase.form or ""]
-    if chinese or not all(re.fullmatch(r"[ -~’…]*", text) for text in (opener, commit)):
+    if language not in ("en", None) or not all(re.fullmatch(r"[ -~’…]*", text) for text in (opener, commit)):
         return _in_its_own_words(phase, said, commit)
     command = next((text for text in said if _verb(text)), None)
     if command and " " in command and command.split()[1].lower() in _PARTICLES:
@@ -39,9 +29,10 @@ def job_of(phase: Phase, chinese: bool) -> str | None:
     places = [*reversed(phase.path[:-1]), *reversed(phase.places)]
     things = (_thing(text) for text in (command or "", *said, *places, phase.record or ""))
     thing = next(filter(None, things), None)
-    verb = _verb(command) if command else None
+    asked = re.findall(r"[a-z]+", (phase.question or "").lower())
+    verb = _verb(command) if command else next((word.title() for word in asked if word in words.COMMITS), None)
     if verb is None:
-        if commit.lower() not in words.ACCEPTS | words.SAVES and not words.starts_with_verb(commit):
+        if commit and not plain and not words.starts_with_verb(commit):
             return _in_its_own_words(phase, said, commit)
         if not (phase.filled and thing) or commit.lower() == "apply":
             return None
@@ -60,24 +51,17 @@ def _verb(command: str) -> str | None:
         return "Create"
     if first in words.CHANGES:
         return "Change"
-    acts = first in words.VERBS and first not in words.ACCEPTS | words.SAVES | {"select", "view", "open", "show"}
-    # In `Order details` or `Issue list` the first word is a noun.
-    return first.capitalize() if acts and not re.search(r"(?i)\s(?:list|details?|editor)$", command) else None
+    return first.capitalize() if words.is_command(command) and first not in _SAY_NOTHING else None
 
 
 def _thing(text: str) -> str | None:
     """With its article. A command's own object stays plural, as in `Print labels`."""
-    text = lowered(text.title() if text.isupper() else text)
-    verb, _, rest = text.partition(" ")
-    commands = bool(_verb(text)) or verb in words.SAVES | words.ACCEPTS | {"select", "view", "open", "show"}
-    noun = _FILLER.sub("", rest if commands else text).strip()
-    one = words.singular(noun)
-    if not re.fullmatch(r"[A-Za-z][A-Za-z /-]+", noun) or len(noun.split()) > _LONGEST_THING:
+    if (one := words.thing_in(text)) is None:
         return None
-    if one.lower() in _NO_THING or noun.lower() in _NO_THING:
-        return None
-    if commands and one != noun and "selected" not in text:
-        return noun
+    if _verb(text) and _verb(text) != "Change" and (plural := re.search(rf"(?i)^\w+ ({re.escape(one)}s)$", text)):
+        return lowered(plural[1].title())
+    if _verb(text) in ("Export", "Import", "Print"):
+        return one
     return f"{'an' if re.match(r'(?i)[aeio]|u(?![snt][aeiu])', one) else 'a'} {one}"
 
 

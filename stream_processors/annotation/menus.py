@@ -4,105 +4,118 @@ from dataclasses import replace
 from itertools import pairwise
 
 from deskwise.schemas.activity import Box
+from deskwise.schemas.entry import Role
 from deskwise.screen import boxes
 from deskwise.screen.boxes import Point
-from deskwise.stream_processors.annotation import targets
+from deskwise.stream_processors.annotation import unnamed
 from deskwise.stream_processors.annotation.moves import Move
-from deskwise.stream_processors.annotation.sight import Sight
+from deskwise.stream_processors.annotation.screens import Screens
 
 _BROWSING = ("escape", "up", "down", "left", "right")
+_SHADOW = 40  # pixels around a menu that change when it closes
+_BESIDE = 30  # pixels by which a submenu may overlap its menu, or a menu miss its title
 
 
-def tidy_menus(moves: list[Move], sight: Sight) -> list[Move]:
+def tidy_menus(moves: list[Move], screens: Screens) -> list[Move]:
     kept: list[Move] = []
     path: list[Move] = []
     for move in moves:
         action = move.action
         if not path:
-            opens = action.opens_menu and move.role != "field" and move.kind != "type"
-            (path if opens and not action.changes_window else kept).append(move)
-        elif move.kind in ("key", "scroll") or action.scene.menu_at(action.point):
+            opens = action.opens_menu and move.role != Role.FIELD and move.kind not in ("type", "hover")
+            opens &= not (move.pasted or action.foreground.menus or move.changes_place)
+            (path if opens else kept).append(move)
+        elif move.kind in ("key", "scroll") or action.foreground.menu_at(action.point):
             path.append(move)
-            if not action.outcome.menus or action.changes_window:
-                kept += [] if move.chord == "escape" and _only_browsed(path) else _straighten(path, sight)
+            if not action.outcome.menus or move.changes_place:
+                kept += [] if move.chord == "escape" and _only_browsed(path) else _straighten(path, screens)
                 path = []
-        elif move.kind == "type" or not action.scene.menus or not _only_browsed(path):
+        elif move.kind == "type" or not action.foreground.menus or not _only_browsed(path) or _did_more(path[0]):
             kept += [*path, move]
             path = []
-        elif action.outcome.menus:
+        elif action.outcome.menus and move.label != path[0].label:
             path = [move]  # Another menu instead.
         else:
-            kept += [move] if move.label != path[0].label and _went_through(move, sight) else []
+            kept += [move] if move.label != path[0].label and _went_through(move, screens) else []
             path = []
-    return kept + ([] if _only_browsed(path) else path)
+    return kept + ([] if path and _only_browsed(path) and not _did_more(path[0]) else path)
+
+
+def _did_more(opener: Move) -> bool:
+    """A command may bring up a popup by the way, as when a new form's first field offers its choices."""
+    return opener.difference.moved_on or bool(opener.difference.added or opener.messages) or opener.kind == "key"
 
 
 def _only_browsed(path: list[Move]) -> bool:
     """A panel that stays open may have had its boxes ticked."""
-    return all(move.action.opens_menu or move.kind != "click" or _opens_submenu(move) for move in path[1:]) and all(
-        move.chord in (None, *_BROWSING) for move in path[1:]
-    )
+    clicks = all(move.action.opens_menu or move.kind != "click" or _opens_submenu(move) for move in path[1:])
+    return clicks and all(move.chord in (None, *_BROWSING) for move in path[1:])
 
 
 def _opens_submenu(move: Move) -> bool:
     """Hovering has often opened it before the click."""
-    menus = move.action.outcome.menus
-    return bool(menus) and (
-        move.action.scene.menu_at(move.action.point) != menus[-1] or bool(move.target and move.target.disabled)
-    )
+    menus, disabled = move.action.outcome.menus, bool(move.control and move.control.disabled)
+    return bool(menus) and (move.action.foreground.menu_at(move.action.point) != menus[-1] or disabled)
 
 
-def _went_through(move: Move, sight: Sight) -> bool:
+def _went_through(move: Move, screens: Screens) -> bool:
     """Most toolkits swallow the click that closes a menu."""
     action = move.action
-    covered = boxes.grown(boxes.joined(action.scene.menus), 40)
-    parts = sight.film.change(action.before, action.after).parts
-    return action.changes_window or any(not boxes.overlaps(part, covered) for part in parts)
+    covered = boxes.grown(boxes.joined(action.foreground.menus), _SHADOW)
+    parts = screens.frames.change(action.before, action.after).parts
+    return move.changes_place or any(not boxes.overlaps(part, covered) for part in parts)
 
 
-def _straighten(path: list[Move], sight: Sight) -> list[Move]:
+def _straighten(path: list[Move], screens: Screens) -> list[Move]:
     opener, chosen = path[0], path[-1]
-    menus = chosen.action.scene.menus
-    if (
-        any(move.kind == "key" for move in path[1:])
-        or (last := chosen.action.scene.menu_at(chosen.action.point)) is None
-    ):
+    menus = chosen.action.foreground.menus
+    last = chosen.action.foreground.menu_at(chosen.action.point)
+    if last is None or chosen.role != Role.MENU_ITEM or any(move.kind == "key" for move in path):
         return path
-    swapped = opener.role == "menu" and opener.action.first_menu != menus[0]
-    if swapped and opener.target and not _hangs_from(menus[0], opener.target.box):
+    swapped = opener.role == Role.MENU and opener.action.first_menu not in (None, menus[0])
+    if swapped and opener.control and not _hangs_from(menus[0], opener.control.box):
         # The pointer slid along the bar, which opens another menu without a click.
-        title = (menus[0].left + 16, boxes.centre(opener.target.box)[1])
-        opener = _click_at(title, opener, sight)
+        title = (menus[0].left + 16, boxes.centre(opener.control.box)[1])
+        opener = _click_at(title, opener, Role.MENU, screens)
     straight = [opener]
     for parent, child in pairwise(menus[: menus.index(last) + 1]):
         clicks = [move for move in path[1:-1] if move.kind == "click" and _leads_to(child, parent, move.action.point)]
-        rests = [rest for move in path for rest in move.action.rests if _leads_to(child, parent, rest)]
+        rests = [rest.point for move in path for rest in move.action.rests if _leads_to(child, parent, rest.point)]
         if clicks:
             straight.append(clicks[-1])
-        elif _is_beside(child, parent):
-            straight.append(_click_at(rests[-1] if rests else (parent.left + 40, child.top + 14), chosen, sight))
-    here = [move for move in path[1:-1] if move.action.scene.menu_at(move.action.point) == last]
+        elif min(abs(child.left - boxes.right(parent)), abs(parent.left - boxes.right(child))) < _BESIDE:
+            row = _open_row(chosen, parent) or (rests[-1] if rests else (parent.left + 40, child.top + 14))
+            straight.append(_click_at(row, chosen, Role.MENU_ITEM, screens))
+    here = [move for move in path[1:-1] if move.action.foreground.menu_at(move.action.point) == last]
     return [*straight, *(move for move in here if not _opens_submenu(move)), chosen]
+
+
+def _open_row(move: Move, menu: Box) -> Point | None:
+    rows = move.before.layer_at((menu.left + 8, boxes.centre(menu)[1])).controls
+    return next(
+        (boxes.centre(row.box) for row in rows if row.node is not None and (row.expanded or row.selected)), None
+    )
 
 
 def _hangs_from(menu: Box, title: Box) -> bool:
     """A menu at the screen's edge is pushed left, so it need only lie under its title."""
-    return menu.left - 6 <= boxes.centre(title)[0] and (
-        title.left - menu.left < 24 or abs(menu.top - boxes.bottom(title)) > 30
-    )
-
-
-def _is_beside(child: Box, parent: Box) -> bool:
-    return min(abs(child.left - boxes.right(parent)), abs(parent.left - boxes.right(child))) < 30
+    aligned = title.left - menu.left < _BESIDE - 6 or abs(menu.top - boxes.bottom(title)) > _BESIDE
+    return menu.left - 6 <= boxes.centre(title)[0] and aligned
 
 
 def _leads_to(child: Box, parent: Box, point: Point | None) -> bool:
-    inside = point is not None and parent.contains(*point) and not child.contains(*point)
-    return inside and point is not None and child.top - 8 <= point[1] <= boxes.bottom(child)
+    if point is None or not parent.contains(*point) or child.contains(*point):
+        return False
+    return child.top - 8 <= point[1] <= boxes.bottom(child)
 
 
-def _click_at(point: Point, like: Move, sight: Sight) -> Move:
+def _click_at(point: Point, like: Move, role: Role, screens: Screens) -> Move:
     """A click that would have done what hovering did."""
-    outcome = like.action.outcome if like.role == "menu" else like.action.scene
-    action = replace(like.action, point=point, element=None, outcome=outcome, tooltip=None, after=like.action.before)
-    return Move(action, like.view, targets.name_click(action, like.view, sight, typed_into=False))
+    action = replace(like.action, point=point, element=None, tooltip=None, after=like.action.before)
+    if role == Role.MENU_ITEM:
+        action.outcome, action.until = action.foreground, action.before
+    control = like.before.at(point)
+    after = like.after if role == Role.MENU else like.before
+    move = Move(action, like.moment, like.before, after, control=control and replace(control, role=role, is_data=False))
+    unnamed.describe(move, screens)
+    return move

@@ -1,12 +1,16 @@
 """Takes out of a task what was cancelled, refused, undone or typed over, and words a caution for it."""
 
+from dataclasses import replace
+
 import numpy as np
 
+from deskwise.schemas.entry import Role
 from deskwise.screen import boxes, words
-from deskwise.screen.changes import changed_pixels, is_alike
-from deskwise.stream_processors.annotation import messages
+from deskwise.screen.changes import changed_pixels
+from deskwise.stream_processors.annotation import refusals
 from deskwise.stream_processors.annotation.moves import Move
-from deskwise.stream_processors.annotation.sight import Sight
+from deskwise.stream_processors.annotation.screens import Screens
+from deskwise.stream_processors.annotation.typed_text import KEEPS_FOCUS
 
 _WANDERING = (
     "up",
@@ -22,77 +26,81 @@ _WANDERING = (
     "escape",
     "tab",
 )
-_PASSIVE = ("area", "text area", "title bar", "scroll bar", "cell", "header", "field", "list item")
-_LONGEST_FORM = 40
+_PASSIVE = (Role.AREA, Role.TEXT_AREA, Role.TITLE_BAR, Role.SCROLL_BAR, Role.CELL, Role.HEADER, Role.FIELD, Role.ITEM)
+_COMMANDS = (Role.BUTTON, Role.TEXT, Role.LINK)
+_IN_A_FORM = (
+    Role.FIELD,
+    Role.TEXT_AREA,
+    Role.DROP_DOWN,
+    Role.OPTION,
+    Role.SUGGESTION,
+    Role.CHECK_BOX,
+    Role.RADIO_BUTTON,
+    Role.AREA,
+)
+_LONGEST_FORM = 40  # moves
 _RESTORED = 0.4
 """The share of a move's changed pixels that an undo must take back. Toolbars and status bars stay changed."""
 
 
 def is_aimless(move: Move) -> bool:
     if move.kind in ("click", "drag", "double_click"):
-        moved = move.kind == "drag" and move.role == "list item"
-        return move.role in _PASSIVE and not move.action.changes_window and not moved
+        moved = move.kind == "drag" and move.role == Role.ITEM
+        return move.role in _PASSIVE and not move.changes_place and not moved
     return move.kind == "scroll" or move.chord in _WANDERING
 
 
-def _comes_again(move: Move, later: list[Move]) -> bool:
-    return any((one.label, one.chord) == (move.label, move.chord) for one in later)
-
-
 def _is_in_menu(move: Move) -> bool:
-    action = move.action
-    return bool(action.scene.menu_at(action.point) if action.point else action.scene.menus) and move.role != "menu"
+    menus = move.action.foreground
+    return bool(menus.menu_at(move.action.point) if move.action.point else menus.menus) and move.role != Role.MENU
 
 
 def _path_of(moves: list[Move]) -> str:
-    """How a caution names moves. It leaves out what was typed."""
-    if moves[0].kind == "type":
-        return f"Typing in “{moves[0].label}”"
-    if moves[0].chord:
-        return f"Pressing {moves[0].chord}"
-    path = [
-        moves[0].label,
-        *(
-            move.label
-            for move in moves[1:]
-            if move.role == "menu item" and move.action.scene.window.id == moves[0].action.scene.window.id
-        ),
-    ]
-    return f"“{' > '.join(path)}”"
+    """How a caution names moves. It leaves out what was typed, and which record was clicked."""
+    first = moves[0]
+    if first.kind == "type":
+        return f"Typing in “{first.label}”"
+    if first.chord:
+        return f"Pressing {first.chord}"
+    items = [move.label for move in moves[1:] if move.role == Role.MENU_ITEM and move.place == first.place]
+    if first.control and first.control.is_data:
+        return f"“{' > '.join(items)}”" if items else "Clicking a row"
+    return f"“{' > '.join([first.label, *items])}”"
 
 
-class Sieve:
-    def __init__(self, sight: Sight, label: str | None) -> None:
+class MistakeFilter:
+    """Takes a task's moves one by one, and keeps those that served it."""
+
+    def __init__(self, screens: Screens, label: str | None) -> None:
         self.kept: list[Move] = []
         self.cautions: list[str] = []
-        self._sight = sight
+        self._screens = screens
         self._label = label
 
     def take(self, move: Move, later: list[Move]) -> None:
         self.kept.append(move)
-        if move.action.changes_window and self._closes_dialog(later):
-            return
-        if self._backs_out(later):
+        if (move.changes_place and self._closes_dialog(later)) or self._backs_out(later):
             return
         if move.chord == "ctrl+z" or (move.kind == "click" and words.is_undo(move.label)):
             self._undo(later)
-        elif move.role == "check box":
+        elif move.role == Role.CHECK_BOX:
             self._untick()
         elif move.kind == "type":
             self._retype()
-        elif move.role in ("button", "text", "link") or move.chord == "enter":
-            self._refusal(later)
-        elif move.role == "cell" and not move.action.modifiers and len(self.kept) > 1:
-            earlier = self.kept[-2]
-            typing = len(self.kept) > 2 and self.kept[-3].kind == "type"
-            if earlier.role == "cell" and earlier.kind == "click" and not typing:
-                del self.kept[-2]  # One selection replaces the other.
+        elif move.role == Role.OPTION:
+            self._choose_again()
+        elif move.role in (Role.CELL, Role.ITEM):
+            self._reselect()
+        elif move.role in _COMMANDS or move.chord in ("enter", "ctrl+s"):
+            message = refusals.refusal_in_page(move, later)
+            if message is not None:
+                self._drop_refused(len(self.kept) - 1, len(self.kept) - 1, message)
 
     def _start(self, at: int) -> int:
         """Where the command that ends with move `at` begins: back through its dialog and its menus."""
-        window = self.kept[at].action.outcome.window
-        if self.kept[at].action.changes_window and self.kept[at].action.scene.window.dialog:
-            at = next((one for one in range(at, -1, -1) if self.kept[one].action.scene.window.id == window.id), at)
+        last = self.kept[at]
+        if last.closes_dialog:
+            at = next((one for one in range(at, -1, -1) if self.kept[one].place == last.next_place), at)
         return self._menu_start(at)
 
     def _menu_start(self, at: int) -> int:
@@ -100,72 +108,72 @@ class Sieve:
             at -= 1
         return at
 
+    def _drop_refused(self, start: int, command: int, message: str) -> None:
+        quoted = f": “{message}”" if message else "."
+        route = _path_of(self.kept[start : command + 1])
+        self.cautions.append(f"{route} gave an error when it came too early or after wrong input{quoted}")
+        del self.kept[start:]
+
     def _closes_dialog(self, later: list[Move]) -> bool:
         """Drops a dialog that was cancelled, closed unused, or was an error."""
         closer = self.kept[-1]
-        dialog, owner = closer.action.scene.window, closer.action.outcome.window
-        opened = len(self.kept) - 2
-        while opened >= 0 and self.kept[opened].action.scene.window.id != owner.id:
-            opened -= 1
-        if opened < 0 or dialog.app != owner.app or not self.kept[opened].action.changes_window:
+        opened = next(
+            (at for at in range(len(self.kept) - 2, -1, -1) if self.kept[at].place == closer.next_place), None
+        )
+        if opened is None or closer.place[0] != closer.next_place[0] or not self.kept[opened].changes_place:
             return False
-        if not (dialog.dialog or closer.role == "button" or closer.chord):
+        if not (closer.before.dialog or closer.role == Role.BUTTON or closer.chord):
             return False
-        start, inner = self._menu_start(opened), self.kept[opened + 1 : -1]
-        route, label = _path_of(self.kept[start : opened + 1]), closer.label.lower()
-        title = f"the “{dialog.title}” dialog" if dialog.title else "a dialog"
-        used = any(move.role == "list item" or not (is_aimless(move) or move.role == "tab") for move in inner)
-        escaped = closer.chord == "escape"
-        if not used and (label in words.ACCEPTS | words.CLOSES or closer.chord in ("enter", "escape", "space")):
-            message = messages.dialog_message(closer.action, self._sight)
-            if (words.is_error(dialog.title) or words.is_error(message)) and not (
-                messages.dialog_buttons(closer.action, self._sight) & words.REFUSES
-            ):
-                self.cautions.append(
-                    f"{route} gave an error when it came too early or after wrong input: “{message or dialog.title}”"
-                )
-                del self.kept[start:]
+        opener, start, inner = self.kept[opened], self._menu_start(opened), self.kept[opened + 1 : -1]
+        label, escaped = closer.label.lower(), closer.chord == "escape"
+        used = any(move.role == Role.ITEM or not (is_aimless(move) or move.role == Role.TAB) for move in inner)
+        if not used and label not in words.CANCELS:
+            message = refusals.refusal_in_dialog(opener, closer, later, self._screens)
+            if message is not None:
+                self._drop_refused(start, opened, message)
                 return True
         # A No may be the answer that the task needs, unless the same question then gets a Yes.
-        relents = _comes_again(self.kept[opened], later) and any(move.label.lower() in ("yes", "是") for move in later)
+        relents = refusals.repeats(opener, later) and any(move.label.lower() in words.YESES for move in later)
         if label in words.REFUSES and not used and relents:
             del self.kept[start:]
             return True
-        if label in words.CANCELS or escaped or label in words.CLOSES:
-            applied = any(move.role == "button" or move.chord == "enter" for move in inner)
-            if used and (
-                (applied and (label not in words.CANCELS or self._left_a_mark(opened))) or label in words.CLOSES
-            ):
-                return False
-            if used and escaped and not messages.dialog_buttons(closer.action, self._sight) & words.CANCELS:
-                return False  # With no Cancel button, its changes took effect at once.
-            if not used and start == 0 and not later and (self._label or label in words.CLOSES):
-                return False  # To look at it was the task.
-            self._drop_cancelled(opened, title, later)
-            return True
-        return False
+        if not (label in words.CANCELS | words.CLOSES or escaped):
+            return False
+        commands = [move for move in inner if move.role == Role.BUTTON or move.chord == "enter"]
+        acted = any(words.says(move.label, words.ACCEPTS | words.VERBS) for move in commands)
+        if used and (label in words.CLOSES or (commands and (escaped or acted))):
+            return False
+        if escaped and not refusals.buttons_of(closer) & words.CANCELS and (used or not closer.action.changes_window):
+            return False  # With no Cancel button, its changes took effect at once, or it only answered a command.
+        if not used and start == 0 and not later and (self._label or label in words.CLOSES):
+            return False  # To look at it was the task.
+        if closer.difference.messages or (label in words.CLOSES and opener.role != Role.MENU_ITEM and not later):
+            return False  # It was the answer to a command.
+        self._drop_cancelled(opened, f"the “{closer.before.name}” dialog" if closer.before.name else "a dialog", later)
+        return True
 
     def _drop_cancelled(self, opened: int, what: str, later: list[Move]) -> None:
         start = self._menu_start(opened)
-        if not _comes_again(self.kept[opened], later):
+        if not refusals.repeats(self.kept[opened], later):
             route = _path_of(self.kept[start : opened + 1])
             self.cautions.append(f"{route} opens {what}, which this task doesn't need; it was cancelled.")
         del self.kept[start:]
 
     def _backs_out(self, later: list[Move]) -> bool:
-        """Drops a dialog or a form that the window draws itself, if cancelling it left all as it had been."""
+        """Drops a form within the window, if cancelling it left all as it had been."""
         closer = self.kept[-1]
         escaped = closer.chord == "escape"
-        if closer.action.changes_window or not (escaped or closer.label.lower() in words.CANCELS):
+        if closer.changes_place or not (escaped or closer.label.lower() in words.CANCELS):
             return False
         for at in range(len(self.kept) - 2, max(-1, len(self.kept) - _LONGEST_FORM), -1):
             move = self.kept[at]
-            if move.action.changes_window or move.chord in ("enter", "ctrl+s"):
+            if move.changes_place or move.chord in ("enter", "ctrl+s"):
                 return False
-            if self.kept[self._menu_start(at)].role in ("button", "link", "text", "menu"):
+            if self.kept[self._menu_start(at)].role in (*_COMMANDS, Role.MENU):
                 if not self._returns_to(self._menu_start(at)) or (self._label and not (at or later)):
                     return False
-                if escaped and not messages.vanished_buttons(closer.action, self._sight) & words.CANCELS:
+                shown = [{one.name.lower() for one in screen.controls()} for screen in (closer.before, closer.after)]
+                if escaped and not (shown[0] - shown[1]) & words.CANCELS:
                     return False  # It only answered the command.
                 self._drop_cancelled(at, "a dialog or a form", later)
                 return True
@@ -175,24 +183,15 @@ class Sieve:
 
     def _returns_to(self, at: int) -> bool:
         """Whether the window looks as it did before move `at`, apart from the focus and what the pointer lit up."""
-        film, opener, closer = self._sight.film, self.kept[at], self.kept[-1].action
-        if not film.change(closer.before, closer.after).amount or not film.shows(opener.action.before):
+        frames, opener, closer = self._screens.frames, self.kept[at], self.kept[-1].action
+        if not frames.change(closer.before, closer.after).amount or not frames.shows(opener.action.before):
             return False
         moments = [opener.action.before, *(move.action.after for move in self.kept[max(at - 1, 0) : at])]
-        window = self._sight.window(closer.after, closer.outcome)
-        touched = [boxes.grown(opener.target.box, 8)] if opener.target else []
+        touched = [boxes.grown(opener.control.box, 8)] if opener.control else []
         return all(
             any(boxes.within(part, box) for box in touched)
-            or any(is_alike(*(boxes.cut(film.picture(one), part) for one in (then, closer.after))) for then in moments)
-            for part in film.change(opener.action.before, closer.after).inside(window)
-        )
-
-    def _left_a_mark(self, opened: int) -> bool:
-        inner = self.kept[opened + 1 : -1]
-        return any(
-            move.label.lower() in words.ACCEPTS or words.starts_with_verb(move.label)
-            for move in inner
-            if move.role == "button"
+            or any(frames.keeps_its_shapes(part, then, closer.after) for then in moments)
+            for part in frames.change(opener.action.before, closer.after).inside(opener.before.box)
         )
 
     def _undo(self, later: list[Move]) -> None:
@@ -205,80 +204,94 @@ class Sieve:
         while earlier and (self.kept[earlier].chord in ("ctrl+z", "ctrl+s") or is_aimless(self.kept[earlier])):
             earlier -= 1
         first = self._start(earlier)
-        if self.kept[earlier].chord in ("enter", "tab") and first and self.kept[first - 1].role == "cell":
+        if self.kept[earlier].chord in ("enter", "tab") and first and self.kept[first - 1].role == Role.CELL:
             first -= self.kept[first - 1].kind == "type"
-        if redone or not self._is_restored(self.kept[first], self.kept[earlier], undo):
-            return
-        if (
-            later
-            and later[0].chord == "ctrl+z"
-            and not self._is_restored(self.kept[first], self.kept[earlier], undo, 0.8)
-        ):
-            return  # Typing is taken back a word at a time.
-        self.cautions.append(f"{_path_of(self.kept[first : earlier + 1])} was a mistake and was undone; leave it out.")
-        del self.kept[first:]
+        # Typing is taken back a word at a time.
+        share = 2 * _RESTORED if later and later[0].chord == "ctrl+z" else _RESTORED
+        if not redone and self._is_restored(self.kept[first], self.kept[earlier], undo, share):
+            self.cautions.append(
+                f"{_path_of(self.kept[first : earlier + 1])} was a mistake and was undone; leave it out."
+            )
+            del self.kept[first:]
 
-    def _is_restored(self, first: Move, last: Move, undo: Move, share: float = _RESTORED) -> bool:
-        film = self._sight.film
-        before, done, undone = (film.picture(at) for at in (first.action.before, last.action.after, undo.action.after))
+    def _is_restored(self, first: Move, last: Move, undo: Move, share: float) -> bool:
+        frames = self._screens.frames
+        before, done, undone = (
+            frames.picture(at) for at in (first.action.before, last.action.after, undo.action.after)
+        )
         if not before.shape == done.shape == undone.shape:
             return True
-        window = self._sight.window(first.action.before, first.action.scene)
+        window = self._screens.window(first.action.before, first.action.foreground)
         changed = changed_pixels(before, done, window) > 0
         return not changed.any() or bool(np.mean(changed_pixels(before, undone, window)[changed] == 0) >= share)
 
-    def _same_control(self) -> int | None:
-        """The last earlier move like the newest, if nothing since has put its result to use."""
-        move = self.kept[-1]
-        for at in range(len(self.kept) - 2, -1, -1):
-            earlier = self.kept[at]
-            if earlier.action.changes_window or earlier.role in ("button", "text", "link", "menu", "tab", "list item"):
+    def _earlier_like(self, at: int) -> int | None:
+        """The last earlier move of its kind on the same control, if nothing since has put its result to use."""
+        move = self.kept[at]
+        for before in range(at - 1, max(-1, at - _LONGEST_FORM), -1):
+            earlier = self.kept[before]
+            if earlier.changes_place or not (
+                earlier.role in _IN_A_FORM or earlier.chord in (*KEEPS_FOCUS, "tab", "shift+tab")
+            ):
                 break
-            if earlier.chord and earlier.chord not in ("tab", "shift+tab", "ctrl+a", "backspace", "delete"):
-                break
-            if (earlier.kind, earlier.label, earlier.role) == (move.kind, move.label, move.role):
-                near = earlier.target and move.target and boxes.overlaps(earlier.target.box, move.target.box)
-                return at if near else None
+            if (earlier.kind, earlier.role) == (move.kind, move.role) and move.shares_control_with(earlier):
+                return before
         return None
 
     def _untick(self) -> None:
-        at = self._same_control()
-        if at is not None and {move.target and move.target.ticked for move in (self.kept[at], self.kept[-1])} == {
-            True,
-            False,
-        }:
-            self.cautions.append(
-                f"“{self.kept[at].label}” was switched by mistake and switched back; leave it as it is."
-            )
+        at = self._earlier_like(len(self.kept) - 1)
+        if at is not None and {self.kept[at].ticked, self.kept[-1].ticked} == {True, False}:
+            box = self.kept[at]
+            if not (box.control and box.control.row):
+                self.cautions.append(f"“{box.label}” was switched by mistake and switched back; leave it as it is.")
             del self.kept[-1], self.kept[at]
 
     def _retype(self) -> None:
-        """A value that was typed over is no step."""
+        """A field that was corrected is filled in once, where it first was, with the value that stood."""
         move = self.kept[-1]
-        at = self._same_control() if move.role == "field" else None
-        if at is None or not any(one.chord == "ctrl+a" or one.kind == "double_click" for one in self.kept[-3:-1]):
+        at = self._earlier_like(len(self.kept) - 1) if move.role == Role.FIELD else None
+        if at is None or any(one.role == Role.SUGGESTION for one in self.kept[at + 1 : at + 2]):
             return
-        clicked_again = any(one.target and one.label == move.label for one in self.kept[at + 1 : -1])
-        first = at
-        while (
-            clicked_again
-            and first
-            and (self.kept[first - 1].label == move.label or self.kept[first - 1].chord == "ctrl+a")
+        first, start = self.kept[at], len(self.kept) - 1
+        while start > at + 1 and (
+            self.kept[start - 1].chord in KEEPS_FOCUS or move.shares_control_with(self.kept[start - 1])
         ):
-            first -= 1
-        del self.kept[first : at + 1]
+            start -= 1
+        if any(one.chord in ("tab", "shift+tab") for one in self.kept[at + 1 : start]) and start > at + 1:
+            return  # Keys that moved the focus count on where it was.
+        replaced = any(one.chord == "ctrl+a" or one.kind == "double_click" for one in self.kept[start:])
+        secret = first.secret or move.secret
+        text = None if secret else move.text if replaced else move.shown or move.text
+        self.kept[at] = replace(first, text=text, shown=move.shown, secret=secret, doubt=move.doubt)
+        del self.kept[start:]
 
-    def _refusal(self, later: list[Move]) -> None:
-        """A form that was sent, answered with an error in the page, and sent again."""
+    def _choose_again(self) -> None:
+        """Of two choices from one drop-down list, the last stands."""
+        opener = len(self.kept) - 2
+        at = self._earlier_like(opener) if opener >= 0 and self.kept[opener].role == Role.DROP_DOWN else None
+        if at is not None and at + 1 < opener and self.kept[at + 1].role == Role.OPTION:
+            field = self.kept[opener].control
+            chosen_too = field and (field.value or "").count(",")  # A list of tags takes several.
+            if not chosen_too and self.kept[at + 1].label not in (self.kept[-1].shown or ""):
+                del self.kept[at : at + 2]
+
+    def _reselect(self) -> None:
+        """One selection replaces the other."""
         move = self.kept[-1]
-        if not _comes_again(move, later[1:]):
+        if len(self.kept) < 2 or move.action.modifiers or move.kind == "scroll":
             return
-        if not any(one.kind == "type" or one.role in ("check box", "drop-down list") for one in later):
+        earlier = self.kept[-2]
+        one, other = earlier.control, move.control
+        if earlier.kind != "click" or earlier.role != move.role or not (one and other) or earlier.unfolds:
             return
-        for line in messages.new_lines(move.action, self._sight):
-            if words.is_error(line):
-                self.cautions.append(
-                    f"{_path_of([move])} gave an error when it came too early or after wrong input: “{line}”"
-                )
-                self.kept.pop()
-                return
+        if move.role == Role.CELL:
+            replaces = not (len(self.kept) > 2 and self.kept[-3].kind == "type")
+        else:
+            same_table = (
+                one.row and other.row and abs(one.row.box.left - other.row.box.left) <= 2 and one.row != other.row
+            )
+            replaces = bool(
+                same_table and one.is_data and not earlier.difference.added and not earlier.difference.moved_on
+            )
+        if replaces and not earlier.changes_place:
+            del self.kept[-2]

@@ -1,32 +1,32 @@
 """Drops what did not serve the task."""
 
+from deskwise.schemas.entry import Role
 from deskwise.schemas.segment import Segment
 from deskwise.screen import boxes
 from deskwise.stream_processors.annotation.menus import tidy_menus
-from deskwise.stream_processors.annotation.mistakes import Sieve, is_aimless
+from deskwise.stream_processors.annotation.mistakes import MistakeFilter, is_aimless
 from deskwise.stream_processors.annotation.moves import Move
-from deskwise.stream_processors.annotation.sight import Sight
+from deskwise.stream_processors.annotation.screens import Screens
 
 _LEAVING = ("alt+tab", "alt+shift+tab", "super", "super+tab", "super+d", "alt+escape")
 _HURRY_SECONDS = 0.15
+_LOOKAHEAD = 60  # moves
 _SIDE_EFFECT_PIXELS = 20_000
 """A click on empty ground moves a focus ring or lights up a title bar. What changes more did something."""
 
 
-def distil(moves: list[Move], segment: Segment, sight: Sight) -> tuple[list[Move], list[str]]:
+def distil(moves: list[Move], segment: Segment, screens: Screens) -> tuple[list[Move], list[str]]:
     """The moves that are steps, and the cautions. No moves if there was no task."""
-    sieve = Sieve(sight, segment.label)
+    mistakes = MistakeFilter(screens, segment.label)
     moves = _without_leaving(moves, segment)
-    moves = [
-        move for move, later in zip(moves, [*moves[1:], None], strict=False) if not _did_nothing(move, later, sight)
-    ]
-    moves = tidy_menus(moves, sight)
+    pairs = zip(moves, [*moves[1:], None], strict=False)
+    moves = tidy_menus([move for move, later in pairs if not _did_nothing(move, later, screens)], screens)
     for at, move in enumerate(moves):
-        sieve.take(move, moves[at + 1 : at + 60])
-    kept = sieve.kept
+        mistakes.take(move, moves[at + 1 : at + _LOOKAHEAD])
+    kept = mistakes.kept
     if not segment.label and all(map(is_aimless, kept)):
         kept = []
-    return kept, list(dict.fromkeys(sieve.cautions))
+    return kept, list(dict.fromkeys(mistakes.cautions))
 
 
 def _without_leaving(moves: list[Move], segment: Segment) -> list[Move]:
@@ -38,36 +38,40 @@ def _without_leaving(moves: list[Move], segment: Segment) -> list[Move]:
 
 
 def _is_outside(move: Move) -> bool:
-    action, window = move.action, move.action.scene.window.box
-    if action.point is None or window is None or action.scene.menu_at(action.point):
+    action, window = move.action, move.action.foreground.window.box
+    if action.point is None or window is None or action.foreground.menu_at(action.point):
         return False
     return not window.contains(*action.point) and move.label != "Close"
 
 
-def _did_nothing(move: Move, later: Move | None, sight: Sight) -> bool:
-    action, film, target = move.action, sight.film, move.target
-    if move.role == "title bar" and not action.changes_window:
+def _did_nothing(move: Move, later: Move | None, screens: Screens) -> bool:
+    action, frames, control = move.action, screens.frames, move.control
+    if move.role == Role.TITLE_BAR and not action.changes_window:
         return True
-    if not film.shows(action.before) or action.changes_window or action.scene.menus or action.outcome.menus:
+    if move.moment.frame < 0 or move.changes_place or action.foreground.menus or action.outcome.menus:
         return False
     # A script can be at its next move before the application has answered this one.
     hurried = later is not None and later.action.began - action.ended < _HURRY_SECONDS
     until = later.action.until if later and hurried else action.until
     if move.kind == "scroll" or move.chord == "escape":
-        return not any(cel.change.amount for cel in film.cels[action.before + 1 : until + 1])
-    if action.point is None or target is None or (later and later.kind == "type" and later.target is target):
+        return not any(delta.change.amount for delta in frames.deltas[action.before + 1 : until + 1])
+    if action.point is None or control is None or (later and later.kind == "type" and later.shares_control_with(move)):
         return False
-    change = film.change(action.before, action.after)
-    if move.role == "text":
+    change = frames.change(action.before, action.after)
+    here = any(boxes.distance(part, action.point) < 12 for part in change.parts)
+    if move.role in (Role.TEXT, Role.HEADING):
         # The picture taken as the button went down may show the answer already.
-        cel = film.cels[action.before]
-        answered = cel.at >= action.began - 0.02 and any(part.contains(*action.point) for part in cel.change.parts)
+        delta = frames.deltas[action.before]
+        answered = delta.at >= action.began - 0.02 and any(part.contains(*action.point) for part in delta.change.parts)
+        if control.node is not None:
+            return move.kind == "click" and not (move.difference or here or change.amount >= _SIDE_EFFECT_PIXELS)
         return not (change.amount or hurried or answered)
-    if target.disabled or move.role in ("area", "text area") or (move.role == "field" and not target.named):
-        if later and later.kind in ("key", "type") and target.box.height > 100 and not target.disabled:
-            return False  # It gives a pane the focus.
-        if move.role == "text area":
+    if move.role == Role.FIELD and move.named and move.kind == "click":
+        return bool(later and later.kind == "click" and later.role == Role.FIELD and not move.difference)
+    if control.disabled or move.role in (Role.AREA, Role.TEXT_AREA) or (move.role == Role.FIELD and not move.named):
+        if later and later.kind in ("key", "type") and move.role != Role.FIELD and not control.disabled:
+            return control.role == Role.AREA and move.moment.tree is not None and not (change.amount or move.difference)
+        if move.role == Role.TEXT_AREA:
             return not change.amount
-        here = any(boxes.distance(part, action.point) < 12 for part in change.parts)
         return not here and change.amount < _SIDE_EFFECT_PIXELS
     return False

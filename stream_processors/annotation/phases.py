@@ -39,6 +39,8 @@ class Phase:
     switched: bool | None = None
     """Whether its menu item was ticked or unticked."""
     dialog: str | None = None
+    question: str | None = None
+    """What a message box asked before it went ahead."""
     form: str | None = None
     """The screen on which its first value was entered."""
     fields: list[str] = field(default_factory=list)
@@ -62,12 +64,16 @@ def phases_of(steps: Sequence[Step], start: str | None, chinese: bool) -> list[P
         beside = steps[max(0, at - 1) : at + 2]
         if step.text in _EDITING and not step.enters and any(one.role == Role.FIELD for one in beside):
             continue
-        if is_search(step) and any(picks(later) or later.row for later in steps[at:]):
+        searches = is_search(step) or (step.action == "key" and at > 0 and is_search(steps[at - 1]))
+        if searches and any(picks(later) or later.row for later in steps[at:]):
             continue  # It only finds the record.
         _take(step, phases, chinese)
         opened = next((effect for effect in step.effects if effect.kind == EffectKind.DIALOG_OPENS), None)
         if opened and not step.window and not phases[-1].commit:
             phases[-1].dialog, phases[-1].ended = opened.subject, False
+        if opened:
+            asked = (effect.text for effect in step.effects if effect.kind == EffectKind.MESSAGE_SHOWS)
+            phases[-1].question = next(asked, None)
     return [phase for phase in phases if phase != Phase()]
 
 
@@ -83,7 +89,7 @@ def _take(step: Step, phases: list[Phase], chinese: bool) -> None:
     name = command_of(step)
     if step.row or (picks(step) and step.role not in (Role.OPTION, Role.SUGGESTION)):
         phase = _open(phases)
-        if not phase.filled and not step.window:
+        if not phase.filled:
             phase.record = phase.record or (step.row or step.target or "").strip("{}")
     if step.action == "drag" and step.role not in (Role.CELL, Role.SLIDER):
         phase = _open(phases, commands=True)
@@ -152,11 +158,12 @@ def _press(step: Step, name: str, phases: list[Phase]) -> None:
     if step.irreversible and not last.ended and (last.filled or last.dialog or last.path or last.record):
         last.commit, last.ended = name or "OK", True
     elif answers and (name or step.action == "key"):
-        last.ended |= bool(last.filled and name.lower() in words.CLOSES)
+        if last.filled and not last.ended and name.lower() in words.CLOSES:  # Its changes took effect at once.
+            last.commit, last.ended = "OK" if last.record else None, True
     elif (last.filled or step.window) and not last.ended:
         if words.says(name, words.CREATES | words.CHANGES) and step.window and not last.filled:
             last.places, last.path, last.by_menu = [*last.places, step.window], [name], False
-    elif words.says(name, words.SEARCHES) and step.role == Role.BUTTON:
+    elif words.says(name, words.SEARCHES) and (step.role == Role.BUTTON or step.text == "enter"):
         return
     elif _only_leads_there(step):
         if last.path and not last.ended:

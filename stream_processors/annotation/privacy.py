@@ -1,114 +1,124 @@
-"""Takes secrets, and with placeholders all typed values, out of moves before anything is written from them."""
+"""Keeps secrets, and with placeholders all entered values, out of what is written about a task."""
 
 import re
+from collections.abc import Callable
 from dataclasses import replace
 from itertools import pairwise, takewhile
 
-from deskwise.privacy.readings import scrub_reading
-from deskwise.privacy.text import SCRUBBED, find_secrets, is_sensitive_caption
-from deskwise.screen.boxes import same_row
-from deskwise.screen.labels import fold
-from deskwise.stream_processors.annotation.actions import Scene
+from deskwise.privacy.captions import is_sensitive_caption
+from deskwise.privacy.readings import is_private, scrub_reading
+from deskwise.privacy.text import SCRUBBED, find_secrets
+from deskwise.privacy.withheld import Withheld
+from deskwise.schemas.entry import Role, placeholder
+from deskwise.screen.boxes import centre, same_row
+from deskwise.screen.captions import caption_of
 from deskwise.stream_processors.annotation.moves import Move
-from deskwise.stream_processors.annotation.sight import Sight
-from deskwise.stream_processors.annotation.steps import placeholder
+from deskwise.stream_processors.annotation.parameters import EnteredValue
 
 _GROUP = re.compile(r"[\d -]{3,14}")
 _LONGEST_LABEL = 80
-_DATA = ("text", "list item")
-"""Roles whose label may be anything that the application displays."""
+_LONGEST_MESSAGE = 160
+_SHORTEST_ECHO = 3  # characters; a shorter value is in a message by chance
+_ANY_TEXT = (Role.TEXT, Role.HEADING, Role.ITEM, Role.LINK, Role.TAB)
+"""Roles whose name may be anything that the application displays."""
 
 
-class Withheld:
-    """The typed values that must not show anywhere, and what stands for each."""
-
-    def __init__(self) -> None:
-        self._stand_ins: dict[str, str] = {}
-
-    @property
-    def values(self) -> list[str]:
-        return list(self._stand_ins)
-
-    def add(self, value: str | None, stand_in: str) -> None:
-        if value and value.strip():
-            self._stand_ins.setdefault(value.strip(), stand_in)
-
-    def strike(self, text: str) -> str:
-        text = scrub_reading(text)
-        if not self._stand_ins:
-            return text
-        stand_ins = {value.casefold(): stand_in for value, stand_in in self._stand_ins.items()}
-        values = "|".join(map(re.escape, sorted(self._stand_ins, key=len, reverse=True)))
-        pattern = rf"(?i)(?<![A-Za-z0-9{{])(?:{values})(?![A-Za-z0-9}}])"
-        return re.sub(pattern, lambda match: stand_ins.get(match[0].casefold(), "{Text}"), text)
-
-
-def withhold(moves: list[Move], sight: Sight, *, placeholders: bool) -> Withheld:
-    withheld = Withheld()
-    typings = [move for move in moves if move.kind == "type"]
+def mark_secrets(moves: list[Move]) -> None:
+    """Takes the text from the moves that enter a secret or a part of one, and scrubs that of the others."""
+    typings = [move for move in moves if move.kind == "type" or move.pasted]
     for move in _parts_of_secrets(typings):
-        move.secret, move.hidden_text, move.text = True, move.text or move.hidden_text, None
+        move.secret, move.hidden_text, move.shown = True, _entered(move) or move.hidden_text, None
+        move.text = move.text if move.pasted else None
     for move in typings:
-        move.text = move.text and scrub_reading(move.text)
-        withheld.add(move.hidden_text or (move.text if placeholders else None), placeholder(move))
-    typed = False
+        move.shown = move.shown and scrub_reading(move.shown, _caption(move))
+        move.text = move.text and scrub_reading(move.text, _caption(move))
     for move in moves:
-        action, target = move.action, move.target
-        action.scene, action.outcome = _struck(action.scene, withheld), _struck(action.outcome, withheld)
-        move.submits = move.submits and withheld.strike(move.submits)
-        move.sets = move.sets and withheld.strike(move.sets)
-        if move.kind == "drag" and move.text:
-            move.text = withheld.strike(move.text)
-        if target and not target.named:
-            target.label = withheld.strike(target.label) if "“" in target.label else target.label
-        elif target:
-            # A button keeps its name even if the same word was typed.
-            echo = (
-                typed
-                and target.role in (*_DATA, "menu item", "link", "tab")
-                and (move.role != "menu item" or _is_typed(target.label, withheld))
-            )
-            label = withheld.strike(target.label) if echo else scrub_reading(target.label)
-            if target.role in _DATA and (caption := _secret_caption(move, sight)):
-                label, target.named = f"Value beside “{caption}”", False
-            if label != target.label:
-                target.label_box = None
-            target.label = label[:_LONGEST_LABEL]  # Only now, since half a secret is not recognised.
-        typed |= move.kind == "type"
-    return withheld
+        if move.role in _ANY_TEXT and move.control and not move.control.row and (caption := _secret_caption(move)):
+            move.hidden_text, move.description = move.control.name, f"Value beside “{caption}”"
+            move.control = replace(move.control, name="", is_data=False)
+
+
+def _entered(move: Move) -> str | None:
+    return move.shown if move.pasted else move.text
+
+
+def _caption(move: Move) -> str:
+    return move.control.name if move.control else ""
 
 
 def _parts_of_secrets(typings: list[Move]) -> list[Move]:
-    """Those that are nothing but a secret, or a part of one: a card number may be typed into four boxes."""
-    found = [move for move in typings if SCRUBBED.fullmatch(scrub_reading(move.text or "").strip())]
+    """A card number may be typed into four boxes, and an address in two bursts."""
+
+    def is_secret(move: Move, text: str | None) -> bool:
+        return bool(SCRUBBED.fullmatch(scrub_reading(text or "", _caption(move)).strip()))
+
+    found = [move for move in typings if is_secret(move, _entered(move)) or is_secret(move, move.shown)]
     for at in range(len(typings)):
         run = list(takewhile(lambda move: _GROUP.fullmatch(move.text or move.hidden_text or ""), typings[at : at + 4]))
         if any(kind == "card" for *_, kind in find_secrets(" ".join(m.text or m.hidden_text or "" for m in run))):
             found += run
     for earlier, move in pairwise(typings):
-        beside = earlier.target and move.target and same_row(earlier.target.box, move.target.box)
-        if (earlier.secret or earlier in found) and beside and move.label == "Text field":
+        beside = earlier.control and move.control and same_row(earlier.control.box, move.control.box)
+        if (earlier.secret or earlier in found) and beside and not move.named and move.role == Role.FIELD:
             found.append(move)
+        if move in found and move.role == Role.FIELD and move.shares_control_with(earlier):
+            found.append(earlier)
     return found
 
 
-def _is_typed(label: str, withheld: Withheld) -> bool:
-    """A suggestion repeats what was typed."""
-    return any(fold(label).startswith(fold(value)) for value in withheld.values)
-
-
-def _struck(scene: Scene, withheld: Withheld) -> Scene:
-    return replace(scene, window=scene.window.model_copy(update={"title": withheld.strike(scene.window.title)}))
-
-
-def _secret_caption(move: Move, sight: Sight) -> str | None:
+def _secret_caption(move: Move) -> str | None:
     """Text that is clicked, as to copy it, may be a password that stands beside or under its caption."""
-    if not (move.target and move.target.label_box):
+    control = move.control
+    if control is None or control.role not in (Role.TEXT, Role.ITEM):
         return None
-    screen = sight.screen(move.action.before, move.view)
-    box = move.target.label_box
-    for line in (*screen.parts.left_of(box)[:1], *screen.parts.above(box)[:1]):
-        near = line.width < 220 and box.top - line.top < 50
-        if near and (text := screen.read(line)) and is_sensitive_caption(text.text) and len(text.text.split()) <= 3:
-            return scrub_reading(text.text).rstrip(":： ")
-    return None
+    others = [one for one in move.before.layer_at(centre(control.box)).controls if one.box != control.box]
+    tall = replace(control, box=control.box._replace(top=control.box.top - 4))
+    caption = caption_of(tall, others, move.before.scale)
+    fits = caption and is_sensitive_caption(caption.name) and len(caption.name.split()) <= 3
+    return scrub_reading(caption.name) if caption and fits else None
+
+
+class TaskPrivacy:
+    """Gives the texts of one task as they may be kept."""
+
+    def __init__(
+        self,
+        moves: list[Move],
+        entered: list[EnteredValue],
+        *,
+        placeholders: bool,
+        is_erased: Callable[[str], bool] | None,
+    ) -> None:
+        """`moves` are all that were made, since a value that was typed over is as private as the one that stood."""
+        self.placeholders = placeholders
+        self.withheld = Withheld()
+        self.is_erased = is_erased
+        self._values = Withheld()
+        for one in entered:
+            self._values.add(one.value if len(one.value or "") >= _SHORTEST_ECHO else None, placeholder(one.name))
+            self.withheld.add(one.value if placeholders else None, placeholder(one.name))
+        for move in moves:
+            typed = (_entered(move), move.shown) if placeholders and (move.kind == "type" or move.pasted) else ()
+            for text in (move.hidden_text, *typed):
+                self.withheld.add(text, placeholder(move.enters or _caption(move) or "Text"))
+
+    def name(self, text: str | None, *, interface: bool = False) -> str | None:
+        """A screen's, a section's or a command's. A button keeps its name even if the same word was typed."""
+        if not text:
+            return None
+        # It is cut only now, since half a secret is not recognised.
+        return (scrub_reading(text) if interface else self.withheld.strike(text))[:_LONGEST_LABEL]
+
+    def target(self, move: Move) -> str | None:
+        return self.name(move.label, interface=move.named and move.role not in _ANY_TEXT)
+
+    def value(self, shown: str, parameter: str | None) -> str | None:
+        """What a field showed."""
+        if self.placeholders or scrub_reading(shown) != shown:
+            return placeholder(parameter) if parameter else None
+        return self.name(shown) if len(shown) <= _LONGEST_LABEL else None
+
+    def message(self, text: str) -> str | None:
+        """With `{Name}` for each entered value in it. None if what is left may not be shown."""
+        text = self.withheld.strike(self._values.strike(text))
+        return None if len(text) > _LONGEST_MESSAGE or is_private(text, self.withheld.values, self.is_erased) else text

@@ -11,11 +11,11 @@ class AnnotationSettings(Section):
         description="Keeps only `{Field}` in place of typed values. Unless set, it is on when `kafka` is set.",
     )
     image_characters: int = Field(
-        20,
+        1000,
         ge=0,
         le=5000,
-        description="Characters a step that are read so that keyframes may show them; all other text is barred. "
-        "Each costs about 1.5 ms, so raise it if a model or people look at the keyframes.",
+        description="Characters that are read of an agent's screenshot, so that it may show them; the rest is barred. "
+        "Each costs about 1.5 ms.",
     )
 
     @property

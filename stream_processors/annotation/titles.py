@@ -61,9 +61,9 @@ def intent_of(steps: Sequence[Step], start: str | None, language: str | None) ->
     chinese = language == "zh"
     phases = phases_of(steps, start, chinese)
     main = [phase for phase in phases if not _is_incidental(phase)] or phases
-    phrases = list(dict.fromkeys(phrase for phase in main if (phrase := _phrase(phase, chinese))))
+    phrases = list(dict.fromkeys(phrase for phase in main if (phrase := _phrase(phase, language))))
     if keys := _keypad(steps):
-        phrases = [keys, *(_phrase(phase, chinese) for phase in main if phase.by_menu)]
+        phrases = [keys, *(_phrase(phase, language) for phase in main if phase.by_menu)]
     if not phrases:
         names = dict.fromkeys(step.enters or step.target or step.text or "" for step in steps if step.action != "type")
         used = _listed([name for name in names if name][:_MOST_PHRASES] or [start or "the window"], chinese)
@@ -73,7 +73,7 @@ def intent_of(steps: Sequence[Step], start: str | None, language: str | None) ->
     title = "，".join(phrases) if chinese else listed([phrases[0], *map(lowered, phrases[1:])])
     if len(title) > _LONGEST_TITLE:
         title = title[:_LONGEST_TITLE].rsplit(" ", 1)[0].rstrip(", ")
-    goal = "; ".join(sorted({key for phase in main if (key := _key(phase, chinese))}))
+    goal = "; ".join(sorted({key for phase in main if (key := _key(phase, language))}))
     return Intent(title[:1].upper() + title[1:], None if keys else goal or None)
 
 
@@ -88,7 +88,8 @@ def _keypad(steps: Sequence[Step]) -> str | None:
 def _is_incidental(phase: Phase) -> bool:
     """Saving the file or selecting all counts only when there is nothing else, and so does finding one's way."""
     if phase.path:
-        return fold(phase.path[-1]) in _INCIDENTAL and not (phase.fields or phase.record)
+        saves = words.says(phase.path[-1], words.SAVES) and not (phase.dialog or words.thing_in(phase.path[-1]))
+        return (saves or fold(phase.path[-1]) in _INCIDENTAL) and not (phase.fields or phase.record)
     return not (phase.filled or phase.commit or phase.phrase or phase.icon)
 
 
@@ -97,7 +98,8 @@ def _is_standard(phase: Phase) -> bool:
     return item in _IN_FULL and not (item in _ALSO_OF_RECORDS and (phase.record or (item == "new" and phase.filled)))
 
 
-def _phrase(phase: Phase, chinese: bool) -> str:
+def _phrase(phase: Phase, language: str | None) -> str:
+    chinese = language == "zh"
     if phase.phrase:
         return phase.phrase
     if _is_standard(phase):
@@ -106,7 +108,7 @@ def _phrase(phase: Phase, chinese: bool) -> str:
     command = _command(phase, chinese)
     if phase.filled and (words.SETTINGS.search(command) or not (command or phase.commit or phase.record)):
         return _settings(phase, chinese)
-    if job := job_of(phase, chinese):
+    if job := job_of(phase, language):
         return job
     commit = phase.commit or ""
     if commit and commit.lower() not in words.ACCEPTS and not words.says(commit, words.SAVES):
@@ -162,10 +164,10 @@ def _settings(phase: Phase, chinese: bool) -> str:
     )
 
 
-def _key(phase: Phase, chinese: bool) -> str:
+def _key(phase: Phase, language: str | None) -> str:
     """The same for a command's menu item, its button and its shortcut."""
     item = phase.path[-1] if phase.path else ""
-    job = None if _is_standard(phase) else job_of(phase, chinese)
+    job = None if _is_standard(phase) else job_of(phase, language)
     name = phase.phrase or job or phase.dialog or _IN_FULL.get(fold(item), item) or phase.commit or phase.icon or ""
     name += " off" if phase.switched is False else ""
     return " ".join([name, *sorted(f"{label}={ticked}" for label, ticked in phase.ticks)]).lower().strip()

@@ -1,292 +1,191 @@
-"""Finds where typing shows on the screen, and reads it there when the recorder could not keep it."""
+"""Names the field that took typed or pasted text, and reads that off the screen if the recorder couldn't keep it."""
 
-from itertools import pairwise
+from dataclasses import replace
+from itertools import takewhile
 
-import cv2
-import numpy as np
-
-from deskwise.privacy.text import is_sensitive_caption
+from deskwise.privacy.captions import is_sensitive_caption
 from deskwise.schemas.activity import Box
-from deskwise.schemas.frames import Pixels
-from deskwise.screen import boxes
-from deskwise.screen.appearance import colours
-from deskwise.screen.boxes import Point, bottom, right
-from deskwise.screen.changes import blobs, changed_pixels
-from deskwise.screen.labels import is_wordy, likeness, plain
-from deskwise.stream_processors.annotation import accessible, cells, targets
-from deskwise.stream_processors.annotation.actions import Action
-from deskwise.stream_processors.annotation.moves import TEXT_AREA, Move, Target
-from deskwise.stream_processors.annotation.sight import Sight
-from deskwise.vision.controls import TALLEST_CONTROL, Screen
+from deskwise.schemas.entry import Role
+from deskwise.screen import boxes, words
+from deskwise.screen.differences import counterpart
+from deskwise.screen.model import HOLDS_VALUE, Control, Naming
+from deskwise.stream_processors.annotation import sheets, unnamed
+from deskwise.stream_processors.annotation.hit_tests import reconciled, told_by
+from deskwise.stream_processors.annotation.moves import Move
+from deskwise.stream_processors.annotation.screens import Screens
 
-_SURE = 0.75
-_MOST_LINES = 6
-_SHORTEST_CARET = 13  # pixels; the stem of a 4 or a d is shorter
-_LETTER = 9  # pixels across
-_HIGHLIGHTED_LINE = 20  # pixels high
-_TITLE_BAR = 20  # pixels; a title gains an asterisk with the first key
+KEEPS_FOCUS = ("ctrl+a", "backspace", "delete", "home", "end", "left", "right", "up", "down", "shift+home", "shift+end")
+_SELECTS_ALL = ("ctrl+a", "shift+home", "shift+end", "tab", "shift+tab")
+_PROMPT = 24  # characters before typed text that may say `password`
 
 
-def locate(action: Action, clicked: Point | None, sight: Sight) -> Box | None:
-    """The new text's line. Counters, previews and search results change too, but less, and not inside a field."""
-    film = sight.film
-    window = sight.window(action.after, action.scene)
-    bounds = boxes.joined((window._replace(top=window.top + _TITLE_BAR), *action.scene.menus))
-    if action.element and action.element.box and boxes.overlaps(action.element.box, bounds):
-        bounds = boxes.grown(action.element.box, 2)
-    suggestions = [menu for menu in action.outcome.menus if menu not in action.scene.menus]
-    suggestions += [*action.scene.tooltips, *action.outcome.tooltips]
-    changed = film.change(action.before, action.after).inside(bounds)
-    changed = [part for part in changed if not any(boxes.within(part, menu) for menu in suggestions)]
-    before = film.picture(action.before)
-    if not changed or before.shape != film.picture(action.after).shape:
-        return None
-    screen = sight.screen(
-        action.after, boxes.common(boxes.grown(boxes.joined(changed), 300, 32), boxes.grown(bounds, 4))
-    )
-    strokes = [cel.change for cel in film.cels[action.before + 1 : action.after + 1]]
-    scored = []
-    for line in _rows(screen, changed):
-        columns = np.flatnonzero(changed_pixels(before, screen.pixels, line).any(axis=0))
-        if len(columns) >= 3 and not any(boxes.within(line, menu) for menu in suggestions):
-            new = boxes.spanning(line.left + columns[0], line.top, line.left + columns[-1] + 1, bottom(line))
-            score = min(new.width, 150) * (1 + sum(bool(stroke.inside(line)) for stroke in strokes)) ** 2
-            signs = (
-                _was_blank(before, new),
-                _in_a_field(line, screen),
-                _without_caret(screen.pixels, boxes.grown(line, 1, 0)).width < line.width,
-                clicked is not None and abs(boxes.centre(line)[1] - clicked[1]) <= 14,
-                line not in (*screen.parts.icons, *screen.parts.marks),  # such as a button that clears the field
-            )
-            scored.append((score * 4 ** sum(signs), new))
-    if not scored:
-        return None
-    best = max(scored)[1]
-    # A search field counts its matches at its other end.
-    field = screen.layout.outline(boxes.centre(best)) if _in_a_field(best, screen) else None
-    return min([best, *(new for _, new in scored if field and boxes.within(new, field) and new.width >= _LETTER)])
+def focused_before(move: Move, earlier: list[Move]) -> Control | None:
+    """The field with the focus, or else the one that was last clicked or typed into, if the focus has stayed there."""
+    if (focus := move.before.focus) and focus.role in HOLDS_VALUE:
+        return focus
+    last = _last_aimed(earlier)
+    control = last.control if last and last.place == move.place else None
+    return control if control and control.role in HOLDS_VALUE else None
 
 
-def _rows(screen: Screen, changed: list[Box]) -> list[Box]:
-    """The changed lines, with what was taken for an icon or a mark in them, and rows of dots too low to be lines."""
-    parts = screen.parts
-    dots = [piece for piece in parts.pieces if piece.height < 5 and piece.width >= 12]
-    rows: list[Box] = []
-    for box in sorted((*parts.lines, *parts.icons, *parts.marks, *dots)):
-        if any(boxes.overlaps(box, part) for part in changed):
-            near = (row for row in rows if boxes.same_row(row, box) and box.left - right(row) <= 14)
-            if row := next((row for row in near if not screen.layout.divided(row, box)), None):
-                rows.remove(row)
-            rows.append(boxes.joined((row or box, box)))
-    return rows
+def _last_aimed(earlier: list[Move]) -> Move | None:
+    return next((move for move in reversed(earlier) if move.chord not in KEEPS_FOCUS), None)
 
 
-def _was_blank(before: Pixels, box: Box) -> bool:
-    view = boxes.cut(before, boxes.spanning(box.left + 4, box.top, right(box), bottom(box)))
-    return not view.size or int(np.ptp(view[:, :, 1])) < 40
-
-
-def _in_a_field(line: Box, screen: Screen) -> bool:
-    outline = screen.layout.outline(boxes.centre(line))
-    if outline is None or outline.height > 48:
-        return False
-    return screen.layout.divided(Box(outline.left - 3, boxes.centre(line)[1], 0, 1), line)
-
-
-def name_typing(action: Action, written: Box | None, focused: Target | None, sight: Sight) -> Move:
-    """`focused` is the field that was last clicked or typed into, if nothing has moved the focus since."""
-    element = action.element
-    role = accessible.role_of(element)
-    box = element.box if element else None
-    place = written or box or (focused.box if focused else None)
-    view = sight.view(action.before, action.scene, boxes.centre(place) if place else None)
-    if focused and place and not (boxes.overlaps(boxes.grown(focused.box, 4), place) or focused.role == "cell"):
-        focused = None
-    target = focused or _name(action, place, role, view, sight)
-    move = Move(action, view, target, action.text, written=written)
-    shown = sight.film.picture(action.after)
-    move.secret = action.secret or target.sensitive or bool(written and _is_masked(shown, written))
-    if written and not move.secret:
-        move.secret = _follows_a_secret_word(written, target, action, sight)
-    if move.text is None and written and not _is_masked(shown, written):
-        move.text = _read(written, target, action, sight)
+def name_typing(move: Move, earlier: list[Move], screens: Screens) -> None:
+    action = move.action
+    was, now = _field(move, earlier)
+    _aim(move, was, earlier)
+    old, move.shown = was.value or "", now.value if now else None
+    if was.role not in (Role.FIELD, Role.DROP_DOWN) and (was.node is None or move.shown is None):
+        old, move.shown = _changed_line(move, was.box)
+    replaces = was.role == Role.CELL or _was_selected(earlier)
+    move.text = action.text
+    if move.text is None and move.shown and not (now and now.secret):
+        move.text = inserted(old, move.shown, replaces) or None
+    prompt = (move.shown or "").partition(move.text or "\0")[0] if was.role != Role.FIELD else ""
+    move.secret = action.secret or was.secret or bool(now and now.secret) or _names_a_secret(was, prompt[-_PROMPT:])
     if move.secret:
-        move.text, move.hidden_text = None, move.text
-    return move
+        move.text, move.shown, move.hidden_text = None, None, move.text
+    elif move.text is None:
+        move.doubt = "the typed text could not be read"
+    doubt = move.doubt
+    unnamed.describe(move, screens)
+    move.doubt = move.doubt or doubt
+    if was.role == Role.TEXT_AREA and action.element and action.element.role == "terminal":
+        move.description = "Terminal"
+    _share_with_click(move, earlier)
 
 
-def _name(action: Action, place: Box | None, role: str | None, view: Box, sight: Sight) -> Target:
-    element = action.element
-    if role == "cell" and element:
-        return Target(element.name, "cell", place or view, None, False)
-    if place is None or not sight.film.shows(action.after):
-        name = plain(element.name) if element and role == "field" else ""
-        return Target(
-            name or "Text field", "field", place or view, None, bool(name), bool(name), is_sensitive_caption(name)
+def name_paste(move: Move, earlier: list[Move]) -> None:
+    was, now = _field(move, earlier)
+    move.control, move.pasted = was, True
+    move.command = was.name if was.is_named else None
+    move.secret = was.secret or bool(now and now.secret) or _names_a_secret(was, "")
+    text = (
+        inserted(was.value or "", now.value, was.role == Role.CELL or _was_selected(earlier))
+        if now and now.value
+        else ""
+    )
+    move.hidden_text, move.shown = (text or None, None) if move.secret else (None, text or None)
+
+
+def inserted(old: str, new: str, replaces: bool) -> str:
+    """What was typed to make `new` of `old`. `replaces` says that all of `old` may have been selected."""
+    head, tail = _shared_start(old, new), _shared_start(old[::-1], new[::-1])[::-1]
+    if not replaces and len(head) + len(tail) >= len(old) and len(new) > len(old):
+        return new[len(head) : len(head) + len(new) - len(old)].strip()
+    # A file dialog selects a name but for its ending.
+    ending = tail[tail.index(".") :] if "." in tail and not replaces else ""
+    return new.removesuffix(ending if ending[1:].isalpha() else "").strip()
+
+
+def _shared_start(one: str, other: str) -> str:
+    return one[: sum(1 for _ in takewhile(lambda pair: pair[0] == pair[1], zip(one, other, strict=False)))]
+
+
+def _was_selected(earlier: list[Move]) -> bool:
+    last = earlier[-1] if earlier else None
+    return last is not None and (last.chord in _SELECTS_ALL or last.kind == "double_click")
+
+
+def _names_a_secret(field: Control, prompt: str) -> bool:
+    return any(map(is_sensitive_caption, (field.name, *field.aliases, prompt)))
+
+
+def _field(move: Move, earlier: list[Move]) -> tuple[Control, Control | None]:
+    """The control that took the text, as it was and as it became."""
+    told, focus = told_by(move.action.element), focused_before(move, earlier)
+    changed = [pair for pair in move.difference.values if pair[0].role != Role.SLIDER]
+    if move.action.element and (box := move.action.element.box):
+        holders = (one for screen in (move.before, move.after) for one in screen.controls() if one.role in HOLDS_VALUE)
+        seen = next(
+            (one for one in holders if one.box.contains(*boxes.centre(box)) or boxes.within(one.box, box)), None
         )
-    point = (place.left + min(8, place.width // 2), boxes.centre(place)[1])
-    earlier = sight.screen(action.before, view)
-    in_grid = role != "field" and cells.in_grid(point, earlier)
-    if in_grid and (cell := cells.cell_address(action.before, action, sight)):
-        return Target(cell[0], "cell", place, None, False)
-    if role == "text area":
-        return Target(TEXT_AREA, role, (element and element.box) or view, None, False, False)
-    # Before the typing the field may hold a selection, or not have been drawn yet.
-    screen = sight.screen(action.after, view)
-    field = (element.box if element and role == "field" else None) or screen.small_outline(point)
-    field = field or screen.underlined(point) or _before_its_counter(point, screen, earlier)
-    if field and role != "field" and (pane := _pane_around(field, screen)):
-        return Target(TEXT_AREA, "text area", pane, None, False, False)
-    if field is None:
-        captions = screen.captions(place)
-        if captions and captions[0].text.endswith((":", "：")) and screen.layout.outline(point) is None:
-            return targets.name_field(boxes.grown(place, 4), screen, element)
-        return Target(TEXT_AREA, "text area", screen.layout.outline(point) or view, None, False, False)
-    target = targets.name_field(field, screen, element)
-    if not target.named:
-        name_by_placeholder(target, earlier)
-    if not target.named and 2 * field.width > view.width and (cell := cells.cell_address(action.before, action, sight)):
-        return Target(cell[0], "cell", place, None, False)  # The formula bar repeats what a cell takes.
-    return target
+        seen = focus if focus and focus.node is not None and boxes.overlaps(focus.box, box) else seen
+        if told and told.role in HOLDS_VALUE and (seen is None or seen.node is None):
+            seen = reconciled(seen, told)
+        focus = seen or focus
+    elif changed and not (focus and any(boxes.overlaps(was.box, focus.box) for was, _ in changed)):
+        # Counters and previews change too, but they gain less text.
+        focus = focus if focus and focus.role == Role.CELL else max(changed, key=_gain)[0]
+    address = sheets.selected_cell(move.before)
+    if address and (focus is None or (not focus.is_named and focus.node is None) or focus.role == Role.CELL):
+        # The formula bar repeats what a cell takes.
+        bar = max(changed, key=_gain)[1] if changed else None
+        box = focus.box if focus else move.before.box
+        return Control(Role.CELL, box, focus.name if focus and focus.is_named else address, Naming.TREE), bar
+    if focus is None:
+        focus = _area_of(move, earlier)
+    return focus, counterpart(focus, move.after) if not move.difference.moved_on else None
 
 
-def _before_its_counter(point: Point, screen: Screen, earlier: Screen) -> Box | None:
-    """A search field that has come to show `1 of 2` holds too much to pass for one control."""
-    field = earlier.small_outline(point)
-    return field if field == screen.layout.outline(point) else None
+def _gain(pair: tuple[Control, Control]) -> int:
+    return len(inserted(pair[0].value or "", pair[1].value or "", False))
 
 
-def _pane_around(band: Box, screen: Screen) -> Box | None:
-    """An editor highlights the caret's line, which then looks like a field with no room around its text."""
-    below = screen.layout.outline((boxes.centre(band)[0], bottom(band) + 8))
-    if below is None or band.height > _HIGHLIGHTED_LINE or below.height <= TALLEST_CONTROL:
-        return None
-    gaps = below.left - band.left, right(below) - right(band), below.top - bottom(band)
-    return boxes.joined((band, below)) if max(map(abs, gaps)) <= 2 else None
+def _area_of(move: Move, earlier: list[Move]) -> Control:
+    """Where no field is known, the text went into a document."""
+    last = _last_aimed(earlier)
+    new = next(iter(move.difference.texts), None)
+    point = boxes.centre(new.box) if new else last.action.point if last else None
+    pane = unnamed.pane_at(move.before, point) if point else None
+    return replace(pane, role=Role.TEXT_AREA, value=None) if pane else Control(Role.TEXT_AREA, move.before.box)
 
 
-def name_by_placeholder(target: Target, screen: Screen) -> None:
-    """Grey text in an empty field stands for its caption."""
-    for line in [line for line in screen.parts.lines_in(target.box) if line.width > 2 * line.height][:1]:
-        faint = int(np.ptp(boxes.cut(screen.pixels, line)[:, 3:, 1])) < 165  # The caret before it is not.
-        selected = colours(screen.pixels, line)[0] not in ("white", "light grey", "grey", "dark grey", "black")
-        if faint and not selected and (text := screen.read(line)) and is_wordy(text.text):
-            target.label, target.label_box, target.has_text, target.named = plain(text.text), line, True, True
-            target.sensitive = is_sensitive_caption(text.text)
+def _changed_line(move: Move, area: Box) -> tuple[str, str | None]:
+    """The line of a document that gained most, as it was and as it is."""
+    if pairs := [pair for pair in move.difference.values if boxes.overlaps(pair[0].box, area)]:
+        was, now = max(pairs, key=_gain)
+        return was.value or "", now.value
+    lines = []
+    for new in move.difference.texts:
+        if boxes.within(new.box, area):
+            old = next(
+                (
+                    one.name
+                    for one in move.before.controls()
+                    if boxes.overlaps(one.box, new.box) and one.role == Role.TEXT
+                ),
+                "",
+            )
+            lines.append((old, new.name))
+    return max(lines, key=lambda pair: len(pair[1]) - len(pair[0]), default=("", None))
 
 
-def _strokes(pixels: Pixels, box: Box) -> Pixels:
-    grey = cv2.cvtColor(boxes.cut(pixels, boxes.grown(box, 1)), cv2.COLOR_BGR2GRAY)
-    ink = cv2.absdiff(grey, np.full_like(grey, np.bincount(grey.ravel()).argmax()))
-    return np.asarray(ink > 0.4 * ink.max(), np.uint8)
+def _aim(move: Move, field: Control, earlier: list[Move]) -> None:
+    """A field with no caption goes by what it is for: its drop-down list, its column, or searching."""
+    move.control = field
+    last = _last_aimed(earlier)
+    if field.is_named and field.naming != Naming.TREE:
+        return
+    clicked = last.control if last and last.place == move.place else None
+    if clicked and clicked.role == Role.DROP_DOWN and clicked.is_named and move.action.foreground.menus:
+        move.control = replace(field, name=clicked.name, naming=Naming.TREE, confidence=1.0)
+    elif clicked and clicked.column and clicked.role == Role.ITEM and boxes.overlaps(clicked.box, field.box):
+        edited = replace(field, role=Role.FIELD, row=clicked.row, column=clicked.column)
+        move.control = replace(edited, name=clicked.column, naming=Naming.TREE, confidence=1.0)
+    elif not field.is_named and field.role == Role.FIELD and any(map(_opens_search, earlier[-3:])):
+        move.control = replace(field, name="Search field", naming=Naming.TREE, confidence=1.0)
 
 
-def _is_masked(pixels: Pixels, written: Box) -> bool:
-    """Dots and asterisks are all alike, about as wide as they are high, and inked in the middle."""
-    strokes = _strokes(pixels, written)
-    glyphs = sorted(blobs(strokes))
-    glyphs = glyphs[:-1] if glyphs and glyphs[-1].width <= 2 else glyphs  # the caret
-    if len(glyphs) < 2:
-        return False
-    widths, heights = np.array([(glyph.width, glyph.height) for glyph in glyphs]).T
-    if np.ptp(widths) > 1 or np.ptp(heights) > 1 or abs(widths[0] - heights[0]) > 1:
-        return False
-    shapes = np.array([cv2.resize(boxes.cut(strokes, glyph).astype(np.float32), (5, 5)) for glyph in glyphs])
-    return bool(np.abs(shapes - shapes[0]).mean() < 0.15 and shapes[:, 1:4, 1:4].mean() > 0.7)
+def _opens_search(move: Move) -> bool:
+    return move.chord == "ctrl+f" or (move.role != Role.MENU and move.label.lower().partition("/")[0] in words.SEARCHES)
 
 
-def _follows_a_secret_word(written: Box, target: Target, action: Action, sight: Sight) -> bool:
-    """As after `password:` in a terminal or a file, where there is no field to have a caption."""
-    if target.role == "field" and target.named:
-        return False
-    start = max(written.left - 200, sight.window(action.after, action.scene).left)
-    screen = sight.screen(action.after, boxes.spanning(start, written.top - 4, written.left, bottom(written) + 4))
-    lines = sorted(screen.parts.lines, reverse=True)[:1]
-    return any((text := screen.read(line)) and is_sensitive_caption(text.text[-24:]) for line in lines)
-
-
-def _without_caret(pixels: Pixels, box: Box) -> Box:
-    """A caret would read as `l` or `|`. It is the last stroke, and runs from the line's very top to its very foot."""
-    # Beside digits it is so much the taller that it was taken for a rule, and left out of the line's height.
-    if (
-        len(full := np.flatnonzero(_strokes(pixels, boxes.grown(box, 0, 1))[:, -4:].all(axis=0)))
-        and box.width > _LETTER
+def _share_with_click(move: Move, earlier: list[Move]) -> None:
+    """The click that put the focus in a field has the same target as the typing, which shows what it was."""
+    click, field = _last_aimed(earlier), move.control
+    if not (click and click.action.point and field) or click.place != move.place or click.kind == "scroll":
+        return
+    clicked = click.control
+    if click.action.foreground.menu_at(click.action.point) or not boxes.grown(field.box, 4).contains(
+        *click.action.point
     ):
-        box = box._replace(width=box.width - 4 + int(full[0]))
-    strokes = _strokes(pixels, box)
-    heights = strokes.sum(axis=0)
-    columns = np.flatnonzero(heights)
-    if len(columns) < 4:
-        return box
-    caret = [column for column in columns[-3:] if heights[column] >= box.height - 2]
-    rest = np.flatnonzero(strokes[:, : caret[0] if caret else 0].any(axis=1))
-    if not len(rest) or heights[caret[0]] < _SHORTEST_CARET:
-        return box
-    if rest[-1] - rest[0] + 1 >= heights[caret[0]] - 1 and not _hangs_below(strokes, caret[0]):
-        return box
-    return boxes.spanning(box.left, box.top + rest[0] - 2, box.left + caret[0] - 1, box.top + rest[-1] + 1)
-
-
-def _hangs_below(strokes: Pixels, column: int) -> bool:
-    """Where letters fill the line, a caret is told from an `l` by passing the baseline, and from `]` by its ends."""
-    feet = [np.flatnonzero(drawn)[-1] for drawn in strokes[:, :column].T if drawn.any()]
-    rows = np.flatnonzero(strokes[:, column])
-    return bool(rows[-1] - np.percentile(feet, 75) >= 2 and not strokes[rows[[0, -1]], column - 1].all())
-
-
-def _read(written: Box, target: Target, action: Action, sight: Sight) -> str | None:
-    after, before = sight.film.picture(action.after), sight.film.picture(action.before)
-    if target.role == "field" and written.left < target.box.left + 14 and right(written) > right(target.box) - 12:
-        return None  # It has outgrown its field, and its start is out of sight.
-    box = _without_caret(after, boxes.grown(written, 1, 0))
-    if target.role == "field" and (kept := _kept_after_selection(before, target.box, written)) < box.width - 4:
-        # The parts of a date are typed over in turn, and not pushed along.
-        tail = sight.ocr.read(after, box._replace(left=right(box) - kept, width=kept)).text if kept else ""
-        if tail and likeness(tail, sight.ocr.read(before, _inside(target.box, box)).text[-len(tail) :]) >= 0.6:
-            box = box._replace(width=box.width - kept)
-    line = sight.ocr.read(after, box, exact=True)
-    repeats = len(line.text) > 3 and len(set(line.text)) <= 2 and not line.text.isdigit()  # asterisks that touch
-    if line.confidence < _SURE or repeats:
-        return None
-    text = line.text.removesuffix("|")  # a caret that touches the last letter
-    if target.role == "text area" and not _was_blank(before, written):
-        text = _without_pushed(text, sight.ocr.read(before, box).text)
-    if not any(sign.isascii() or sign.isalnum() for sign in text):
-        return None  # No key gives it; a title gains such a sign.
-    return " ".join([text, *_wrapped(written, target, action, sight)])
-
-
-def _inside(field: Box, line: Box) -> Box:
-    return boxes.spanning(line.left, line.top, right(field) - 4, bottom(line))
-
-
-def _kept_after_selection(before: Pixels, field: Box, written: Box) -> int:
-    """The width of the text that followed a selection, like the `.txt` of a file's name. Typing pushes it along."""
-    strip = boxes.cut(before, boxes.spanning(written.left + 1, written.top - 1, right(field) - 4, bottom(written)))
-    if not strip.size:
-        return 0
-    inked = np.abs(strip.astype(np.int16) - np.median(strip[:, -8:], axis=(0, 1))).max(axis=2) > 60
-    end = int(inked[0].argmin())  # Only a selection fills the row over the letters.
-    rest = np.flatnonzero(inked[:, end:].any(axis=0))
-    if end < _LETTER or not len(rest) or rest[0] > _LETTER:
-        return 0
-    last = next((one for one, later in pairwise(rest) if later - one > _LETTER), rest[-1])
-    return int(last) + 2 if last > _LETTER else 0
-
-
-def _without_pushed(text: str, earlier: str) -> str:
-    """Typing in the middle of a line pushes the rest along."""
-    earlier = earlier.lstrip("|lI ")
-    at = text.rfind(earlier[:8]) if len(earlier) >= 2 else -1
-    return text[: at - 1 if text[at - 1 : at].isupper() and at > 1 else at].strip() if at > 0 else text
-
-
-def _wrapped(written: Box, target: Target, action: Action, sight: Sight) -> list[str]:
-    """The further lines of text that ran on to the edge of a text area."""
-    if target.role != "text area" or right(written) < right(target.box) - 150:
-        return []
-    below = boxes.spanning(target.box.left, bottom(written), right(target.box), bottom(written) + _MOST_LINES * 24)
-    before = sight.film.picture(action.before)
-    screen = sight.screen(action.after, below)
-    new = [line for line in screen.parts.lines if _was_blank(before, line)]
-    return [sight.ocr.read(screen.pixels, _without_caret(screen.pixels, line), exact=True).text for line in new]
+        return
+    if clicked and (clicked.role == Role.DROP_DOWN or (clicked.is_data and not clicked.column)):
+        return
+    if clicked and clicked.role == Role.FIELD and clicked.is_named and not move.named:
+        move.control, move.description, move.doubt = replace(clicked, secret=field.secret), None, None
+    elif field.role != Role.TEXT_AREA or not click.named or click.role in (Role.TEXT, Role.TEXT_AREA):
+        click.control, click.description, click.doubt = field, move.description, None

@@ -3,8 +3,8 @@
 import re
 
 from deskwise.privacy.text import find_secrets, is_sensitive_caption, scrub
+from deskwise.privacy.withheld import Withheld
 from deskwise.schemas.feedback import Feedback, RunStep
-from deskwise.stream_processors.annotation.privacy import Withheld
 
 _PLACEHOLDER = re.compile(r"\{[^{}]{1,200}\}")
 _MAX_TEXT = 4000

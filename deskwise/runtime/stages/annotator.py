@@ -42,7 +42,9 @@ class AnnotatorStage(ContextStage):
             segment = decode_segment(record.value)
             if (found := self._activity.of(segment, record.partition)) is None:
                 raise FormatError(f"segment {segment.id}: its activity has expired; raise `activity_hours`")
-            evidence, images = self._annotator.annotate(segment, found.activity(segment), self._context.erased().holds)
+            evidence, images, _ = self._annotator.annotate(
+                segment, found.activity(segment), self._context.erased().holds
+            )
             evidence = evidence.model_copy(update={"at": datetime.fromtimestamp(found.ended_at, UTC)})
             messages += [*map(to_message, images), to_message(evidence)]
         return StageOutput(messages)

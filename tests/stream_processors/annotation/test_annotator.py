@@ -39,12 +39,12 @@ def test_a_task_gives_its_steps_in_order(how):
     annotation = new_item(Sketch(**how)).annotate()
 
     assert told(annotation) == STEPS
-    assert annotation.evidence.title == "Create a new item (Name, Fragile)"
+    assert annotation.evidence.title == "Create an item"
     assert annotation.evidence.ui_language == "en"
 
 
 def test_steps_and_elements_say_what_an_agent_needs():
-    evidence, images = new_item(Sketch()).annotate()
+    evidence, images, _ = new_item(Sketch()).annotate()
 
     steps, elements = evidence.plan.steps, {element.label: element for element in evidence.elements}
     assert steps[1].effect == "The “New item” dialog opens"
@@ -258,7 +258,10 @@ def doubled(sketch):
 
 
 def test_a_dense_screen_gives_the_same_knowledge():
-    assert doubled(new_item(Sketch())).annotate().evidence.plan == new_item(Sketch()).annotate().evidence.plan
+    dense, plain = (sketch.annotate().evidence for sketch in (doubled(new_item(Sketch())), new_item(Sketch())))
+
+    pictures = {"steps": {"__all__": {"image"}}}
+    assert dense.plan.model_dump(exclude=pictures) == plain.plan.model_dump(exclude=pictures)
 
 
 def test_memory_does_not_grow_with_the_frames():
@@ -313,7 +316,7 @@ def test_any_activity_gives_evidence_that_can_be_sent(records, placeholders):
         else:
             sketch.emit(kind, **fields)
 
-    evidence, images = sketch.annotate(placeholders=placeholders, image_characters=0)
+    evidence, images, _ = sketch.annotate(placeholders=placeholders)
 
     assert decode_evidence(encode(evidence)) == evidence
     assert all(len(image.payload) < 900_000 for image in images)
@@ -322,7 +325,7 @@ def test_any_activity_gives_evidence_that_can_be_sent(records, placeholders):
 def test_a_segment_with_no_task_is_withdrawn():
     sketch = Sketch().press((600, 400)).show().click("File", menu=FILE).key("escape", closes=True)
 
-    evidence, images = sketch.annotate()
+    evidence, images, _ = sketch.annotate()
 
     assert isinstance(evidence, Withdrawal)
     assert not images

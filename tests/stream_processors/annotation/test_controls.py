@@ -188,4 +188,4 @@ def test_a_dialog_that_only_answers_is_not_in_the_title():
 
     evidence = sketch.click("Submit order", opens=done).click("OK", closes=True).annotate().evidence
 
-    assert evidence.title == "Submit order (Customer)"
+    assert evidence.title == "Submit an order"

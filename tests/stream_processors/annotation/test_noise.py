@@ -101,15 +101,31 @@ def test_a_dialog_whose_changes_apply_at_once_stays_when_escaped():
     assert annotation.evidence.title == "Turn on Show grid"
 
 
-def test_an_error_dialog_becomes_a_caution():
-    error = form(Box(200, 150, 420, 130), "Ledger", texts=["Select an item first."], buttons=["OK"])
-    sketch = Sketch().click("Edit", menu=["Adjust stock"]).click("Adjust stock", opens=error).click("OK", closes=True)
+def message_box(text, colour):
+    box = form(Box(200, 150, 420, 130), "Ledger", buttons=["OK"])
+    box.widgets["sign"] = Widget("icon", Box(216, 170, 28, 28), colour)
+    box.widgets[text] = Widget("text", Box(250, 170, 300, 28))
+    return box
 
-    steps, [caution] = finish(sketch)
+
+@pytest.mark.parametrize("text", ["Select an item first.", "Kies eerst een artikel."])
+def test_an_error_dialog_becomes_a_caution(text):
+    sketch = Sketch().click("Edit", menu=["Adjust stock"]).click("Adjust stock", opens=message_box(text, "red"))
+
+    steps, [caution] = finish(sketch.click("OK", closes=True))
 
     assert steps == TASK
     assert "“Edit > Adjust stock”" in caution
-    assert "Select an item first." in caution
+    assert text.rstrip(".") in caution
+
+
+def test_a_dialog_that_only_informs_is_no_error_whatever_its_words():
+    told_so = message_box("No errors must be reported.", "blue")
+    sketch = Sketch().click("Edit", menu=["Check stock"]).click("Check stock", opens=told_so).click("OK", closes=True)
+
+    steps, cautions = finish(sketch)
+
+    assert ([step[1] for step in steps[:3]], cautions) == (["Edit", "Check stock", "OK"], ())
 
 
 def test_a_confirmation_that_warns_is_no_error():
@@ -129,19 +145,17 @@ def test_a_no_is_dropped_only_if_a_yes_follows(answers, kept):
     assert [step[1] for step in told(sketch.annotate())] == kept
 
 
-def test_a_refused_value_gives_way_to_the_one_that_was_accepted():
+@pytest.mark.parametrize("text", ["Error: Days must be a number", "Der Wert ist keine Zahl"])
+def test_a_refused_value_gives_way_to_the_one_that_was_accepted(text):
     sketch = Sketch(fields=["Days"], buttons=["Send"]).fill("Days", "ten")
     sketch.press((96, 500))
-    sketch.panes[0].widgets["Error: Days must be a number"] = Widget("text", Box(30, 300, 300, 20))
-    annotation = sketch.show().click("Days").key("ctrl+a").type("1024").click("Send").annotate()
+    sketch.panes[0].widgets[text] = Widget("text", Box(30, 300, 300, 20))
+    sketch.show().click("Days").key("ctrl+a").type("1024").press((96, 500))
+    del sketch.panes[0].widgets[text]
+    annotation = sketch.show().annotate()
 
-    assert [step[1:] for step in told(annotation)] == [
-        ("Days", None),
-        (None, "ctrl+a"),
-        ("Days", "1024"),
-        ("Send", None),
-    ]
-    assert "Days must be a number" in annotation.evidence.plan.cautions[0]
+    assert [step[1:] for step in told(annotation)] == [("Days", None), ("Days", "1024"), ("Send", None)]
+    assert text in annotation.evidence.plan.cautions[0]
 
 
 def test_an_undone_command_becomes_a_caution():

@@ -31,7 +31,7 @@ def legible(annotation):
 def test_a_secret_is_a_placeholder(caption, how):
     sketch = Sketch(fields=[caption], buttons=["Log in"]).fill(caption, "walrus", **how).click("Log in")
 
-    annotation = sketch.annotate(image_characters=500)
+    annotation = sketch.annotate()
 
     assert told(annotation)[1] == ("type", caption, f"{{{caption}}}")
     assert "walrus" not in legible(annotation)
@@ -41,22 +41,22 @@ def test_a_secret_is_a_placeholder(caption, how):
 def test_a_card_number_in_a_plain_field_reaches_no_entry_or_image(number):
     sketch = Sketch(fields=["Note"], buttons=["Send"]).fill("Note", number).click("Send")
 
-    annotation = sketch.annotate(image_characters=500)
+    annotation = sketch.annotate()
 
     assert told(annotation)[1] == ("type", "Note", "{Note}")
     assert "111" not in legible(annotation)
 
 
-@pytest.mark.parametrize("characters", [0, 500])
-def test_what_the_application_displays_is_barred(characters):
+@pytest.mark.parametrize("placeholders", [False, True])
+def test_what_the_application_displays_is_barred(placeholders):
     shown = ["Overdue invoices", f"Paid with {CARD}", "password: walrus", "Key AKIAIOSFODNN7EXAMPLE"]
     sketch = Sketch(texts=shown, fields=["Passphrase"], buttons=["Refresh"])
     sketch.widget("Passphrase").value = "otter"
 
-    text = legible(sketch.click("Refresh").annotate(image_characters=characters))
+    text = legible(sketch.click("Refresh").annotate(placeholders=placeholders))
 
     assert not [secret for secret in ("111", "walrus", "AKIA", "otter") if secret in text]
-    assert ("Overdue invoices" in text) == bool(characters)
+    assert ("Overdue invoices" in text) != placeholders
 
 
 @pytest.mark.parametrize("word", ["ocean", "oil onions", "1100"])
@@ -69,16 +69,14 @@ def test_a_card_number_typed_in_groups_is_withheld():
     for caption, group in zip(["First", "Second", "Third", "Fourth"], ["4012", "8888", "8888", "1881"], strict=True):
         sketch.fill(caption, group)
 
-    assert not re.search("4012|888|1881", legible(sketch.click("Send").annotate(image_characters=500)))
+    assert not re.search("4012|888|1881", legible(sketch.click("Send").annotate()))
 
 
 def test_a_password_whose_caption_a_menu_covers_is_barred():
     sketch = Sketch(fields=["Password"])
     sketch.widget("Password").value = "        walrus"
 
-    annotation = (
-        sketch.show().click("File", menu=["Open", "Print", "Quit"]).click("Print").annotate(image_characters=500)
-    )
+    annotation = sketch.show().click("File", menu=["Open", "Print", "Quit"]).click("Print").annotate()
 
     assert "alrus" not in legible(annotation)
 
@@ -86,7 +84,7 @@ def test_a_password_whose_caption_a_menu_covers_is_barred():
 def test_a_password_that_is_clicked_is_not_named():
     sketch = Sketch(texts=["Password", "walrus"]).press((65, 142), button="right")
 
-    annotation = sketch.open_menu("walrus", ["Copy"]).show().click("Copy").annotate(image_characters=500)
+    annotation = sketch.open_menu("walrus", ["Copy"]).show().click("Copy").annotate()
 
     assert told(annotation)[0] == ("right_click", "Value beside “Password”", None)
     assert "walrus" not in legible(annotation)
@@ -98,7 +96,7 @@ def test_with_placeholders_no_typed_value_survives(tree):
     sketch = Sketch(tree=tree, label="Add Alder Foods", fields=["Company"], buttons=["Create"])
     sketch.fill("Company", "Alder Foods").click("Create", opens=done).click("OK", closes=True)
 
-    annotation = sketch.annotate(placeholders=True, image_characters=500)
+    annotation = sketch.annotate(placeholders=True)
 
     assert told(annotation)[1] == ("type", "Company", "{Company}")
     assert annotation.evidence.title == "Add {Company}"

@@ -26,4 +26,4 @@ def test_a_program_without_accessibility_gives_its_steps_and_keeps_its_password(
         ("type", "Password", "{Password}"),
         ("click", "Unlock", None),
     ]
-    assert annotation.evidence.title == "Unlock prices (User, Password)"
+    assert annotation.evidence.title == "Unlock prices"

@@ -23,14 +23,15 @@ def clicked(row, cells=TEAMS, head="Team", button="Edit", **settings):
 
 
 def test_a_repeated_link_is_told_with_its_row():
-    [step] = clicked(1).plan.steps
+    evidence = clicked(1)
 
-    assert (step.target, step.row) == ("Edit", "{Row}")
-    assert step.description == "Click “Edit” in the row of “Logistics”"
+    [step] = evidence.plan.steps
+    assert (step.target, step.row, step.description) == ("Edit", "{Team}", "Click “Edit” in the {Team} row")
+    assert [(one.name, one.kind, one.example) for one in evidence.parameters] == [("Team", "record", "Logistics")]
 
 
-def test_the_same_link_in_another_row_is_another_task():
-    assert entry_id_of(clicked(0)) != entry_id_of(clicked(2))
+def test_the_same_link_in_another_row_is_the_same_task():
+    assert entry_id_of(clicked(0)) == entry_id_of(clicked(2))
 
 
 def test_a_link_that_does_not_repeat_has_no_row():

@@ -2,33 +2,34 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 from deskwise.schemas.entry import Role
 from deskwise.schemas.snapshots import Node
 from deskwise.screen import boxes, words
-from deskwise.screen.boxes import bottom, right
+from deskwise.screen.boxes import right
+from deskwise.screen.captions import caption_of
 from deskwise.screen.labels import fold, plain
 from deskwise.screen.model import HOLDS_VALUE, Control, Naming
 from deskwise.screen.sources.tree.index import NodeTree
 
 _TICKS = (Role.CHECK_BOX, Role.RADIO_BUTTON)
-# In pixels at 100%.
-_LEFT_REACH = 320  # Captions are often flush left in a column as wide as the longest.
-_ABOVE_REACH = 28
-_RIGHT_REACH = 24  # from a bare box to its words
-_FIRST_LINE = 36  # A tall field has its caption beside its first line.
-_LONGEST = 8  # words
+_LONGEST = 4  # words of a caption
+_HEADING_REACH = 110  # pixels at 100% over a field; a line of help and a bar of tools may lie between
+_BUTTON_GAP = 24  # pixels at 100% between a field and its button
 
 
 def with_captions(controls: Sequence[Control], tree: NodeTree, scale: float) -> list[Control]:
     texts = [one for one in controls if one.role in (Role.TEXT, Role.ITEM) and one.name and not one.is_data]
-    workable = [one for one in controls if one.role not in (Role.TEXT, Role.ITEM, Role.HEADING, Role.SCROLL_BAR)]
+    is_marked = partial(_is_plainly_a_caption, tree=tree)
     named = []
     for control in controls:
         bare = control.role in _TICKS and control.naming != Naming.TEXT
         if control.node is not None and (bare or control.role in HOLDS_VALUE - {Role.CELL}):
-            beside = None if control.row else _beside(control, texts, workable, tree, scale)
-            control = _named(control, tree.by_id[control.node], beside, texts, tree)
+            beside = None if control.row else caption_of(control, controls, scale, is_marked)
+            control = _named(
+                control, tree.by_id[control.node], beside, _heading_over(control, controls, scale), texts, tree
+            )
         named.append(control)
     used = {control.name_box for control in named if control.naming == Naming.CAPTION}
     named = [
@@ -38,7 +39,9 @@ def with_captions(controls: Sequence[Control], tree: NodeTree, scale: float) -> 
     return [_as_part(control, fields, named, scale) for control in named]
 
 
-def _named(control: Control, node: Node, beside: Control | None, texts: list[Control], tree: NodeTree) -> Control:
+def _named(
+    control: Control, node: Node, beside: Control | None, heading: Control | None, texts: list[Control], tree: NodeTree
+) -> Control:
     """A caption that shows comes before a name that only the tree has."""
     owner = tree.inside(node, "combo box") or node
     label = tree.by_id.get(node.label or owner.label or -1)
@@ -57,6 +60,9 @@ def _named(control: Control, node: Node, beside: Control | None, texts: list[Con
         others = tuple(alias for alias in aliases if alias != name)
         return replace(control, name=name, naming=naming, name_box=box, aliases=others)
 
+    if len((tied or told).split()) > _LONGEST and control.role not in _TICKS and heading:
+        aliases += (tied,) if tied else ()
+        return called(heading.name, Naming.CAPTION, heading)  # A sentence is help, and no name.
     for name in filter(None, (tied, told)):
         same = [text for text in texts if fold(text.name) == fold(name)]
         written = min(same, key=lambda text: boxes.distance(text.box, control.box[:2]), default=None)
@@ -75,39 +81,18 @@ def _named(control: Control, node: Node, beside: Control | None, texts: list[Con
     return control
 
 
+def _heading_over(control: Control, controls: Sequence[Control], scale: float) -> Control | None:
+    reach = control.box._replace(
+        top=control.box.top - round(_HEADING_REACH * scale), height=round(_HEADING_REACH * scale)
+    )
+    return next(
+        (one for one in reversed(controls) if one.role == Role.HEADING and boxes.overlaps(one.box, reach)), None
+    )
+
+
 def _is_plainly_a_caption(text: Control, tree: NodeTree) -> bool:
     node = tree.by_id[text.node or 0] if text.node is not None else None
     return bool(node and (tree.text(node).rstrip("* ").endswith((":", "：")) or "label" in tree.hints(node)))
-
-
-def _beside(
-    control: Control, texts: list[Control], workable: list[Control], tree: NodeTree, scale: float
-) -> Control | None:
-    """The words to its left or above it, with no other control between. A box has its own to its right."""
-    box = control.box
-    line = box._replace(height=min(box.height, round(_FIRST_LINE * scale)))
-    found: list[tuple[float, int, Control]] = []
-    for at, text in enumerate(texts):
-        place = text.name_box or text.box
-        if len(text.name.split()) > _LONGEST or not any(map(str.isalpha, text.name)):
-            continue
-        if boxes.same_row(place, line) and control.role in _TICKS and place.left >= right(box) - 2:
-            cost = (place.left - right(box)) / _RIGHT_REACH / scale
-            cost, between = (cost - 2 if cost <= 1 else 2), None
-        elif boxes.same_row(place, line) and right(place) <= box.left + 4:
-            cost = (box.left - right(place)) / _LEFT_REACH / scale
-            between = boxes.spanning(right(place), line.top + 4, box.left, bottom(line) - 4)
-        elif place.top < box.top and abs(place.left - box.left) <= 24 * scale:
-            cost = max(box.top - bottom(place), 0) / _ABOVE_REACH / scale
-            between = boxes.spanning(box.left, bottom(place), box.left + place.width, box.top)
-        else:
-            continue
-        others = (one for one in workable if not boxes.overlaps(boxes.grown(one.box, -2), box))
-        if cost <= 1 and not (
-            between and boxes.area(between) and any(boxes.overlaps(one.box, between) for one in others)
-        ):
-            found.append((cost - _is_plainly_a_caption(text, tree), at, text))
-    return min(found)[2] if found else None
 
 
 def _as_part(control: Control, fields: list[Control], controls: list[Control], scale: float) -> Control:
@@ -120,7 +105,7 @@ def _as_part(control: Control, fields: list[Control], controls: list[Control], s
         if field := next((field for field in fields if field.name and follows(control, field, 2)), None):
             return replace(field, role=Role.DROP_DOWN, box=control.box, node=control.node, focused=control.focused)
     elif control.role == Role.FIELD and not control.name:
-        buttons = (one for one in controls if one.role == Role.BUTTON and follows(one, control, _RIGHT_REACH))
+        buttons = (one for one in controls if one.role == Role.BUTTON and follows(one, control, _BUTTON_GAP))
         if any(words.says(button.name, words.SEARCHES) for button in buttons):
             return replace(control, name="Search field", naming=Naming.TREE)
     return control

@@ -69,7 +69,7 @@ class NodeTree:
         last: Node | None = None
         for child in self.children(node):
             # A page cuts a sentence wherever its style changes, and such parts touch.
-            touches = last and abs(last.box.left + last.box.width - child.box.left) <= 1 and node.role != "table row"
+            touches = last and abs(last.box.left + last.box.width - child.box.left) <= 2 and node.role != "table row"
             pieces += ["" if touches and "static" in (child.role, last and last.role) else " ", *self._pieces(child)]
             last = child
         own = (node.name if node.role in (*_NAMED_BY_CONTENT, "link") else "") or node.value or ""

@@ -12,7 +12,8 @@ from deskwise.screen.sources.tree.roles import MENU_ITEMS
 
 _LISTS = frozenset({"autocomplete", "typeahead", "suggestions", "suggest", "datepicker", "calendarbox", "flatpickr"})
 _MENUS = frozenset({"dropdown", "popover", "popup", "submenu", "contextmenu"})
-_CONTAINERS = ("menu", "popup menu", "list", "list box", "tree", "table", "tree table", "panel", "section")
+_BARS = frozenset({"nav", "navigation", "navbar", "menubar", "banner", "toolbar", "dropdown"})
+_CONTAINERS = ("menu", "popup menu", "list", "list box", "tree", "table", "tree table", "panel", "section", "form")
 _OPENERS = ("combo box", "entry", "text", "push button", "toggle button", "link", "menu item")
 _REACH = 48  # pixels between a popup and what opened it
 
@@ -114,12 +115,20 @@ def _drawn(node: Node, tree: NodeTree, observation: Observation) -> LayerKind | 
         return kind
     if not in_page:
         return kind if node.role in ("menu", "popup menu") and not node.name else None
-    if node.role == "list" and parent.role == "list item" and not boxes.overlaps(boxes.grown(node.box, -4), parent.box):
-        return kind  # A list that its own row doesn't hold has been laid over the page.
+    if _is_laid_over(node, parent, tree):
+        return kind
     floats = node.role in ("menu", "popup menu", "list box") or (
         hints & (_LISTS | _MENUS) and _is_only_choices(node, tree)
     )
     return kind if floats and _has_opener(node, tree) else None
+
+
+def _is_laid_over(node: Node, parent: Node, tree: NodeTree) -> bool:
+    """A small block that hangs from the edge of a bar or a row which doesn't hold it, as a style sheet's menu does."""
+    below, beside = node.box.top - boxes.bottom(parent.box), node.box.left - boxes.right(parent.box)
+    hangs = min(abs(below), abs(beside)) <= _REACH / 4 and not boxes.overlaps(boxes.grown(node.box, -12), parent.box)
+    in_a_bar = parent.role == "list item" or tree.hints(parent) & _BARS
+    return hangs and bool(in_a_bar) and node.box.width < 0.6 * tree.ancestors(node)[-1].box.width
 
 
 def _is_only_choices(node: Node, tree: NodeTree) -> bool:

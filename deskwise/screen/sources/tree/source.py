@@ -21,7 +21,7 @@ _LINE_HEIGHT = 17  # pixels, of a caption at 100%
 _AROUND_THE_PAGE = frozenset({"navigation", "nav", "banner", "contentinfo", "complementary", "aside", "footer"})
 
 
-def read_tree(observation: Observation, tone_at: Callable[[Box], Tone]) -> Screen:
+def read_tree(observation: Observation, tone_at: Callable[[Box], Tone] = lambda _: Tone.PLAIN) -> Screen:
     """`tone_at` gives the tone that a box's colours have."""
     tree = NodeTree(observation.nodes)
     window = observation.window or boxes.extent(observation.pixels)

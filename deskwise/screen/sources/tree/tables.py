@@ -35,7 +35,9 @@ class _Table:
         self._tree = tree
         own = [one for one in tree.descendants(node) if tree.inside(one, *_TABLES) is node]
         cells = [one for one in own if one.role in CELLS and not tree.inside(one, *CELLS[:-1])]
-        if tree.inside(node, *CELLS):
+        if not tree.in_page(node):  # There, the head of a row is only its number.
+            cells = [one for one in cells if "header" not in one.role]
+        elif tree.inside(node, *CELLS):
             cells = [one for one in own if one.role in CELLS]
         # A header that lies over the first row is there only for screen readers.
         heads = [one for one in own if one.role in HEADERS]
@@ -105,6 +107,8 @@ class _Table:
         row = next((row for row in self._rows if row.box.top <= y < boxes.bottom(row.box)), None)
         if row is None or control.role in (Role.HEADER, Role.SCROLL_BAR, Role.OPTION, Role.CELL):
             return control
+        if control.role == Role.ITEM and boxes.right(control.box) <= row.box.left:
+            return replace(control, row=row, name="", is_data=row.is_data)
         control = replace(control, row=row, column=self._column(control.box))
         if control.role in HOLDS_VALUE:
             return control

@@ -1,0 +1,123 @@
+"""Reads the screen at any moment of a segment, from its frames and snapshots."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+from deskwise.schemas.activity import Box
+from deskwise.schemas.frames import Pixels
+from deskwise.screen import boxes
+from deskwise.screen.boxes import Point
+from deskwise.screen.model import Screen
+from deskwise.screen.observation import Observation
+from deskwise.screen.reader import ScreenReader
+from deskwise.stream_processors.annotation.actions import Foreground, InputAction, ReducedSegment
+from deskwise.stream_processors.annotation.snapshots import TreeState
+
+_VIEW = (1280, 900)
+"""Of a larger window, only this much around the input is read from pixels and kept as a keyframe."""
+_FRAME_LAG = 0.15  # seconds by which a frame may follow what it shows, so a snapshot may be the earlier of the two
+_HEARD_LATE = 0.02  # seconds; the picture that a recorder takes as it hears of an input may already show its answer
+_SCREENS_KEPT = 8
+
+
+class Moment(NamedTuple):
+    frame: int
+    """-1 if no picture shows what was in front."""
+    tree: TreeState | None
+    foreground: Foreground
+    view: Box
+
+
+class Screens:
+    def __init__(self, segment: ReducedSegment, reader: ScreenReader) -> None:
+        self.frames = segment.frames
+        self.reader = reader
+        self._snapshots = segment.snapshots
+        self._actions = segment.actions
+        self.read = lru_cache(_SCREENS_KEPT)(self._read)
+
+    def before(self, action: InputAction, point: Point | None = None) -> Moment:
+        return self._moment(action.before, action.began, action.foreground, action.point or point)
+
+    def settled(self, action: InputAction, point: Point | None = None) -> Moment:
+        """As the next action found it."""
+        return self._moment(action.until, action.followed_at, action.outcome, action.point or point)
+
+    def passing(self, action: InputAction, point: Point | None = None) -> list[Moment]:
+        """Between an action and the next, for a message that shows only for a while."""
+        foreground, settled = action.outcome, self.settled(action, point)
+        if states := self._snapshots.between(foreground.window.id, action.ended, action.followed_at):
+            indexes = (min(self.frames.index_at(state.at + _FRAME_LAG), action.until) for state in states)
+            return [settled._replace(frame=at, tree=state) for at, state in zip(indexes, states[:-1][:4], strict=False)]
+        late = self.frames.change(action.after, action.until).amount
+        return [settled._replace(frame=action.after)] if late and not (action.changes_window or settled.tree) else []
+
+    def _moment(self, frame: int, time: float, foreground: Foreground, point: Point | None) -> Moment:
+        if not self.frames.shows(frame) or self._is_stale(frame, time, foreground):
+            frame = -1
+        return Moment(
+            frame, self._snapshots.latest(foreground.window.id, time), foreground, self._view(frame, foreground, point)
+        )
+
+    def _is_stale(self, frame: int, time: float, foreground: Foreground) -> bool:
+        """Whether the picture is from before the front dialog opened, and so shows what lies under it."""
+        window = foreground.window
+        if not (window.dialog and window.box):
+            return False
+        earlier = (action for action in reversed(self._actions) if action.began < time)
+        opener = next((action for action in earlier if action.foreground.window.id != window.id), None)
+        return (
+            opener is not None and not opener.foreground.window.dialog and not self.is_drawn(window.box, opener, frame)
+        )
+
+    def is_drawn(self, box: Box, opener: InputAction, frame: int) -> bool:
+        """Whether a picture shows what an action opened in a box. What is used within a moment may be in no frame."""
+        frames = self.frames
+        if not frames.shows(opener.before):
+            return True
+        if frames.change(opener.before, frame).inside(boxes.grown(box, -4)):
+            return True
+        delta = frames.deltas[opener.before]
+        return delta.at >= opener.began - _HEARD_LATE and any(boxes.within(box, part) for part in delta.change.parts)
+
+    def picture(self, moment: Moment) -> Pixels:
+        return self.frames.picture(moment.frame)
+
+    def window(self, frame: int, foreground: Foreground) -> Box:
+        """The front window's box, or the whole screen if no record gives it."""
+        whole, box = boxes.extent(self.frames.picture(frame)), foreground.window.box
+        if frame < 0:
+            return box or whole
+        return boxes.common(box, whole) if box and boxes.overlaps(box, whole) else whole
+
+    def _view(self, frame: int, foreground: Foreground, point: Point | None) -> Box:
+        shown = boxes.joined((self.window(frame, foreground), *foreground.menus))
+        if point and not shown.contains(*point):
+            shown = boxes.joined((shown, boxes.around(point, 400, 60)))
+        whole = boxes.extent(self.frames.picture(frame))
+        width, height = (side * max(1, whole.height // 1000) for side in _VIEW)
+        # Captions stand to the left and above, so the view stays in the top left corner for as long as it can.
+        x, y = point or (shown.left, shown.top)
+        return boxes.fitted(Box(x - width * 3 // 4, y - height * 3 // 4, width, height), boxes.common(shown, whole))
+
+    def _read(self, moment: Moment) -> Screen:
+        foreground, tree = moment.foreground, moment.tree
+        return self.reader.read(
+            Observation(
+                self.picture(moment),
+                self.window(moment.frame, foreground),
+                foreground.window.title,
+                foreground.window.dialog,
+                foreground.menus,
+                foreground.tooltips,
+                tree.nodes if tree else (),
+                self._redrawn(tree, moment.frame) if tree else (),
+                moment.view,
+            )
+        )
+
+    def _redrawn(self, tree: TreeState, frame: int) -> tuple[Box, ...]:
+        """Where the picture shows other things than when the tree was read. A highlight is none."""
+        then = self.frames.index_at(tree.at + _FRAME_LAG)
+        parts = self.frames.change(then, frame).parts
+        return tuple(part for part in parts if not self.frames.keeps_its_shapes(part, then, frame))

@@ -5,6 +5,9 @@ An application's data is a list of records, each a key such as "customer Larch L
 
 import contextlib
 import sqlite3
+from xml.etree import ElementTree
+
+from tests.waiting import wait_for
 
 
 def difference(before, after):
@@ -37,6 +40,16 @@ def rows(database, *queries):
         connection.row_factory = sqlite3.Row
         found = [dict(row) for query in queries for row in connection.execute(query)]
     return [(row.pop(next(iter(row))), row) for row in found]
+
+
+def xml_root(path):
+    """An XML file's root element, once the application has finished writing it."""
+
+    def whole():
+        with contextlib.suppress(ElementTree.ParseError, FileNotFoundError):
+            return ElementTree.parse(path)
+
+    return wait_for(whole, f"{path.name} to be whole").getroot()
 
 
 def _keyed(records):

@@ -1,7 +1,6 @@
 """Tasks in HomeBank (GTK)."""
 
 from datetime import date
-from xml.etree import ElementTree
 
 from tests.desktop.controls import end_of_menu_bar
 from tests.desktop.scene import accessible_view
@@ -18,7 +17,7 @@ from tests.desktop.script import (
     refill,
     suggest,
 )
-from tests.desktop.writes import writes
+from tests.desktop.writes import writes, xml_root
 
 _PAYEES = (
     "Alder Foods",
@@ -64,10 +63,7 @@ def _start(scene):
 
 
 def _data(scene):
-    try:
-        books = ElementTree.fromstring(scene.read("books.xhb"))
-    except ElementTree.ParseError:  # It is being written.
-        return
+    books = xml_root(scene.documents / "books.xhb")
     names = {(item.tag, item.get("key")): item.get("name") for item in books}
     for item in books:
         if item.tag == "ope":
@@ -92,7 +88,7 @@ HOMEBANK = Application(
     "homebank", _start, accessible_view, (1100, 720), end_of_menu_bar, (dismissed_menu("Help"),), data=_data
 )
 
-_SAVE = click("Save", "button", tooltip=True, also=("Save file",))
+_SAVE = click("Save", "button", tooltip=True, also=("Save the current file",))
 
 TASKS = [
     Task(

@@ -8,12 +8,14 @@ from tests.desktop.controls import nth
 from tests.desktop.scene import accessible_view
 from tests.desktop.script import (
     Application,
+    Entered,
     Task,
     act_on_row,
     click,
     fill,
     record,
     refill,
+    type_in,
 )
 from tests.desktop.writes import rows, writes
 
@@ -35,6 +37,7 @@ def _data(scene):
 APPBUILDER = Application("chromium", _start, accessible_view, (1200, 820), page_corner, data=_data)
 
 _VEHICLE = ("Plate", "Vehicle")
+_SEARCH_BOX = {"locate": nth(0, "field", ""), "also": ("Search", "Search field")}
 _LIST = "vehicleview/list/"
 
 TASKS = [
@@ -54,7 +57,8 @@ TASKS = [
             *fill("Plate", "{plate}"),
             *fill("Make", "{make}"),
             click("Garage", "combo", locate=nth(0, "combo")),
-            record("Garage", "{garage}", "item"),
+            # These are records, yet they look like a fixed list's options.
+            click("{garage}", "item", also=("{{Garage}}",), enters=Entered(("Garage",), "choice", "{garage}")),
             click("Leased", "check"),
             click("Save", "button"),
         ],
@@ -73,6 +77,24 @@ TASKS = [
             click("Save", "button"),
         ],
         check=writes({"vehicle {plate}": {"mileage": "{mileage}"}}),
+    ),
+    Task(
+        "appbuilder-move-vehicle",
+        APPBUILDER,
+        label="Move a vehicle to another garage",
+        query="change where a van is kept",
+        parameters={"plate": ("PT-119", "KD-204"), "garage": ("Harbour", "Eastfield")},
+        opens=_LIST,
+        script=[
+            act_on_row("Edit", _VEHICLE, "{plate}", also=("Edit record",), tooltip=True, loads="Edit Vehicle"),
+            click("Garage", "combo", locate=nth(0, "combo")),
+            click("Garage", "field", steady=False, **_SEARCH_BOX),
+            # The tree gives the focus to an option while the search box has it.
+            type_in("Garage", "{garage:.3}", "area", enters=None, **_SEARCH_BOX),
+            record("Garage", "{garage}", "item"),
+            click("Save", "button"),
+        ],
+        check=writes({"vehicle {plate}": {"garage": "{garage}"}}),
     ),
     Task(
         "appbuilder-delete-vehicle",

@@ -1,9 +1,8 @@
 """Tasks in Eqonomize (Qt)."""
 
 from datetime import date, timedelta
-from xml.etree import ElementTree
 
-from tests.desktop.controls import end_of_menu_bar
+from tests.desktop.controls import Control, end_of_menu_bar, focused
 from tests.desktop.scene import accessible_view
 from tests.desktop.script import (
     Application,
@@ -18,7 +17,7 @@ from tests.desktop.script import (
     refill,
     type_in,
 )
-from tests.desktop.writes import writes
+from tests.desktop.writes import writes, xml_root
 
 _CATEGORIES = ("Catering", "Fuel", "Postage", "Stationery")
 # An expense's description, cost, category and payee.
@@ -52,7 +51,7 @@ def _start(scene):
 
 
 def _data(scene):
-    books = ElementTree.fromstring(scene.read("office.eqz"))
+    books = xml_root(scene.documents / "office.eqz")
     names = {item.get("id"): item.get("name") for item in books}
     for item in books:
         if item.tag == "transaction":
@@ -61,6 +60,15 @@ def _data(scene):
             yield f"{item.get('type')} {item.get('description')}", fields | {"cost": cost, "payee": item.get("payee")}
         elif item.tag in ("account", "category") and item.get("type") != "balancing":
             yield f"{item.tag} {item.get('name')}", {"type": item.get("type")}
+
+
+def _first_suggestion(controls, values):
+    """Qt leaves a completer's list out of the tree. Its first line lies right under the field."""
+    field = focused(controls, values)
+    if not field or field.text != values["payee"][:3]:
+        return None
+    x, y, width, height = field.box
+    return Control("list item", values["payee"], (x, y + height, width, 15))
 
 
 EQONOMIZE = Application(
@@ -115,6 +123,24 @@ TASKS = [
             key("ctrl+s"),
         ],
         check=writes({"expense {expense}": {"cost": "{cost}"}}),
+    ),
+    Task(
+        "eqonomize-change-payee",
+        EQONOMIZE,
+        label="Change an expense's payee",
+        query="correct who was paid",
+        parameters={"expense": ("Toner cartridge", "Team lunch"), "payee": ("Swift Post", "Quill Supplies")},
+        script=[
+            click("Expenses", "tab"),
+            record(_EXPENSE, "{expense}", action="double_click", switches=True),
+            click("Payee", "field"),
+            key("ctrl+a"),
+            type_in("Payee", "{payee:.3}", enters=None),
+            record("Payee", "{payee}", "item", locate=_first_suggestion),
+            click("OK", "button", switches=True),
+            click("Save", "button"),
+        ],
+        check=writes({"expense {expense}": {"payee": "{payee}"}}),
     ),
     Task(
         "eqonomize-delete-expense",

@@ -1,7 +1,5 @@
 """Tasks in Planner, GNOME's project manager (GTK)."""
 
-from xml.etree import ElementTree
-
 from tests.desktop.controls import end_of_menu_bar, nth
 from tests.desktop.scene import accessible_view
 from tests.desktop.script import (
@@ -16,7 +14,7 @@ from tests.desktop.script import (
     record,
     refill,
 )
-from tests.desktop.writes import writes
+from tests.desktop.writes import writes, xml_root
 
 _JOBS = ("Survey the site", "Order shelving", "Lay the floor", "Fit the lights", "Move the stock")
 _RESOURCES = ("Electrician", "Forklift", "Joiner", "Van")
@@ -46,7 +44,7 @@ def _start(scene):
 
 
 def _data(scene):
-    project = ElementTree.fromstring(scene.read("depot.planner"))
+    project = xml_root(scene.documents / "depot.planner")
     yield "project", {name: project.get(name) for name in ("name", "company", "manager")}
     for task in project.iter("task"):
         yield (

@@ -5,9 +5,22 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from deskwise.erasure.coverage import Erased, RecordOrigin, images_of
-from deskwise.schemas.activity import Activity, Event, Key, Label, Notice, Pause, Pointer, Start, Typing, Window
+from deskwise.schemas.activity import (
+    Activity,
+    Event,
+    Key,
+    Label,
+    Notice,
+    Pause,
+    Pointer,
+    Snapshot,
+    Start,
+    Typing,
+    Window,
+)
 from deskwise.schemas.dead_letter import DeadLetter
 from deskwise.schemas.errors import FormatError
+from deskwise.schemas.snapshots import without_text
 from deskwise.schemas.topics import DECODERS, Topic, TopicMessage, to_message
 from deskwise.schemas.wire import Record
 
@@ -83,6 +96,11 @@ class ErasureFilter:
         if erased.selects(RecordOrigin(event.at, [session.app], session.contributor, None, recorded)):
             # What follows must not pass for work in the window before, and a task that is open must still close.
             return _unrecorded(event) if isinstance(event, Window) else event if isinstance(event, Pause) else None
+        if isinstance(event, Snapshot) and erased.has_text:
+            try:
+                return without_text(event, erased.holds)
+            except FormatError:
+                return None  # It can't be searched, and no reader can use it.
         return _without_text(event, erased) if erased.is_in(event) else event
 
 

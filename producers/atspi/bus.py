@@ -69,7 +69,10 @@ class Bus:
             raise BusyError
         self._answers = {}
         serials = self._send(calls)
+        ahead = len(self._collected)
         while late := [at for at, serial in enumerate(serials) if serial not in self._answers]:
+            if ahead != (ahead := len(self._collected)):
+                deadline = time.monotonic() + timeout  # The application is not hung, but working off a batch.
             # What has arrived is read once more after the time is up, since it may be this process that was slow.
             remaining = deadline - time.monotonic()
             if not self._open or (not self.listen(max(0, remaining)) and remaining <= 0):

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from deskwise.producers.atspi import nodes
-from deskwise.producers.atspi.messages import BusCall, Ref
+from deskwise.producers.atspi.messages import Ref
 from deskwise.producers.atspi.queries import Query
 from deskwise.producers.atspi.roles import SHOWING
 from deskwise.schemas.activity import Box
@@ -37,25 +37,26 @@ def visible_cells(table: Ref, box: Box) -> Query[list[Ref]]:
     """The headers of a table or a list that makes its cells on demand, and then the cells within `box`, row by row."""
     (columns,) = yield [nodes.get(table, "Table.NColumns")]
     # The headers come first, in Qt after a corner.
-    first = range(min(columns[1] + 1, FEW) if columns else 0)
-    headers = yield [nodes.call(table, "Accessible.GetChildAtIndex", "i", index) for index in first]
+    indexes = list(range(min(columns[1] + 1, FEW) if columns else 0))
     ys = range(box.top + 2, box.top + box.height, _ROW)
+    rows: dict[int, tuple[int, int]] = {}
     for indent in _INDENTS:
-        hits = yield [_hit(table, box.left + indent, y) for y in ys]
-        if len(rows := _places(ys, hits, table)) > 1:
+        found = yield from _scan(table, [(box.left + indent, y) for y in ys])
+        if len(rows := max(rows, found, key=len)) > 1:
             break
-    if not rows:
-        return real(headers)
-    xs = range(box.left + 2, box.left + box.width, _COLUMN)
-    across = _places(xs, (yield [_hit(table, x, rows[len(rows) // 2]) for x in xs]), table)
-    cells = yield [_hit(table, x, y) for y in rows for x in across][:MAX_NODES]
-    return [ref for ref in real([*headers, *cells]) if ref != table]
+    if rows:
+        base, (_, y) = sorted(rows.items())[len(rows) // 2]
+        across = yield from _scan(table, [(x, y) for x in range(box.left + 2, box.left + box.width, _COLUMN)])
+        indexes += [row + column - base for row in rows for column in {base, *across}]
+    wanted = sorted({index for index in indexes if index >= 0})[:MAX_NODES]
+    return real((yield [nodes.call(table, "Accessible.GetChildAtIndex", "i", index) for index in wanted]))
 
 
-def _hit(table: Ref, x: int, y: int) -> BusCall:
-    return nodes.call(table, "Component.GetAccessibleAtPoint", "iiu", x, y, 0)
-
-
-def _places(points: range, hits: list[Any], table: Ref) -> list[int]:
-    """One point in each object that was hit."""
-    return list({hit: at for at, hit in zip(points, hits, strict=True) if nodes.exists(hit) and hit != table}.values())
+def _scan(table: Ref, points: list[tuple[int, int]]) -> Query[dict[int, tuple[int, int]]]:
+    """The index of each child that lies at one of the points, with that point. Qt makes a new object for each hit."""
+    hits = yield [nodes.call(table, "Component.GetAccessibleAtPoint", "iiu", x, y, 0) for x, y in points]
+    places = {hit: point for point, hit in zip(points, hits, strict=True) if nodes.exists(hit) and hit != table}
+    indexes = yield [nodes.call(hit, "Accessible.GetIndexInParent") for hit in places]
+    return {
+        index: point for index, point in zip(indexes, places.values(), strict=True) if index is not None and index >= 0
+    }

@@ -40,6 +40,8 @@ class AtspiEvents:
         self.lately_focused: deque[Ref] = deque(maxlen=8)
         self.touched: set[Ref] = set()
         """Objects that have announced a change. Whoever reads them again empties this."""
+        self.appeared: deque[Ref] = deque(maxlen=16)
+        """The last objects that said that they now show."""
         self.active: dict[Ref, Ref] = {}
         """The current cell of each sheet or table."""
         self._followed: set[str] = set()
@@ -91,6 +93,8 @@ class AtspiEvents:
         elif member == "TextChanged":
             if isinstance(text := body[3][1], str):
                 self.edits.append(TextEdit(time.monotonic(), ref, body[0].startswith("insert"), text[:2000]))
+        elif member == "StateChanged" and body[0] == "showing" and body[1]:
+            self.appeared.append(ref)
         elif member == "StateChanged" and body[0] in ("focused", "selected"):
             if body[1]:
                 self.highlights.append((time.monotonic(), ref))

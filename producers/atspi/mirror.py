@@ -10,7 +10,7 @@ from deskwise.producers.atspi.events import AtspiEvents
 from deskwise.producers.atspi.frames import AtspiWindow
 from deskwise.producers.atspi.messages import Ref
 from deskwise.producers.atspi.queries import Query, together
-from deskwise.producers.atspi.roles import EDITABLE, FOCUSED, MANAGES_DESCENDANTS, MULTI_LINE, ROLES
+from deskwise.producers.atspi.roles import EDITABLE, FOCUSED, MANAGES_DESCENDANTS, MENU, MULTI_LINE, ROLES, SHOWING
 from deskwise.producers.capture.desktop import WindowView
 from deskwise.producers.capture.regions import area, intersect, overlap
 from deskwise.schemas.activity import Box
@@ -51,6 +51,8 @@ class MirroredObject:
     attributes: dict[str, str] = field(default_factory=dict)
     label: Ref | None = None
     secret: bool = False
+    held_secret: bool = False
+    """Whether its text has had a secret in it, of which a part may be left."""
     count: int = 0
     children: "list[MirroredObject]" = field(default_factory=list)
     depth: int = 0
@@ -69,6 +71,10 @@ class MirroredObject:
         return self.role in _POPUPS or (parent is not None and parent.role == "combo box" and self.role == "list")
 
     @property
+    def is_sheet(self) -> bool:
+        return self.role == "table" and self.parent is not None and self.parent.role == "document spreadsheet"
+
+    @property
     def pane(self) -> Box | None:
         """Where it can show. None for anywhere."""
         return self.parent.clip if self.parent and not self.opens else None
@@ -79,6 +85,15 @@ _NOWHERE = Box(0, 0, 0, 0)
 
 def _within(box: Box | None, pane: Box | None) -> Box | None:
     return (overlap(box, pane) or _NOWHERE) if box and pane else box or pane
+
+
+def _fills(box: Box, popup: Box) -> bool:
+    """A popup's window may be larger than its object by a shadow."""
+    return area(intersect([box], [popup])) > max(0.9 * area([box]), 0.3 * area([popup]))
+
+
+def _is_too_low(box: Box, parent: Box, lift: int) -> bool:
+    return box.top - lift >= parent.top and 0 < box.top + box.height - parent.top - parent.height <= lift
 
 
 class TreeMirror:
@@ -137,14 +152,23 @@ class TreeMirror:
             roots = [frame]
         if not view.popups or not roots:
             return roots
-        (others,) = yield [nodes.call((frame[0], nodes.ROOT), "Accessible.GetChildren")]
-        others = [ref for ref in children.real(others) if ref != frame][-children.FEW :]
+        questions = [nodes.call((frame[0], nodes.ROOT), "Accessible.GetChildren")]
+        if view.page and self.window.toolkit == "gecko":
+            # Firefox opens a page's drop-down lists among its own controls.
+            questions.append(nodes.search(frame, SHOWING, [MENU], most=8))
+        others = [ref for found in (yield questions) for ref in children.real(found)[-children.FEW :]]
+        if self.window.toolkit == "qt":
+            # Qt lists no context menu among its windows.
+            others += [ref for ref in self._events.appeared if ref[0] == frame[0]]
+        others = [ref for ref in children.real(others) if ref != frame and not self._has_parent(ref)]
         places = yield [nodes.extents(ref) for ref in others]
         for ref, box in zip(others, map(self.window.to_screen, map(nodes.to_box, places)), strict=True):
-            # Its window may be larger by a shadow.
-            if box and any(area(intersect([box], [popup])) > 0.9 * area([box]) for popup in view.popups):
+            if box and any(_fills(box, popup) for popup in view.popups):
                 roots.append(ref)
         return roots
+
+    def _has_parent(self, ref: Ref) -> bool:
+        return ref in self.objects and self.objects[ref].parent is not None
 
     def _object(self, ref: Ref, parent: MirroredObject | None) -> MirroredObject:
         if not (known := self.objects.get(ref)):
@@ -206,7 +230,10 @@ class TreeMirror:
         each.web = each.role == "document web" or bool(parent and parent.web)
         each.lift, each.depth = (parent.lift, parent.depth + 1) if parent else (0, 0)
         box = self._place(each, answer)
-        if box and each.role == "root pane" and nodes.may_hold_sheet(self._view.surface) and each.depth < 5:
+        if box and each.lift and parent and parent.box and _is_too_low(box, parent.box, each.lift):
+            each.lift = 0  # A widget of GTK's among LibreOffice's own knows where it is.
+            box = self._place(each, answer)
+        elif box and each.role == "root pane" and nodes.may_hold_sheet(self._view.surface) and each.depth < 5:
             # Until the first click in its document, LibreOffice forgets its menu bar and reports all too high.
             inner = self._view.surface.inner
             each.lift = inner.top + inner.height - box.top - box.height
@@ -216,13 +243,13 @@ class TreeMirror:
         speck = bool(answer) and each.web and tuple(answer[2:]) in ((1, 1), (2, 2)) and each.role != "document web"
         closed = each.opens and not each.web and each.role == "list" and not self._view.popups
         outside = not each.web and box is not None and pane is not None and not overlap(box, pane)
-        unplaced = box is None and bool(each.states & MANAGES_DESCENDANTS or each.role == "table cell")
+        unplaced = box is None and bool(each.states & MANAGES_DESCENDANTS or each.role in ("table cell", "menu bar"))
         each.shown = bool(each.states & self.window.shown) and not (speck or closed or outside or unplaced)
         bounding = each.role in _PANES or each.states & MANAGES_DESCENDANTS or (each.web and each.role == "entry")
         each.clip = _within(box, pane) if bounding and each.role not in _POPUPS else pane
 
     def _list(self, each: MirroredObject, *, recounted: bool) -> Query[list[Ref]]:
-        if each.role == "table" and each.parent and each.parent.role == "document spreadsheet":
+        if each.is_sheet:
             # A sheet claims a billion children, and hangs when it is asked for them.
             if (active := self._events.active.get(each.ref)) is None:
                 (active,) = yield [nodes.call(each.ref, "Selection.GetSelectedChild", "i", 0)]
@@ -294,12 +321,13 @@ class TreeMirror:
             each.value = chosen or each.attributes.get("valuetext") or chosen
             return
         holds = role in FIELDS or (each.states & EDITABLE and role in ("combo box", "paragraph"))
+        holds = holds or (each.parent is not None and each.parent.is_sheet)
         view = _within(box, each.pane) or box
         cut = box.height - view.height > _CUT and role not in _LAYOUT and (not each.children or not each.name)
         # Chromium has an object for each run of text. Elsewhere, text belongs to the paragraph or the cell.
         bare = not each.name and role not in _LAYOUT and self.window.toolkit != "chromium"
         value = None
-        if (holds and many_lines) or (cut and (bare or role in ("static", "label"))):
+        if (holds and many_lines and role != "table cell") or (cut and (bare or role in ("static", "label"))):
             value = yield from texts.visible_text(ref, self._unplace(each, view))
             if not holds and each.name:
                 each.name, value = value or "", None

@@ -21,7 +21,8 @@ _NULL = "/org/a11y/atspi/null"
 _MOST_DEPTH = 40
 _MOST_ANCESTORS = 200
 _MOST_NODES = 400
-"""Bounds a walk. A sheet claims a billion children."""
+"""Children that are asked for at once. A sheet claims a billion."""
+_MOST_WALKED = 2000
 
 
 class AtspiNode(NamedTuple):
@@ -165,17 +166,15 @@ def search_page(window: Ref) -> BusCall:
 
 
 def walk(bus: Bus, root: Ref, states: int, showing: int = SHOWING) -> list[Ref]:
-    """The showing objects that have `states`, found from here."""
+    """The showing objects that have `states`, found from here. The cells of tables are left alone."""
     found: list[Ref] = []
-    level, budget = [root], _MOST_NODES
+    level, budget = [root], _MOST_WALKED
     while level and budget > 0:
         budget -= len(level)
         bits = [to_states(answer) for answer in bus.ask([call(ref, "Accessible.GetState") for ref in level])]
         shown = [(ref, have) for ref, have in zip(level, bits, strict=True) if have & showing]
         found += [ref for ref, have in shown if have & states == states]
         parents = [ref for ref, have in shown if not have & MANAGES_DESCENDANTS]
-        counts = bus.ask([get(ref, "Accessible.ChildCount") for ref in parents])
-        parents = [ref for ref, count in zip(parents, counts, strict=True) if count and 0 < count[1] <= 100]
         families = bus.ask([call(ref, "Accessible.GetChildren") for ref in parents])
         level = [child for family in families for child in family or () if exists(child)][: max(budget, 0)]
     return found

@@ -11,8 +11,8 @@ T = TypeVar("T")
 Query = Generator[list[BusCall], list[Any], T]
 """Yields questions, and is sent their answers: as `Bus.ask` gives them."""
 
-_BATCH = 200
-"""Questions that are out at once. The application answers them before its user's input, in about 10 ms."""
+_BATCH = 100
+"""Questions that are out at once. The application answers them before its user's input, in about 5 ms."""
 _PATIENCE = 5.0
 """Seconds for a batch, after which the application counts as hung."""
 

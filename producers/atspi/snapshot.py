@@ -5,13 +5,14 @@ from collections.abc import Callable
 from functools import lru_cache
 from urllib.parse import urlsplit
 
-from deskwise.privacy.text import is_sensitive_caption, scrub
+from deskwise.privacy.text import SCRUBBED, is_sensitive_caption, scrub
 from deskwise.producers.atspi.messages import Ref
 from deskwise.producers.atspi.mirror import FIELDS, MirroredObject, TreeMirror
 from deskwise.producers.atspi.nodes import CLASS_NAME, FORM_NAMES
 from deskwise.producers.atspi.roles import EDITABLE, EXPANDABLE, FOCUSABLE, FOCUSED, MULTI_LINE, STATES, USABLE
 from deskwise.producers.capture.desktop import WindowView
 from deskwise.producers.capture.regions import area, intersect, overlap, subtract
+from deskwise.producers.capture.unfinished import unfinished_secret
 from deskwise.schemas.activity import Box
 from deskwise.schemas.snapshots import MAX_NODES, MAX_TEXT, Node
 
@@ -32,8 +33,19 @@ _MOST_NAME = 300
 _EMBEDDED = "\ufffc"
 """Stands for a child in its parent's text."""
 
-_scrub = lru_cache(8192)(scrub)
+_scrub = lru_cache(1024)(scrub)
 _is_sensitive = lru_cache(1024)(is_sensitive_caption)
+
+
+@lru_cache(8192)
+def _name(text: str, private: bool) -> str:
+    # Scrubbed before it is cut, so that the cut can't leave half a secret.
+    text = " ".join(text[: 2 * MAX_TEXT].replace(_EMBEDDED, "").split())
+    return (scrub(text) if private else text)[:_MOST_NAME]
+
+
+def _without_unfinished(text: str) -> str:
+    return f"{text[: tail[0]]}[{tail[2]}]" if (tail := unfinished_secret(text)) else text
 
 
 @lru_cache(512)
@@ -105,25 +117,32 @@ class SnapshotBuilder:
         ids = {node.id for node in nodes[:MAX_NODES]}
         return tuple(n if n.label is None or n.label in ids else n._replace(label=None) for n in nodes[:MAX_NODES])
 
+    def _caption(self, field: MirroredObject) -> str:
+        label = self._mirror.objects.get(field.label) if field.label else None
+        caption = field.name or (label.name if label else "")
+        if not caption and field.box and not field.states & MULTI_LINE:
+            return _caption_beside(field.box, self._captions)
+        return caption
+
     def _is_secret(self, field: MirroredObject) -> bool:
         if field.role == "password text" or field.box in self._mirror.window.secret_places:
             return True
         if not self._private:
             return False
-        if self._is_masked(field.ref):
-            return True
-        label = self._mirror.objects.get(field.label) if field.label else None
-        caption = field.name or (label.name if label else "")
-        if not caption and field.box and not field.states & MULTI_LINE:
-            caption = _caption_beside(field.box, self._captions)
-        return any(map(_is_sensitive, [caption, field.description, *(field.attributes.get(k, "") for k in FORM_NAMES)]))
+        captions = [self._caption(field), field.description, *(field.attributes.get(key, "") for key in FORM_NAMES)]
+        return self._is_masked(field.ref) or any(map(_is_sensitive, captions))
 
-    def _clean(self, text: str, most: int = _MOST_NAME) -> str:
-        if not text:
-            return ""
-        text = text.replace(_EMBEDDED, "")[: 2 * MAX_TEXT]
-        text = text if most == MAX_TEXT else " ".join(text.split())
-        return (_scrub(text) if self._private else text)[:most]
+    def _clean(self, text: str) -> str:
+        return _name(text, self._private) if text else ""
+
+    def _value(self, each: MirroredObject, value: str) -> str | None:
+        holds = each.role in FIELDS or each.states & EDITABLE or each.role == "combo box"
+        value = value.replace(_EMBEDDED, "")
+        if self._private and value:
+            scrubbed = _scrub(value, self._caption(each) if each.role in FIELDS else "")
+            each.held_secret |= scrubbed != value
+            value = _without_unfinished(scrubbed) if each.held_secret else scrubbed
+        return value[:MAX_TEXT] if holds else value.strip()[:MAX_TEXT] or None
 
     def _node(self, each: MirroredObject, parent: int | None, muted: bool) -> Node | None:
         if not (box := each.box):
@@ -146,10 +165,10 @@ class SnapshotBuilder:
         if self._mirror.window.gtk4 and CLASS_NAME.fullmatch(name):
             name = ""
         name, description, hints = self._clean(name), self._clean(each.description), _hints(each.attributes)
-        if value is not None:
-            value = self._clean(value, MAX_TEXT)
-            if role not in FIELDS and not each.states & EDITABLE and role != "combo box":
-                value = value.strip() or None
+        value = value and self._value(each, value)
+        if role == "static" and each.states & EDITABLE and each.parent:
+            each.parent.held_secret |= bool(SCRUBBED.search(name))
+            name = _without_unfinished(name) if each.parent.held_secret and self._private else name
         silent = not (name or value or description or each.states & (FOCUSED | EDITABLE))
         operable = each.web and each.states & FOCUSABLE
         if silent and role in _WRAPPERS and each.parent and not operable and not _is_telling(each, hints):

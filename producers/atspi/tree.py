@@ -244,7 +244,9 @@ class AtspiTree(Tree):
     def _search(self, window: Surface, frame: AtspiWindow, states: int, roles: tuple[int, ...] = ()) -> list[Ref]:
         if nodes.may_hold_sheet(window):
             return nodes.walk(self._bus, frame.ref, states) if states == FOCUSED else []
-        (found,) = self._bus.ask([nodes.search(frame.ref, frame.shown | (0 if roles else states), roles)])
+        # GTK would search every cell of every table, shown or not, and freeze for a minute over 20,000 rows.
+        question = nodes.search(frame.ref, frame.shown | (0 if roles else states), roles)
+        found = self._bus.ask([question])[0] if frame.toolkit in ("chromium", "gecko") else None
         return nodes.walk(self._bus, frame.ref, states, frame.shown) if found is None else list(found)
 
     def _root_pane(self, path: list[Ref]) -> AtspiNode | None:

@@ -9,9 +9,11 @@ import time
 from dataclasses import dataclass, field
 from os.path import commonprefix
 
+from deskwise.privacy.captions import numbers_a_thing
 from deskwise.privacy.text import find_secrets
 from deskwise.producers.capture.desktop import Echo, Field, Stroke, Surface, Tree
 from deskwise.producers.capture.outbox import Outbox
+from deskwise.producers.capture.unfinished import unfinished_secret
 from deskwise.producers.capture.window_tracker import TrackedWindow
 from deskwise.schemas.activity import Typing
 
@@ -27,13 +29,9 @@ _MOST_CHARACTERS = 20_000
 """A burst is cut here, so that a stuck key can't fill memory."""
 _CONTEXT = 300
 """Characters of earlier bursts that are scrubbed together with the next, to catch a secret typed in parts."""
-_MAY_GO_ON = re.compile(r"[\d@_=:-]\S*\s?$")
-_UNFINISHED = re.compile(
-    r"(?P<card>(?<![\w-])(?:[3-6]\d{3}(?:[ -]\d{4,6}){1,2}(?:[ -]\d{0,4})?|[3-6]\d{10,17})$)"
-    r"|(?P<email>(?<![\w.+-])[\w.+-]{1,64}@[\w.-]{0,64}$)"
-    r"|(?P<secret>\b(?:AKIA|gh[pousr]_|github_pat_|glpat-|xox[a-z]-|sk[-_]|eyJ)[\w.-]{0,200}$)"
-)
-"""The start of a secret at the end of a burst, which a pause, a stop or a change of window has cut short."""
+_BY_CAPTION = ("id", "phone")
+_MAY_GO_ON = re.compile(r"(?:\S|[\d@_=:-]\S*\s)$")
+"""Any word may turn out to be the first part of an address, and a number or a key may have another part."""
 
 
 @dataclass
@@ -94,6 +92,9 @@ class Bursts:
         self._longest_pause = 0.8 * idle
         self._open: _Burst | None = None
         self._count = 0
+        self._cut_amid_secret = False
+        self.typed_at = float("-inf")
+        """The time of the last key of any burst."""
         self._context = ""
         self._previous_field: object = None
 
@@ -101,6 +102,11 @@ class Bursts:
     def window(self) -> int | None:
         """Where a burst is open."""
         return self._open.window.id if self._open else None
+
+    @property
+    def unfinished(self) -> bool:
+        """Whether text is being typed, or was cut short amid what may be a secret."""
+        return self._open is not None or self._cut_amid_secret
 
     @property
     def unread(self) -> bool:
@@ -111,7 +117,8 @@ class Bursts:
     def deadline(self) -> float | None:
         if not (burst := self._open):
             return None
-        patient = _MAY_GO_ON.search("".join(burst.characters[-40:]))
+        # Text that is known only from the screen is not kept here, and its frames must not be held up.
+        patient = not self.unread and _MAY_GO_ON.search("".join(burst.characters[-40:]))
         return burst.last + (self._longest_pause if patient else min(_PAUSE, self._longest_pause))
 
     def takes(self, stroke: Stroke) -> bool:
@@ -131,7 +138,7 @@ class Bursts:
             burst.characters.pop()
         else:
             burst.characters += stroke.text
-        burst.last = stroke.at
+        burst.last = self.typed_at = stroke.at
         if stroke.at - burst.marked >= _MARK_EVERY:
             burst.marked = stroke.at
             self._outbox.put(Typing, stroke.at, burst=burst.number)
@@ -148,6 +155,7 @@ class Bursts:
     def end(self, *, cut_short: bool, separator: str = "") -> None:
         """Writes the open burst's last record. `separator` stands for the input that ended it."""
         burst, self._open = self._open, None
+        self._cut_amid_secret &= cut_short
         if burst:
             receiver, text = self._confirm(burst)
             if receiver and not self._is_in_page(burst, receiver):
@@ -199,11 +207,15 @@ class Bursts:
         same_field = receiver is not None and receiver.key == self._previous_field
         before = self._context + ("" if same_field else " ")
         self._context = before + text
-        spans = [(start - len(before), end - len(before), kind) for start, end, kind in find_secrets(before + text)]
+        caption, lead = receiver.element.name if receiver else "", len(before)
+        spans = [(start - lead, end - lead, kind) for start, end, kind in find_secrets(before + text, caption)]
+        # A number that lies wholly in this text goes by its own field's caption, and not by what was typed before.
+        spans = [span for span in spans if span[0] < 0 or span[2] not in _BY_CAPTION or not numbers_a_thing(caption)]
         # What stands before may also hide a secret, by running into its start.
-        spans += find_secrets(text)
-        if cut_short and (tail := _UNFINISHED.search(text)):
-            spans.append((*tail.span(), str(tail.lastgroup)))
+        spans += find_secrets(text, caption)
+        if cut_short and (tail := unfinished_secret(text)):
+            spans.append(tail)
+            self._cut_amid_secret = True
         parts: list[str] = []
         at = 0
         for start, end, kind in sorted(spans):

@@ -75,8 +75,10 @@ class Session:
         self.tracker = WindowTracker(screen, tree, Policy(settings))
         self._grabber = ScreenGrabber(screen, tree, self.tracker)
         self._frame_writer = FrameWriter(self._grabber, outbox, settings.frame_mb_per_hour)
-        self._snapshots = SnapshotWriter(screen, tree, self.tracker, self._grabber, self._frame_writer, outbox)
         self._bursts = Bursts(tree, outbox, origin.idle)
+        self._snapshots = SnapshotWriter(
+            screen, tree, self.tracker, self._grabber, self._frame_writer, self._bursts, outbox
+        )
         self._input_filter = InputFilter(screen, tree, self.tracker, outbox, self._bursts, self._prepare)
         self.paused: list[Reason] = []
         self.label: str | None = None
@@ -216,7 +218,7 @@ class Session:
         self._bursts.end(cut_short=False, separator=separator)
         if self._frame_writer.expose(at):
             self._input_filter.repeat_popups(at)
-        self._snapshots.write(at, window)
+        self._snapshots.write(at, window, needed=True)
         self._worked_at = self._filmed_at = at
         self._app = window.app
 

@@ -4,15 +4,17 @@ import time
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from deskwise.producers.capture.bursts import Bursts
 from deskwise.producers.capture.desktop import NEVER, DesktopBackend, Tree, TreeReading, WindowView
 from deskwise.producers.capture.frame_writer import FrameWriter
+from deskwise.producers.capture.node_filters import without_typing, without_undrawn_text, without_unlisted_addresses
 from deskwise.producers.capture.outbox import Outbox
 from deskwise.producers.capture.policy import Subject, is_browser
-from deskwise.producers.capture.regions import bounds
+from deskwise.producers.capture.regions import bounds, intersect, subtract
 from deskwise.producers.capture.screen_grabber import ScreenGrabber
 from deskwise.producers.capture.window_tracker import TrackedWindow, WindowTracker
 from deskwise.schemas.activity import Box, Snapshot
-from deskwise.schemas.snapshots import Node, SnapshotEncoder
+from deskwise.schemas.snapshots import MAX_NODES, Node, SnapshotEncoder
 
 # All in seconds.
 _POLL, _SLOW_POLL = 0.002, 0.03
@@ -33,13 +35,20 @@ class _Known:
 
     view: WindowView | None = None
     nodes: tuple[Node, ...] = ()
+    settled: tuple[Node, ...] = ()
+    """The last nodes that were read while no text was being typed."""
     since: float = 0
     drawn: list[Box] = field(default_factory=list)
     """Since the last reading that finished began."""
     unread: list[Box] = field(default_factory=list)
     """Since the last reading began."""
     written: bool = True
+    withheld: bool = False
+    """Whether it was written without the text that was being typed."""
     due: float = 0
+    inked: set[Node] = field(default_factory=set)
+    listed: dict[str, bool] = field(default_factory=dict)
+    """Whether each address in it is recorded."""
 
 
 @dataclass
@@ -66,14 +75,14 @@ class SnapshotWriter:
         tracker: WindowTracker,
         grabber: ScreenGrabber,
         frames: FrameWriter,
+        bursts: Bursts,
         outbox: Outbox,
     ) -> None:
         self._screen, self._tree, self._tracker, self._grabber = screen, tree, tracker, grabber
-        self._frames, self._outbox = frames, outbox
+        self._frames, self._bursts, self._outbox = frames, bursts, outbox
         self._encoder = SnapshotEncoder()
         self._known: dict[int, _Known] = {}
         self._job: _Job | None = None
-        self._listed: dict[str, bool] = {}
         self._last: tuple[int, int] | None = None
         """The window of the last snapshot written, and how many full frames had been written by then."""
         self.pointed: int | None = None
@@ -95,7 +104,7 @@ class SnapshotWriter:
 
     def forget(self) -> None:
         """For a pause, and whatever else makes all that was read worthless."""
-        self._known, self._job, self._listed = {}, None, {}
+        self._known, self._job = {}, None
         self._tree.keep_snapshots(set())
 
     def follow(self) -> None:
@@ -112,7 +121,7 @@ class SnapshotWriter:
         if not attended or not (subject := self.subject):
             return NEVER
         known = self._known.setdefault(subject.surface.id, _Known())
-        stale = known.unread or known.view != self._grabber.view_of(subject)
+        stale = known.unread or known.since < self._bursts.typed_at or known.view != self._grabber.view_of(subject)
         due = max(known.due, 0 if stale else self._tree.stale_at(subject.surface))
         return max(due, self._grabber.unsure_until(subject), self._tracker.unsure_until)
 
@@ -141,25 +150,33 @@ class SnapshotWriter:
             while not self.step(time.monotonic()) and self._job and time.monotonic() < deadline:
                 self._tree.listen(_POLL)
 
-    def write(self, at: float, window: TrackedWindow | None) -> None:
+    def write(self, at: float, window: TrackedWindow | None, *, needed: bool = False) -> None:
         """Writes what is known of `window`, unless readers have it. Comes after the frame of the same moment."""
         self._collect_drawing()
         known = self._known.get(window.surface.id) if window and window.app else None
         if not window or not known or not known.view or not self._frames.started or self._frames.dark:
             return
         here = window.surface.id, self._frames.full_frames
-        # What was read of another page or document is no longer on the screen.
-        if not _is_same_content(known.view, window) or (known.written and self._last == here):
-            return
-        if not known.nodes and (not self._last or self._last != here):
+        # Text can only be scrubbed once it is whole.
+        withheld = self._bursts.unfinished or known.since < self._bursts.typed_at
+        full = not self._last or self._last[1] != here[1]
+        if self._last == here:
+            news = not known.written or (known.withheld and not withheld)
+        else:
+            # Unless input or a full frame needs one now, a window that is come back to waits for its new reading.
+            news = bool(known.nodes) and (needed or full or not known.written or not known.drawn)
+        if not news or not _is_same_content(known.view, window):
             return
         current = not known.drawn and not self._screen.drawn() and self._tree.stale_at(window.surface) > at
         since = max(known.since, at) if current else known.since
         fields = {"window": window.surface.id, "since": self._outbox.stamp(since), "drawn": known.drawn}
-        for piece in self._encoder.encode(known.nodes, full=not self._last or self._last[1] != here[1]):
+        for piece in self._encoder.encode(
+            without_typing(known.nodes, known.settled) if withheld else known.nodes, full=full
+        ):
             self._outbox.put(Snapshot, max(at, since), **fields, **piece._asdict())
             self._frames.charge(len(piece.payload))
-        known.written, self._last = True, here
+        known.settled = known.settled if withheld else known.nodes
+        known.written, known.withheld, self._last = True, withheld, here
 
     def _collect_drawing(self) -> None:
         for key, boxes in self._grabber.take_drawing().items():
@@ -182,19 +199,27 @@ class SnapshotWriter:
         if nodes is None or (nodes and not self._is_still_allowed(job.view)):
             known.unread = known.unread or [job.view.surface.box]
             return False
-        if job.view.page:
-            nodes = self._without_unlisted_addresses(nodes, job.view)
-        known.written = known.written and nodes == known.nodes and not known.drawn
+        nodes = self._filter(nodes, job.view, known)
+        unchanged = nodes == known.nodes and not known.drawn and known.since >= self._bursts.typed_at
+        known.written = known.written and (unchanged or not (nodes or known.nodes))
         known.view, known.nodes, known.since, known.drawn = job.view, nodes, job.since, list(known.unread)
+        if not self._bursts.unfinished and job.since >= self._bursts.typed_at:
+            known.settled = nodes
         return True
 
-    def _without_unlisted_addresses(self, nodes: tuple[Node, ...], view: WindowView) -> tuple[Node, ...]:
-        """A link may lead to a page that isn't recorded, and a page may frame one."""
-        names, titles, judge = view.surface.names, [view.surface.title], self._tracker.policy.judge
-        known, self._listed = self._listed, {}
-        for address in {node.address for node in nodes if node.address}:
-            self._listed[address] = known[address] if address in known else bool(judge(Subject(names, titles, address)))
-        return tuple(n if not n.address or self._listed[n.address] else n._replace(address="") for n in nodes)
+    def _filter(self, nodes: Sequence[Node], view: WindowView, known: _Known) -> tuple[Node, ...]:
+        def is_listed(address: str) -> bool:
+            if address not in known.listed:
+                subject = Subject(view.surface.names, [view.surface.title], address)
+                known.listed[address] = bool(self._tracker.policy.judge(subject))
+            return known.listed[address]
+
+        if view.page:
+            known.listed = known.listed if len(known.listed) < MAX_NODES else {}
+            nodes = without_unlisted_addresses(nodes, is_listed)
+        redrawn = subtract(known.drawn, view.popups)
+        known.inked = {node for node in known.inked.intersection(nodes) if not intersect([node.box], redrawn)}
+        return tuple(without_undrawn_text(nodes, self._grabber.picture, view.popups, known.inked))
 
     def _is_still_allowed(self, view: WindowView) -> bool:
         seen = self._tracker.seen.get(view.surface.id)
@@ -209,4 +234,5 @@ class SnapshotWriter:
 
 
 def _is_same_content(view: WindowView, window: TrackedWindow) -> bool:
+    """What was read of another page, or at another place, is no longer on the screen."""
     return view.page == window.page and view.surface.inner == window.surface.inner

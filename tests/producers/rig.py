@@ -39,6 +39,9 @@ class Tape:
         spelled = [text for record in self.of("snapshot") for node in new_nodes(record) for text in node.texts]
         return "\n".join([*(record.model_dump_json() for record in self.records), *spelled])
 
+    def lines_with(self, word):
+        return [line for line in self.text.splitlines() if word in line]
+
     def nodes(self, before=None):
         """The last snapshot, or the last before a record."""
         decoder = SnapshotDecoder()

@@ -48,6 +48,6 @@ $(BIN)/uv:
 	touch $@
 
 .venv/dev.stamp: pyproject.toml constraints.txt | $(BIN)/uv
-	$(INSTALL) --editable '.[team,dev]'
+	$(INSTALL) --editable '.[team,pdf,dev]'
 	$(COMPILE)
 	touch $@

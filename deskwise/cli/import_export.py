@@ -30,7 +30,8 @@ def import_(
 ) -> None:
     """Turn recordings and documents into knowledge.
 
-    Takes UFO help documents (JSON, JSON Lines, XML) and examples (YAML), Markdown how-tos, Steps Recorder files,
+    Takes UFO help documents (JSON, JSON Lines, XML) and examples (YAML), Steps Recorder files,
+    how-tos in Markdown, HTML, text, Word, PDF and CSV,
     the recording folders of Deskwise, AgentNetTool, DuckTrack and openadapt-capture, screen videos, and archives.
     """
     try:

@@ -12,10 +12,10 @@ from deskwise.erasure.coverage import visible_erasures
 from deskwise.producers.importers.applications import UNKNOWN_APP
 from deskwise.producers.importers.archive import is_archive, read_archive
 from deskwise.producers.importers.detection import FileFinder, Format, detect
-from deskwise.producers.importers.documents import Written
+from deskwise.producers.importers.documents import NotAHowToError, Written
 from deskwise.producers.importers.editions import Edition
 from deskwise.producers.importers.files import Fault
-from deskwise.producers.importers.ledger import ImportedItem, ImportLedger, source_of
+from deskwise.producers.importers.ledger import ImportedItem, ImportLedger, identity_of, source_of
 from deskwise.producers.importers.own_recording import read_own_recording, sessions_of
 from deskwise.producers.importers.revising import Reviser
 from deskwise.producers.importers.ufo_help import read_json_help
@@ -60,11 +60,11 @@ def import_paths(
         writer = ImportWriter(backend.log, ledger)
         run = _Import(backend, app and app_name(app), ledger, writer, progress)
         for found in finder.find(paths):
-            run.take(found)
+            run.take(found, named=found in finder.named)
         run.process_pending()
         run.count_restored()
         backend.refine_pending()
-    run.tally.passed_over = finder.passed_over
+    run.tally.passed_over += finder.passed_over
     return run.tally
 
 
@@ -109,13 +109,18 @@ class _Import:
             self._resent.append((counts, ids))
         return stored
 
-    def take(self, found: Path | Fault) -> None:
+    def take(self, found: Path | Fault, *, named: bool) -> None:
         if isinstance(found, Fault):
             return self._fail(found.message)
         try:
             format = detect(found)
             self._progress.tell(f"reading {found}")
             self._read(found, format)
+        except NotAHowToError as error:
+            if named:
+                return self._fail(str(error))
+            self.tally.passed_over += 1
+            self._progress.report(f"warning: passed over: {error}")
         except InputError as error:
             self._fail(str(error))
         except OSError as error:
@@ -141,7 +146,7 @@ class _Import:
 
     def _documents(self, path: Path, found: Iterable[Written | Fault]) -> None:
         faults = 0
-        for number, outcome in enumerate(self._reviser.revise(source_of(path), found)):
+        for number, outcome in enumerate(self._reviser.revise(source_of(path), identity_of(path), found)):
             if isinstance(outcome, Fault):
                 self._fail(outcome.message)
                 if (faults := faults + 1) == _MOST_FAULTS:
@@ -153,6 +158,8 @@ class _Import:
                 if outcome.change != "unchanged" or not self._is_stored([outcome.item.id], self.tally.documents):
                     for record in (*outcome.written.images, outcome.written.document):
                         self._writer.send(record)
+                for doubt in outcome.written.doubts:
+                    self._progress.report(f"warning: {outcome.written.place}: {doubt}")
                 self._note(outcome.item, path)
                 self.tally.documents[outcome.change] += 1
                 self._progress.tell(f"reading {path}: {number + 1:,} documents")
@@ -251,10 +258,14 @@ def _read_documents(path: Path, format: Format, app: str | None, placeholders: b
         from deskwise.producers.importers.ufo_xml import read_article
 
         return read_article(path, app)
-    if format is Format.MARKDOWN:
-        from deskwise.producers.importers.markdown import read_markdown
+    if format is Format.CSV:
+        from deskwise.producers.importers.pages.tables import read_table
 
-        return read_markdown(path, app)
+        return read_table(path, app)
+    if format not in (Format.MHT, Format.ZIP):
+        from deskwise.producers.importers.page_files import read_page
+
+        return read_page(path, format, app, placeholders=placeholders)
     from deskwise.producers.importers.steps_recorder import read_steps
 
     return read_steps(path, app, zipped=format is Format.ZIP, placeholders=placeholders)

@@ -6,6 +6,8 @@ from enum import Enum, auto
 from pathlib import Path
 
 from deskwise.producers.importers.files import Fault
+from deskwise.producers.importers.pages.table_headers import find_header
+from deskwise.producers.importers.zips import open_zip
 from deskwise.producers.recording import is_recording
 from deskwise.producers.small_files import not_utf8
 from deskwise.schemas.errors import InputError
@@ -18,6 +20,11 @@ class Format(Enum):
     YAML = auto()
     XML = auto()
     MARKDOWN = auto()
+    HTML = auto()
+    TEXT = auto()
+    WORD = auto()
+    PDF = auto()
+    CSV = auto()
     MHT = auto()
     ZIP = auto()
     VIDEO = auto()
@@ -32,17 +39,24 @@ _SUFFIXES = {
     **dict.fromkeys((".md", ".markdown"), Format.MARKDOWN),
     **dict.fromkeys((".mht", ".mhtml"), Format.MHT),
     **dict.fromkeys(VIDEO_SUFFIXES, Format.VIDEO),
+    **dict.fromkeys((".html", ".htm", ".xhtml"), Format.HTML),
+    ".txt": Format.TEXT,
+    ".docx": Format.WORD,
+    ".pdf": Format.PDF,
     ".xml": Format.XML,
     ".zip": Format.ZIP,
 }
 _OPENINGS = {
     Format.MHT: re.compile(rb"(?i)(?:[\w-]+:.*\n)*mime-version:"),
     Format.JSON: re.compile(rb'\{\s*["}]|\[\s*[{\]]'),
+    Format.HTML: re.compile(rb"(?i)(?:<\?xml[^>]*>\s*)?<(?:!doctype html|html)"),
     Format.XML: re.compile(rb"<\?xml|<developer"),
     Format.YAML: re.compile(rb"(?i)(?:---\s+)?example\d+:"),
 }
-_MARKDOWN = re.compile(rb"(?m)^(?:#{1,6} |1[.)] )")
+_MARKDOWN = re.compile(rb"(?m)^#{1,6} ")
+_NUMBERED = re.compile(rb"(?m)^1[.)] ")
 _MOST_LEVELS = 100
+_HEADER_CHARACTERS = 20_000
 
 
 def is_video(head: bytes) -> bool:
@@ -62,6 +76,18 @@ def _recording_format(folder: Path) -> Format | None:
     return Format.AGENTNET if (folder / "events.jsonl").is_file() else None
 
 
+def _is_word(path: Path) -> bool:
+    with open_zip(path) as archive:
+        return "word/document.xml" in archive.namelist()
+
+
+def _is_how_to_table(path: Path) -> bool:
+    if path.suffix.lower() not in (".csv", ".tsv") or not path.is_file():
+        return False
+    with path.open(encoding="utf-8-sig", errors="replace") as file:
+        return find_header(file.read(_HEADER_CHARACTERS)) is not None
+
+
 def detect(path: Path) -> Format:
     if path.is_dir() and (recording := _recording_format(path)):
         return recording
@@ -73,12 +99,21 @@ def detect(path: Path) -> Format:
     if suffix in (".pkl", ".pickle") or re.match(rb"\x80[\x02-\x05]", head):
         raise InputError(f"{path} is a pickle, which could run code and is never loaded; import the YAML beside it")
     if head.startswith((b"PK\x03\x04", b"PK\x05\x06")):
-        return Format.ZIP
+        return Format.WORD if _is_word(path) else Format.ZIP
+    if head.startswith(b"%PDF-"):
+        return Format.PDF
+    if head.startswith(b"\xd0\xcf\x11\xe0"):
+        raise InputError(f"{path} is an old or encrypted Office file; save it as .docx, without a password")
     if is_video(head):
         return Format.VIDEO
+    if _is_how_to_table(path):
+        return Format.CSV
     text = head.removeprefix(b"\xef\xbb\xbf").lstrip()
     opening = next((kind for kind, pattern in _OPENINGS.items() if pattern.match(text)), None)
-    if kind := opening or _SUFFIXES.get(suffix) or (Format.MARKDOWN if _MARKDOWN.search(text) else None):
+    named = _SUFFIXES.get(suffix)
+    if not opening and named in (None, Format.TEXT) and _MARKDOWN.search(text):
+        return Format.MARKDOWN
+    if kind := opening or named or (Format.TEXT if _NUMBERED.search(text) else None):
         return kind
     if head.startswith((b"\xff\xfe", b"\xfe\xff")):
         raise not_utf8(path)
@@ -92,9 +127,12 @@ class FileFinder:
         self.passed_over = 0
         self._seen: set[Path] = set()
         self._found = 0
+        self.named: set[Path] = set()
+        """What was asked for itself, and not just found in a folder."""
 
     def find(self, paths: Iterable[Path]) -> Iterator[Path | Fault]:
         for path in paths:
+            self.named.add(path)
             before, new = self._found, path.exists() and path.resolve() not in self._seen
             yield from self._visit(_whole_of(path), 0)
             if new and path.is_dir() and self._found == before:
@@ -117,9 +155,9 @@ class FileFinder:
             yield path if inside is None else Fault(f"{path} lies over {_MOST_LEVELS} folders deep; import it directly")
             return
         for item in inside:
-            if item.name.startswith((".", "__MACOSX")) or item.name.lower().endswith(".xml.meta"):
+            if item.name.startswith((".", "~$", "__MACOSX")) or item.name.lower().endswith(".xml.meta"):
                 continue
-            if item.is_dir() or item.suffix.lower() in _SUFFIXES:
+            if item.is_dir() or _is_how_to_table(item) or item.suffix.lower() in _SUFFIXES:
                 yield from self._visit(item, depth + 1)
             else:
                 self.passed_over += 1

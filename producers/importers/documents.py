@@ -11,6 +11,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_valida
 from deskwise.privacy.text import scrub
 from deskwise.producers.importers.files import Fault, lower_keys
 from deskwise.schemas.entry import Plan, Step
+from deskwise.schemas.errors import InputError
 from deskwise.schemas.evidence import Document, Image
 from deskwise.schemas.names import app_name, derive_id
 from deskwise.schemas.wire import explain
@@ -87,6 +88,12 @@ class Written(NamedTuple):
     document: Document
     has_id: bool
     images: Sequence[Image] = ()
+    doubts: Sequence[str] = ()
+    """Why its steps may have been misread."""
+
+
+class NotAHowToError(InputError):
+    """A page that gives no steps. Folders hold many such, so there it is only a warning."""
 
 
 def write_up(

@@ -17,6 +17,7 @@ _MIGRATIONS = [
     """,
     "ALTER TABLE imported ADD COLUMN idle REAL",
     "ALTER TABLE imported ADD COLUMN cut INTEGER NOT NULL DEFAULT 0",
+    "ALTER TABLE imported ADD COLUMN file TEXT NOT NULL DEFAULT ''",
 ]
 
 
@@ -36,10 +37,18 @@ class ImportedItem(NamedTuple):
     """For a task, the threshold that its import was given."""
     cut: int = 0
     """For a task, how often its recording has been cut anew."""
+    file: str = ""
+    """For a document, its file's `identity_of`."""
 
 
 def source_of(path: Path) -> str:
     return sha256(os.fsencode(path.resolve())).hexdigest()[:24]
+
+
+def identity_of(path: Path) -> str:
+    """Stays the same when a file is moved or renamed on its disk. A copy has another."""
+    status = path.stat()
+    return f"{status.st_dev}:{status.st_ino}"
 
 
 class ImportLedger:
@@ -75,7 +84,7 @@ class ImportLedger:
         with self._database.writing() as db:
             db.executemany("DELETE FROM imported WHERE id = ?", [(id,) for id in self._changed])
             kept = [self._items[id] for id in self._changed if id in self._items]
-            db.executemany("INSERT INTO imported VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", kept)
+            db.executemany("INSERT INTO imported VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", kept)
         self._changed.clear()
 
     def close(self) -> None:

@@ -27,28 +27,35 @@ class Reviser:
         self._ledger = ledger
         self._met: dict[str, tuple[ImportedItem, str]] = {}
 
-    def revise(self, source: str, found: Iterable[Written | Fault]) -> Iterator[ImportDecision | Withdrawal | Fault]:
+    def revise(
+        self, source: str, file: str, found: Iterable[Written | Fault]
+    ) -> Iterator[ImportDecision | Withdrawal | Fault]:
         """A document with an id is known by it. One without is known by its content, its title or its steps.
 
         Those without an id that the file no longer has are withdrawn, unless a part of the file was unreadable.
         """
         former = {item.content: item for item in self._ledger.of(source) if item.kind == "unnamed"}
         changed: dict[str, tuple[Written, ImportedItem]] = {}
+        kept: set[str] = set()
         faulty = False
         for each in found:
             if isinstance(each, Fault):
                 faulty = True
                 yield each
                 continue
-            item = _item(source, each)
+            item = _item(source, each)._replace(file=file)
             if each.has_id:
                 yield self._judge(each, item)
             elif same := former.get(item.content):
-                yield self._judge(each, same)
+                kept.add(same.id)
+                yield self._judge(each, same._replace(file=file))
             elif former:
                 changed.setdefault(item.content, (each, item))
             else:
                 yield self._judge(each, self._unclaimed(item))
+        for old in former.values():
+            if old.id in self._met and old.id not in kept:  # Only a copy still has it, and so takes it over.
+                self._ledger.put(self._met[old.id][0])
         edited = list(changed.values())
         gone = {item.id: item for item in former.values() if item.id not in self._met}
         for likeness in (attrgetter("app", "title"), attrgetter("app", "steps"), attrgetter("title"), None):
@@ -81,9 +88,11 @@ class Reviser:
             return Fault(f"{written.place} has the same id as {place}, but other content; give it an id of its own")
         known = self._ledger.get(item.id)
         written = written._replace(document=written.document.model_copy(update={"id": item.id}))
-        return ImportDecision(
-            "new" if not known else "unchanged" if known.content == item.content else "revised", written, first
-        )
+        if not known or known.content != item.content:
+            return ImportDecision("revised" if known else "new", written, first)
+        # An entry follows its file when that moves. It doesn't follow a copy, which may become something else.
+        follows = known.source == item.source or known.file == item.file
+        return ImportDecision("unchanged", written, item if follows else known)
 
 
 def _item(source: str, written: Written) -> ImportedItem:

@@ -13,7 +13,8 @@ from deskwise.commands.export import export
 from deskwise.commands.import_files import import_paths
 from deskwise.exports.folder import ExportFolder
 from deskwise.producers.importers.archive import read_archive
-from deskwise.producers.importers.markdown import read_markdown
+from deskwise.producers.importers.detection import Format
+from deskwise.producers.importers.page_files import read_page
 from deskwise.producers.importers.ufo_help import read_json_help
 from deskwise.runtime.local.journal import open_journal
 from deskwise.runtime.stores import open_sink, open_store
@@ -103,7 +104,7 @@ def test_guides_show_pictures_and_keep_text_as_text(source, tmp_path):
     [(page, picture)] = [(path, src) for path, html in pages.items() for src in re.findall('<img src="(.*?)"', html)]
     assert (page.parent / picture).read_bytes() == PICTURE.payload
     assert all((tmp_path / link).is_file() for link in re.findall('href="(.*?)"', pages[tmp_path / "index.md"]))
-    [again] = read_markdown(next(tmp_path.glob("con-*/*.md")), None)
+    [again] = read_page(next(tmp_path.glob("con-*/*.md")), Format.MARKDOWN, None)
     line = " ".join(MARKUP.split())
     assert again.document.title == line
     assert [each.description for each in again.document.plan.steps] == ["1. " + line, "- item"]

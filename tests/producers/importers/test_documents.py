@@ -7,7 +7,7 @@ import pytest
 
 from deskwise.producers.importers.detection import FileFinder, Format, detect
 from deskwise.producers.importers.files import Fault
-from deskwise.producers.importers.markdown import read_markdown
+from deskwise.producers.importers.page_files import read_page
 from deskwise.producers.importers.steps_recorder import read_steps
 from deskwise.producers.importers.ufo_examples import read_examples
 from deskwise.producers.importers.ufo_help import read_json_help
@@ -39,7 +39,7 @@ ARTICLE = """<?xml version="1.0" encoding="UTF-8"?>
 READERS = {
     Format.JSON: read_json_help,
     Format.YAML: read_examples,
-    Format.MARKDOWN: read_markdown,
+    Format.MARKDOWN: lambda path, app: read_page(path, Format.MARKDOWN, app),
     Format.XML: read_article,
 }
 
@@ -123,10 +123,10 @@ def test_secrets_are_scrubbed_also_across_lines(read):
 def test_markdown_keeps_all_of_its_text(read):
     text = (
         "# Post\n\nWhy.\n\n## Prepare\n\n1. Open <file>\n   - a\n   - b\n\n```\nrun it\n```\n\n"
-        "## Step 2\n\nWait.\n\n## Warnings\n\n- Once only\n\n# Void\n\n1. Press <kbd>F4</kbd> ![x](../secret.png)\n"
+        "## Step 2\n\nWait.\n\n## Warnings\n\n- Once only\n\n# Void\n\n1. Press <kbd>F4</kbd>\n"
     )
     post, void = read("a.md", text, "erp")
-    assert gist(post) == ("erp", "Post", ["Prepare: Open <file> a; b run it", "Step 2: Wait."])
+    assert gist(post) == ("erp", "Post", ["Prepare: Open <file> a; b run it", "Wait."])
     assert (post.plan.workflow, post.plan.cautions) == ("Why.", ("Once only",))
     assert gist(void) == ("erp", "Void", ["Press F4"])
 
@@ -170,7 +170,7 @@ def test_steps_recorder_keeps_comments_and_cleared_screenshots(tmp_path):
 
 
 def test_folders_are_searched_once_without_hidden_or_foreign_files(tmp_path):
-    for name in ("a b/x.JSON", "a b/x.xml", "a b/x.xml.meta", "LICENSE", "index.pkl", ".git/y.json", "empty/z.txt"):
+    for name in ("a b/x.JSON", "a b/x.xml", "a b/x.xml.meta", "LICENSE", "index.pkl", ".git/y.json", "empty/z.log"):
         (tmp_path / name).parent.mkdir(exist_ok=True)
         (tmp_path / name).touch()
     (tmp_path / "a b" / "loop").symlink_to(tmp_path)

@@ -1,0 +1,1 @@
+"""Written pages. Each format is parsed into the same blocks, from which procedures are then read."""

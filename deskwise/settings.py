@@ -10,6 +10,7 @@ from pydantic import Field, ValidationError
 
 from deskwise.llm.settings import ModelSettings
 from deskwise.producers.enrolment import connection_of, joined, policies, with_policies
+from deskwise.producers.research.settings import ResearchSettings
 from deskwise.producers.settings import RecorderSettings
 from deskwise.producers.small_files import read_text
 from deskwise.runner.settings import RunnerSettings
@@ -43,6 +44,7 @@ class Settings(
     ModelSettings,
     ServerSettings,
     RunnerSettings,
+    ResearchSettings,
     # one section a line
 ):
     """Passes for any folder's section."""

@@ -83,6 +83,7 @@ class Document(HowTo):
     """A written how-to. It is an entry of its own; a later one with its id revises it."""
 
     kind: Literal["document"] = "document"
+    pending: bool = Field(False, description="It came from the web, so its entry waits for a person's approval.")
 
 
 class RunResult(Fact):

@@ -58,6 +58,7 @@ def merge(entry_id: str, evidence: Iterable[Evidence], *, held: bool, retire_aft
         {each.app_version for each in trusted} | ({run.app_version for run in successes} - {None}), key=_by_age
     )
     worked_at = max([trusted[-1].at, *(run.at for run in successes)])
+    held = held or any(isinstance(each, Document) and each.pending for each in confirmed)
     status = _status(edits, held=held, vouched=bool(confirmed or vouched))
     if status == "active" and _failures_in_a_row(verified, edits, worked_at) >= retire_after:
         status = "retired"

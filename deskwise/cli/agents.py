@@ -140,6 +140,7 @@ def watch(
 def gaps(
     app: App = None,
     limit: Annotated[int, typer.Option("-k", metavar="N", min=1, max=100, help="The most to list.")] = 20,
+    research: Annotated[bool, typer.Option("--research", help="Look them up on the sites that you trust.")] = False,
     json: Json = False,
 ) -> None:
     """List what to demonstrate next: failed tasks, and searches that found nothing."""
@@ -147,6 +148,9 @@ def gaps(
     from deskwise.commands.knowledge import open_knowledge
     from deskwise.settings import load_settings
 
+    if research:
+        _research(context_of(app).app, limit, json)
+        return
     with open_knowledge(load_settings()) as knowledge:
         wanted = knowledge.gaps(app=context_of(app).app, limit=limit)
     if json:
@@ -157,3 +161,17 @@ def gaps(
         say(f"{gap.app or '-':<16}  {gap.task}  ({', '.join(counts)})" + (f"\n{'':<18}{gap.reason}" * bool(gap.reason)))
     if not wanted:
         note("Nothing is waiting for a demonstration.")
+
+
+def _research(app: str | None, limit: int, json: bool) -> None:
+    from deskwise.commands.research import research
+    from deskwise.settings import load_settings
+
+    filed = []
+    for entry in research(load_settings(), app, limit, note):
+        filed.append(entry)
+        if not json:
+            say(f"{entry.id}  {entry.title}  ({entry.address})")
+    if json:
+        say_json(filed)
+    note(f"entries filed as pending: {len(filed)}" + "; review them in the console" * bool(filed))

@@ -14,6 +14,7 @@ _DATA = re.compile(
     r"|\S*[\d/\\@]\S*|\S+\.[A-Za-z]{2,5}\b"  # a number, a path, an address or a file
 )
 _PARTS = re.compile(r"\s+[-|–—·›»]\s+")
+_NAMELESS = "Main window"
 _SHORTEST_VALUE = 3  # characters; a shorter one is in a name by chance
 
 
@@ -28,7 +29,7 @@ def named(screen: Screen, title: str, address: str = "") -> Screen:
     if not name:
         # A page's title leads with its subject. A window's leads with its document and ends with its application.
         parts = [bare for part in _PARTS.split(title) if (bare := without_data(part, values))]
-        name = parts[0 if address or screen.dialog else -1] if parts else ""
+        name = parts[0 if address or screen.dialog else -1] if parts else "" if screen.dialog else _NAMELESS
     pattern = "/".join("*" if _RECORD_ID.fullmatch(part) else part for part in path)
     return replace(screen, name=name or None, identity=f"{name}|{pattern}".casefold())
 

@@ -56,6 +56,7 @@ VERBS = _any_of(
     "replace, reply, request, reset, resize, restore, revert, rotate, run, save, scale, schedule, search, select, send,"
     "set, share, ship, show, sign, sort, split, start, stop, strip, submit, switch, toggle, transfer, transpose, turn,"
     "undo, unlock, update, upload, use, validate, view, wrap, zoom, activate, complete, deactivate, decline, deny,"
+    "put, take, hold, release, clone, email, flag, notify, refund, renew, revoke, suspend, unassign,"
     "browse, manage, discard, modify, purge, receive, reconcile, reopen, resolve, settle, trash, void, write"
 )
 SETTINGS = re.compile(r"(?i)preferences|settings|options|首选项|设置|选项")
@@ -88,7 +89,7 @@ SHORTCUTS = {
 """Those that mean the same in nearly every application."""
 _NO_THING = _any_of("record, row, change, selection, it, all, data, close, continue")
 _NO_PAGE = MENUS | _any_of(
-    "home, dashboard, overview, start, main, index, welcome, general, name, title, confirm, confirmation, question,"
+    "home, dashboard, overview, start, main, main window, index, welcome, general, name, title, confirm, confirmation, question,"
     "warning, information, are you sure"
 )
 _FILLER = re.compile(

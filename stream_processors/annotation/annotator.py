@@ -16,6 +16,7 @@ from deskwise.screen.model import Naming
 from deskwise.screen.reader import ScreenReader
 from deskwise.stream_processors.annotation import elements
 from deskwise.stream_processors.annotation.actions import reduce
+from deskwise.stream_processors.annotation.cautions import caution_of
 from deskwise.stream_processors.annotation.commits import mark_commits
 from deskwise.stream_processors.annotation.drawn_menus import infer_menus
 from deskwise.stream_processors.annotation.effects import effects_of
@@ -73,18 +74,19 @@ class Annotator:
             infer_menus(reduced.actions, reduced.frames)
         made = name_moves(with_hovers(reduced.actions, screens), screens)
         mark_secrets(made)
-        moves, cautions = distil(made, segment, screens)
+        moves, mistakes = distil(made, segment, screens)
         if not moves:
             return Annotation(Withdrawal(**fact), [])
 
-        entered = find_parameters(moves)
         placeholders = self._settings.keeps_placeholders
-        privacy = TaskPrivacy(made, entered, placeholders=placeholders, is_erased=is_erased)
+        privacy = TaskPrivacy(made, placeholders=placeholders, is_erased=is_erased)
+        entered = find_parameters(moves, privacy.may_be_personal)
+        privacy.withhold(entered)
         name_app = len({move.place[0] for move in moves}) > 1
         steps = [
             step_of(move, effects_of(move, entered, privacy, screens), privacy, name_app=name_app) for move in moves
         ]
-        cautions = [privacy.withheld.strike(caution) for caution in cautions] + [_PAUSED] * reduced.paused
+        cautions = [*dict.fromkeys(caution_of(mistake, privacy) for mistake in mistakes), *[_PAUSED] * reduced.paused]
         plan = worded(Plan(steps=tuple(mark_commits(steps)), cautions=tuple(cautions)), segment.app)
         keyframes = Keyframes(made, screens, privacy)
         steps, described, shots = _illustrate(moves, list(plan.steps), screens, privacy, keyframes)

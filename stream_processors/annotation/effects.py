@@ -34,7 +34,7 @@ def _on_its_control(move: Move, privacy: TaskPrivacy) -> Iterator[Effect]:
     control = move.control
     if control is None:
         return
-    name = move.command or (move.label if move.named and not move.picks else None)
+    name = privacy.name(move.command or (move.label if move.named and not move.picks else None), interface=True)
     if move.kind == "type" or move.pasted or (move.kind == "key" and move.shown):
         if move.shown:
             yield Effect(kind=EffectKind.VALUE_SHOWS, subject=name, text=privacy.value(move.shown, move.enters))
@@ -43,7 +43,11 @@ def _on_its_control(move: Move, privacy: TaskPrivacy) -> Iterator[Effect]:
     elif move.role in (Role.OPTION, Role.SUGGESTION):
         for _, now in move.difference.values[:3]:
             if now.value and now.is_named and (fold(control.name) in fold(now.value) or now.name == move.enters):
-                yield Effect(kind=EffectKind.VALUE_SHOWS, subject=now.name, text=privacy.value(now.value, move.enters))
+                yield Effect(
+                    kind=EffectKind.VALUE_SHOWS,
+                    subject=privacy.name(now.name, interface=True),
+                    text=privacy.value(now.value, move.enters),
+                )
                 return
     elif move.ticked is not None:
         box = counterpart(control, move.after)
@@ -60,7 +64,7 @@ def _layers(move: Move, privacy: TaskPrivacy) -> Iterator[Effect]:
         yield Effect(kind=EffectKind.DIALOG_CLOSES, subject=privacy.name(move.before.name))
     elif move.changes_place and move.after.dialog:
         yield Effect(kind=EffectKind.DIALOG_OPENS, subject=privacy.name(move.after.name))
-    elif move.difference.moved_on and _was_seen(move):
+    elif move.difference.moved_on and _was_seen(move) and move.kind not in ("scroll", "type"):
         renamed = move.after.name != move.before.name or action.changes_window
         yield Effect(kind=EffectKind.SCREEN_SHOWS, subject=privacy.name(move.after.name) if renamed else None)
     elif (
@@ -93,7 +97,7 @@ def _answers(move: Move, entered: list[EnteredValue], privacy: TaskPrivacy) -> I
     if not texts and len(difference.texts) <= _MOST_LINES and not (difference.opened or difference.closed or uncovers):
         texts = [one.name for one in difference.texts if _SENTENCE.search(one.name)]
     fit = (privacy.message(text) for text in texts if is_wordy(text))
-    if message := next(filter(None, fit), None):
+    if (message := next(filter(None, fit), None)) or any(one.tone == Tone.SUCCESS for one in move.messages):
         yield Effect(kind=EffectKind.MESSAGE_SHOWS, text=message)
     # Sorting, filtering and scrolling change many rows, and commit nothing.
     if len(difference.added) == 1 and len(difference.removed) <= 1:

@@ -1,6 +1,5 @@
 """Grounding knowledge: how a task's key controls look, where they are and what they do."""
 
-from deskwise.privacy.readings import is_private
 from deskwise.schemas.entry import MOST_ELEMENTS, Element, Role, Step
 from deskwise.screen import appearance, boxes, words
 from deskwise.screen.differences import counterpart
@@ -125,9 +124,7 @@ def _neighbour(move: Move, control: Control, privacy: TaskPrivacy) -> list[str]:
         elif abs(box.left - own.left) <= 4 and 0 < own.top - box.top <= own.height + near.height - control.box.height:
             sides["below"].append((own.top - box.top, other.name))
     nearest = ((side, min(names)[1]) for side, names in sides.items() if names)
-    harmless = (
-        f"{side} “{name}”" for side, name in nearest if not is_private(name, privacy.withheld.values, privacy.is_erased)
-    )
+    harmless = (f"{side} “{name}”" for side, name in nearest if privacy.message(name) == name)
     return list(harmless)[:1]
 
 

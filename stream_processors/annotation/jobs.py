@@ -9,6 +9,8 @@ from deskwise.screen.words import lowered
 from deskwise.stream_processors.annotation.phases import Phase
 
 _SAY_NOTHING = words.ACCEPTS | words.SAVES | {"select", "view", "open", "show", "manage", "browse"}
+_SELECTED = re.compile(r"(?i) selected(?: (?:items?|entry|entries|objects?))?$")
+_KEY_COLUMN = re.compile(r"(?i)\b(?:name|title|summary|subject|description|reference|code|number|no|id|record)\b")
 _NAMED_FIELDS = 2  # An edit of so few fields is told by them.
 _PARTICLES = ("in", "out", "on", "off", "up", "down", "as", "to", "all")
 
@@ -26,9 +28,12 @@ def job_of(phase: Phase, language: str | None) -> str | None:
     command = next((text for text in said if _verb(text)), None)
     if command and " " in command and command.split()[1].lower() in _PARTICLES:
         return lowered(command).capitalize()
+    # A list is called by its things, in the plural. Other places may be called anything, such as by the application.
     places = [*reversed(phase.path[:-1]), *reversed(phase.places)]
-    things = (_thing(text) for text in (command or "", *said, *places, phase.record or ""))
-    thing = next(filter(None, things), None)
+    lists = [name for name in places if words.singular(name.title()) != name.title() or words.is_command(name)]
+    record = phase.record if phase.record and not _KEY_COLUMN.search(phase.record) else ""
+    candidates = (command or "", *said, *lists, record)
+    thing = next(filter(None, (_thing(_SELECTED.sub("", text)) for text in candidates)), None)
     asked = re.findall(r"[a-z]+", (phase.question or "").lower())
     verb = _verb(command) if command else next((word.title() for word in asked if word in words.COMMITS), None)
     if verb is None:

@@ -1,4 +1,4 @@
-"""Takes out of a task what was cancelled, refused, undone or typed over, and words a caution for it."""
+"""Takes out of a task what was cancelled, refused, undone or typed over."""
 
 from dataclasses import replace
 
@@ -8,6 +8,7 @@ from deskwise.schemas.entry import Role
 from deskwise.screen import boxes, words
 from deskwise.screen.changes import changed_pixels
 from deskwise.stream_processors.annotation import refusals
+from deskwise.stream_processors.annotation.cautions import Mistake, MistakeKind
 from deskwise.stream_processors.annotation.moves import Move
 from deskwise.stream_processors.annotation.screens import Screens
 from deskwise.stream_processors.annotation.typed_text import KEEPS_FOCUS
@@ -55,25 +56,12 @@ def _is_in_menu(move: Move) -> bool:
     return bool(menus.menu_at(move.action.point) if move.action.point else menus.menus) and move.role != Role.MENU
 
 
-def _path_of(moves: list[Move]) -> str:
-    """How a caution names moves. It leaves out what was typed, and which record was clicked."""
-    first = moves[0]
-    if first.kind == "type":
-        return f"Typing in “{first.label}”"
-    if first.chord:
-        return f"Pressing {first.chord}"
-    items = [move.label for move in moves[1:] if move.role == Role.MENU_ITEM and move.place == first.place]
-    if first.control and first.control.is_data:
-        return f"“{' > '.join(items)}”" if items else "Clicking a row"
-    return f"“{' > '.join([first.label, *items])}”"
-
-
 class MistakeFilter:
     """Takes a task's moves one by one, and keeps those that served it."""
 
     def __init__(self, screens: Screens, label: str | None) -> None:
         self.kept: list[Move] = []
-        self.cautions: list[str] = []
+        self.mistakes: list[Mistake] = []
         self._screens = screens
         self._label = label
 
@@ -109,9 +97,7 @@ class MistakeFilter:
         return at
 
     def _drop_refused(self, start: int, command: int, message: str) -> None:
-        quoted = f": “{message}”" if message else "."
-        route = _path_of(self.kept[start : command + 1])
-        self.cautions.append(f"{route} gave an error when it came too early or after wrong input{quoted}")
+        self.mistakes.append(Mistake(MistakeKind.REFUSED, self.kept[start : command + 1], message))
         del self.kept[start:]
 
     def _closes_dialog(self, later: list[Move]) -> bool:
@@ -149,14 +135,13 @@ class MistakeFilter:
             return False  # To look at it was the task.
         if closer.difference.messages or (label in words.CLOSES and opener.role != Role.MENU_ITEM and not later):
             return False  # It was the answer to a command.
-        self._drop_cancelled(opened, f"the “{closer.before.name}” dialog" if closer.before.name else "a dialog", later)
+        self._drop_cancelled(opened, closer.before.name, later)
         return True
 
-    def _drop_cancelled(self, opened: int, what: str, later: list[Move]) -> None:
+    def _drop_cancelled(self, opened: int, dialog: str | None, later: list[Move]) -> None:
         start = self._menu_start(opened)
         if not refusals.repeats(self.kept[opened], later):
-            route = _path_of(self.kept[start : opened + 1])
-            self.cautions.append(f"{route} opens {what}, which this task doesn't need; it was cancelled.")
+            self.mistakes.append(Mistake(MistakeKind.CANCELLED, self.kept[start : opened + 1], dialog))
         del self.kept[start:]
 
     def _backs_out(self, later: list[Move]) -> bool:
@@ -175,7 +160,7 @@ class MistakeFilter:
                 shown = [{one.name.lower() for one in screen.controls()} for screen in (closer.before, closer.after)]
                 if escaped and not (shown[0] - shown[1]) & words.CANCELS:
                     return False  # It only answered the command.
-                self._drop_cancelled(at, "a dialog or a form", later)
+                self._drop_cancelled(at, None, later)
                 return True
             if escaped and not is_aimless(move):
                 return False  # Its changes may have taken effect at once.
@@ -209,9 +194,7 @@ class MistakeFilter:
         # Typing is taken back a word at a time.
         share = 2 * _RESTORED if later and later[0].chord == "ctrl+z" else _RESTORED
         if not redone and self._is_restored(self.kept[first], self.kept[earlier], undo, share):
-            self.cautions.append(
-                f"{_path_of(self.kept[first : earlier + 1])} was a mistake and was undone; leave it out."
-            )
+            self.mistakes.append(Mistake(MistakeKind.UNDONE, self.kept[first : earlier + 1]))
             del self.kept[first:]
 
     def _is_restored(self, first: Move, last: Move, undo: Move, share: float) -> bool:
@@ -243,7 +226,7 @@ class MistakeFilter:
         if at is not None and {self.kept[at].ticked, self.kept[-1].ticked} == {True, False}:
             box = self.kept[at]
             if not (box.control and box.control.row):
-                self.cautions.append(f"“{box.label}” was switched by mistake and switched back; leave it as it is.")
+                self.mistakes.append(Mistake(MistakeKind.SWITCHED_BACK, [box]))
             del self.kept[-1], self.kept[at]
 
     def _retype(self) -> None:

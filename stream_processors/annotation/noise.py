@@ -3,6 +3,7 @@
 from deskwise.schemas.entry import Role
 from deskwise.schemas.segment import Segment
 from deskwise.screen import boxes
+from deskwise.stream_processors.annotation.cautions import Mistake
 from deskwise.stream_processors.annotation.menus import tidy_menus
 from deskwise.stream_processors.annotation.mistakes import MistakeFilter, is_aimless
 from deskwise.stream_processors.annotation.moves import Move
@@ -15,8 +16,8 @@ _SIDE_EFFECT_PIXELS = 20_000
 """A click on empty ground moves a focus ring or lights up a title bar. What changes more did something."""
 
 
-def distil(moves: list[Move], segment: Segment, screens: Screens) -> tuple[list[Move], list[str]]:
-    """The moves that are steps, and the cautions. No moves if there was no task."""
+def distil(moves: list[Move], segment: Segment, screens: Screens) -> tuple[list[Move], list[Mistake]]:
+    """The moves that are steps, and the mistakes among the others. No moves if there was no task."""
     mistakes = MistakeFilter(screens, segment.label)
     moves = _without_leaving(moves, segment)
     pairs = zip(moves, [*moves[1:], None], strict=False)
@@ -26,7 +27,7 @@ def distil(moves: list[Move], segment: Segment, screens: Screens) -> tuple[list[
     kept = mistakes.kept
     if not segment.label and all(map(is_aimless, kept)):
         kept = []
-    return kept, list(dict.fromkeys(mistakes.cautions))
+    return kept, mistakes.mistakes
 
 
 def _without_leaving(moves: list[Move], segment: Segment) -> list[Move]:

@@ -1,9 +1,11 @@
 """Finds a task's parameters: each value that was typed, chosen, picked or pasted, and each record that was clicked."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from deskwise.privacy.captions import is_sensitive_caption
 from deskwise.privacy.readings import scrub_reading
+from deskwise.privacy.vocabulary import may_name_someone
 from deskwise.schemas.entry import ParameterKind, Role
 from deskwise.schemas.parameters import UNNAMED, unique_name
 from deskwise.screen import boxes, words
@@ -28,16 +30,17 @@ class EnteredValue:
     """None for a secret, or if it could not be read."""
 
 
-def find_parameters(moves: list[Move]) -> list[EnteredValue]:
-    """Also tells each move which one it enters, and in whose row it is made."""
-    finder = _Finder(moves)
+def find_parameters(moves: list[Move], may_be_personal: Callable[[Move], bool]) -> list[EnteredValue]:
+    """Also tells each move which one it enters, and in whose row it is made. What may be personal is a record."""
+    finder = _Finder(moves, may_be_personal)
     for at, move in enumerate(moves):
         finder.take(at, move)
     return finder.found
 
 
 class _Finder:
-    def __init__(self, moves: list[Move]) -> None:
+    def __init__(self, moves: list[Move], may_be_personal: Callable[[Move], bool]) -> None:
+        self._may_be_personal = may_be_personal
         self.found: list[EnteredValue] = []
         self._moves = moves
         self._captions = {fold(move.label) for move in moves if move.role in HOLDS_VALUE and move.named}
@@ -65,7 +68,7 @@ class _Finder:
             self._choose(at, move, control)
         elif move.role == Role.RADIO_BUTTON and move.named and (group := _group_of(control, move)):
             self._add(move, group, "choice", control.name)
-        elif move.kind != "key" and self._is_a_record(at, move, control):
+        elif move.kind != "key" and (self._is_a_record(at, move, control) or self._may_be_personal(move)):
             entered = self._record(at, move, control)
             move.enters, move.picks = entered.name, True
         if control.row and not move.picks and move.kind != "key" and control.role != Role.ITEM:
@@ -137,7 +140,7 @@ class _Finder:
         control = move.control
         row = control.row if control else None
         column, value = (row.key_column, row.key) if row else (None, "")
-        if cell and cell.is_named and cell.role in _PICKED and (not row or _tells_apart(cell, move)):
+        if cell and cell.is_named and (not row or (cell.role in _PICKED and _tells_apart(cell, move))):
             column, value = cell.column, cell.name
         same = (one for one in self.found if one.kind == "record" and one.value in (value, *(row.cells if row else ())))
         if known := next(same, None):
@@ -171,7 +174,7 @@ def _tells_apart(cell: Control, move: Move) -> bool:
 
 def _kind_of_thing(move: Move, control: Control | None) -> str | None:
     for name in (control.section if control else None, move.before.name):
-        if name and (thing := words.thing_in(name)):
+        if name and (thing := words.thing_in(name)) and not may_name_someone(name):
             return thing[:1].upper() + thing[1:]
     return None
 

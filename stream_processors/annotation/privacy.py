@@ -3,15 +3,18 @@
 import re
 from collections.abc import Callable
 from dataclasses import replace
+from functools import cached_property
 from itertools import pairwise, takewhile
 
 from deskwise.privacy.captions import is_sensitive_caption
 from deskwise.privacy.readings import is_private, scrub_reading
 from deskwise.privacy.text import SCRUBBED, find_secrets
+from deskwise.privacy.vocabulary import is_generic, may_name_someone, stems_of
 from deskwise.privacy.withheld import Withheld
 from deskwise.schemas.entry import Role, placeholder
 from deskwise.screen.boxes import centre, same_row
 from deskwise.screen.captions import caption_of
+from deskwise.screen.model import HOLDS_VALUE
 from deskwise.stream_processors.annotation.moves import Move
 from deskwise.stream_processors.annotation.parameters import EnteredValue
 
@@ -19,6 +22,8 @@ _GROUP = re.compile(r"[\d -]{3,14}")
 _LONGEST_LABEL = 80
 _LONGEST_MESSAGE = 160
 _SHORTEST_ECHO = 3  # characters; a shorter value is in a message by chance
+_STAND_IN = re.compile(r"{[^{}]*}")
+_INTERFACE = (Role.FIELD, Role.DROP_DOWN, Role.HEADER, Role.BUTTON, Role.MENU, Role.CHECK_BOX)
 _ANY_TEXT = (Role.TEXT, Role.HEADING, Role.ITEM, Role.LINK, Role.TAB)
 """Roles whose name may be anything that the application displays."""
 
@@ -81,36 +86,56 @@ def _secret_caption(move: Move) -> str | None:
 class TaskPrivacy:
     """Gives the texts of one task as they may be kept."""
 
-    def __init__(
-        self,
-        moves: list[Move],
-        entered: list[EnteredValue],
-        *,
-        placeholders: bool,
-        is_erased: Callable[[str], bool] | None,
-    ) -> None:
+    def __init__(self, moves: list[Move], *, placeholders: bool, is_erased: Callable[[str], bool] | None) -> None:
         """`moves` are all that were made, since a value that was typed over is as private as the one that stood."""
         self.placeholders = placeholders
         self.withheld = Withheld()
         self.is_erased = is_erased
+        self._moves = moves
         self._values = Withheld()
+
+    def withhold(self, entered: list[EnteredValue]) -> None:
         for one in entered:
             self._values.add(one.value if len(one.value or "") >= _SHORTEST_ECHO else None, placeholder(one.name))
-            self.withheld.add(one.value if placeholders else None, placeholder(one.name))
-        for move in moves:
-            typed = (_entered(move), move.shown) if placeholders and (move.kind == "type" or move.pasted) else ()
+            self.withheld.add(one.value if self.placeholders else None, placeholder(one.name))
+        for move in self._moves:
+            typed = (_entered(move), move.shown) if self.placeholders and (move.kind == "type" or move.pasted) else ()
             for text in (move.hidden_text, *typed):
                 self.withheld.add(text, placeholder(move.enters or _caption(move) or "Text"))
+
+    @cached_property
+    def _interface_words(self) -> set[str]:
+        """Those of this application's captions, headers and commands, which a list of common words can't know."""
+        controls = (control for move in self._moves for control in move.before.controls())
+        names = {one.name for one in controls if one.role in _INTERFACE and not (one.may_be_data or one.row)}
+        names = {name for name in names if not may_name_someone(name)} | {move.place[0] or "" for move in self._moves}
+        return stems_of(" ".join(names))
+
+    def _is_shared(self, text: str) -> bool:
+        """With placeholders, text that may be about anything is kept only if each of its words is the interface's."""
+        return not self.placeholders or is_generic(_STAND_IN.sub("", text), self._interface_words)
+
+    def may_be_personal(self, move: Move) -> bool:
+        """Whether its control's name may be a record's, and must then not be shared."""
+        control = move.control
+        if not (self.placeholders and control and move.named) or move.kind in ("key", "type", "scroll"):
+            return False
+        if control.role in _ANY_TEXT and control.may_be_data:
+            return not self._is_shared(control.name)
+        return control.role not in HOLDS_VALUE and may_name_someone(control.name) and not self._is_shared(control.name)
 
     def name(self, text: str | None, *, interface: bool = False) -> str | None:
         """A screen's, a section's or a command's. A button keeps its name even if the same word was typed."""
         if not text:
             return None
+        text = scrub_reading(text) if interface else self.withheld.strike(text)
         # It is cut only now, since half a secret is not recognised.
-        return (scrub_reading(text) if interface else self.withheld.strike(text))[:_LONGEST_LABEL]
+        return text[:_LONGEST_LABEL] if interface or self._is_shared(text) else None
 
     def target(self, move: Move) -> str | None:
-        return self.name(move.label, interface=move.named and move.role not in _ANY_TEXT)
+        if move.named and move.role not in _ANY_TEXT:
+            return self.name(move.label, interface=True)
+        return self.withheld.strike(move.label)[:_LONGEST_LABEL] or None
 
     def value(self, shown: str, parameter: str | None) -> str | None:
         """What a field showed."""
@@ -121,4 +146,5 @@ class TaskPrivacy:
     def message(self, text: str) -> str | None:
         """With `{Name}` for each entered value in it. None if what is left may not be shown."""
         text = self.withheld.strike(self._values.strike(text))
-        return None if len(text) > _LONGEST_MESSAGE or is_private(text, self.withheld.values, self.is_erased) else text
+        fits = len(text) <= _LONGEST_MESSAGE and self._is_shared(text)
+        return text if fits and not is_private(text, self.withheld.values, self.is_erased) else None

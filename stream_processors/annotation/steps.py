@@ -1,6 +1,7 @@
 """Writes each move down as a step's facts."""
 
 from deskwise.schemas.entry import Effect, Role, Step, placeholder
+from deskwise.schemas.sentences import DIRECTIONS
 from deskwise.stream_processors.annotation.moves import Move
 from deskwise.stream_processors.annotation.privacy import TaskPrivacy
 
@@ -12,7 +13,7 @@ def step_of(move: Move, effects: tuple[Effect, ...], privacy: TaskPrivacy, *, na
     if move.kind == "type":
         text = placeholder(move.enters or "") if privacy.placeholders or text is None else text
     elif move.kind == "drag" and text:
-        text = privacy.name(text)
+        text = text if text in DIRECTIONS or move.role == Role.CELL else privacy.name(text)
     screen = privacy.name(move.before.name)
     return Step(
         action=action.kind,
@@ -25,7 +26,7 @@ def step_of(move: Move, effects: tuple[Effect, ...], privacy: TaskPrivacy, *, na
         named=move.description is None or bool(stands_in),
         screen=screen,
         section=privacy.name(control.section) if control else None,
-        column=privacy.name(control.column) if control else None,
+        column=privacy.name(control.column, interface=True) if control else None,
         row=privacy.name(move.row),
         enters=move.enters,
         finds=move.finds,
@@ -37,5 +38,5 @@ def step_of(move: Move, effects: tuple[Effect, ...], privacy: TaskPrivacy, *, na
         button="middle" if action.middle else None,
         count=action.count,
         effects=effects,
-        doubt=None if stands_in and move.named else move.doubt,
+        doubt=None if move.picks and (move.named or move.role != Role.SUGGESTION) else move.doubt,
     )

@@ -6,6 +6,7 @@ from deskwise.schemas.entry import Role
 from deskwise.screen import appearance, boxes
 from deskwise.screen.boxes import Point
 from deskwise.screen.captions import caption_of
+from deskwise.screen.differences import counterpart
 from deskwise.screen.model import Control, Naming, Screen
 from deskwise.stream_processors.annotation.moves import Move
 from deskwise.stream_processors.annotation.screens import Screens
@@ -77,7 +78,9 @@ def is_unseen_choice(move: Move, earlier: list[Move], screens: Screens) -> bool:
     window = action.outcome.window
     move.control = Control(Role.MENU_ITEM, boxes.around(action.point or (0, 0), 80, 20))
     move.description = (
-        f"Item that opens “{window.title}”" if action.changes_window and window.dialog else "Unnamed item"
+        f"Item that opens “{move.after.name}”"
+        if move.after.name and move.changes_place and window.dialog
+        else "Unnamed item"
     )
     move.doubt = "no picture shows the menu"
     return True
@@ -98,6 +101,8 @@ def name_pane(move: Move) -> None:
     point = move.action.point or (0, 0)
     menu = move.action.foreground.menu_at(point)
     pane = None if menu else pane_at(move.before, point)
+    if pane and pane.node is not None and (now := counterpart(pane, move.after)) and now.box != pane.box:
+        pane = None  # It moved with the page.
     move.control = replace(pane, role=Role.AREA) if pane else Control(Role.AREA, menu or move.moment.view)
     if not move.control.is_named or move.control.box.width > 0.8 * move.before.box.width:
         move.description = "Open list" if menu else "Main area"

@@ -56,7 +56,7 @@ def test_what_the_application_displays_is_barred(placeholders):
     text = legible(sketch.click("Refresh").annotate(placeholders=placeholders))
 
     assert not [secret for secret in ("111", "walrus", "AKIA", "otter") if secret in text]
-    assert ("Overdue invoices" in text) != placeholders
+    assert "Overdue invoices" in text
 
 
 @pytest.mark.parametrize("word", ["ocean", "oil onions", "1100"])

@@ -1,5 +1,6 @@
 """Names the fields, drop-down lists and bare boxes of a layer by their captions."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
@@ -14,6 +15,7 @@ from deskwise.screen.model import HOLDS_VALUE, Control, Naming
 from deskwise.screen.sources.tree.index import NodeTree
 
 _TICKS = (Role.CHECK_BOX, Role.RADIO_BUTTON)
+_HELP = re.compile(r"\s*[:：*]\s+\S.*|\s+\((?:required|optional)\)$")  # what follows the caption within its label
 _LONGEST = 4  # words of a caption
 _HEADING_REACH = 110  # pixels at 100% over a field; a line of help and a bar of tools may lie between
 _BUTTON_GAP = 24  # pixels at 100% between a field and its button
@@ -47,6 +49,7 @@ def _named(
     label = tree.by_id.get(node.label or owner.label or -1)
     tied = plain(tree.text(label)) if label and not boxes.within(label.box, boxes.grown(control.box, 2)) else ""
     told = plain(node.name or (owner.name if tree.in_page(node) else ""))
+    tied, told = (_HELP.sub("", name) for name in (tied, told))
     if control.role in _TICKS:
         told = control.name
     elif fold(told) == fold(control.value or "") or (control.role == Role.DROP_DOWN and not tree.in_page(node)):

@@ -157,6 +157,8 @@ class _Reader:
         if control.role == Role.LINK and _RECORD_ID.search(node.address) and not words.starts_with_verb(name):
             steers = any(tree.hints(above) & {"navigation", "nav", "banner"} for above in tree.ancestors(node))
             last = _RECORD_ID.split(node.address.rstrip("/"))[-1]
+            page = tree.inside(node, "document web")
+            steers |= control.naming != Naming.TEXT or (page is not None and page.address == node.address)
             record = not steers and is_wordy(name) and last in ("", "change", "edit", "view", "show")
             return replace(control, is_data=record, data_confidence=UNSURE)
         if control.role == Role.TAB and re.search(r"\.\w{2,4}\b|\s[-|–]\s", name):

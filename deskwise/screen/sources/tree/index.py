@@ -60,7 +60,7 @@ class NodeTree:
 
     def text(self, node: Node) -> str:
         """The words that show in it, its descendants' included."""
-        return " ".join("".join(self._pieces(node)).split())
+        return re.sub(r"(?<=[“(«]) | (?=[”)».,])", "", " ".join("".join(self._pieces(node)).split()))
 
     def _pieces(self, node: Node) -> Iterator[str]:
         if "editable" in node.states or node.role in ("combo box", "image", "icon", "menu", "list box"):

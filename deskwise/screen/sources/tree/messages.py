@@ -44,7 +44,12 @@ def _marked(node: Node, tree: NodeTree, tone_at: Callable[[Box], Tone]) -> Itera
             text = " ".join(tree.text(one) for one in inner if one.role in ("label", "static"))
         else:
             text = tree.text(node) or node.name
-        if text and len(text) <= _LONGEST and not any(one.role in _WORKABLE for one in inner):
+            closers = (one for one in inner if one.role == "push button" or tree.hints(one) & {"close", "dismiss"})
+            for closer in filter(None, map(tree.text, closers)):
+                text = text.removeprefix(closer).removesuffix(closer).strip()
+        # A class is weaker evidence than a role, so it counts only for a sentence.
+        said = node.role in _ROLES or hints & {"alert", "status"} or " " in text or not text.isascii()
+        if text and said and len(text) <= _LONGEST and not any(one.role in _WORKABLE for one in inner):
             tone = _tone(hints.union(*map(tree.hints, inner)))
             yield Message(text.strip("×✕ "), node.box, tone or tone_at(node.box))
             return

@@ -1,5 +1,6 @@
 """Gives the controls in a table their column and row, and tells its records from its commands."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
@@ -14,6 +15,8 @@ from deskwise.screen.sources.tree.index import NodeTree
 from deskwise.screen.sources.tree.roles import CELLS, HEADERS
 
 _TABLES = ("table", "tree table", "tree")
+_WORKABLE = ("link", "push button", "button", "toggle button")
+_LEADS_TO_A_RECORD = re.compile(r"/\d+(?:/|$)")
 _LONGEST_COMMAND = 3  # words
 
 
@@ -46,6 +49,7 @@ class _Table:
         lines = _lines(cells)
         self._repeats = Counter((self._place(cell.box), self._texts[cell.id]) for cell in cells)
         self._row_count = len(lines)
+        self._commands = _repeated_commands([one for one in own if one.role in _WORKABLE], self._row_count, tree)
         self._is_form = self._lays_out_a_form(own, lines)
         self._holds_records = not self._is_form and self._has_records(node, cells)
         self._rows = [] if self._is_form else [self._row(line) for line in lines]
@@ -94,6 +98,8 @@ class _Table:
 
     def _is_command(self, text: str, box: Box) -> bool:
         """Like `Edit`: a few words that begin with a verb and stand in each row, or any that do so under no heading."""
+        if text and not _without(text, self._commands):
+            return True
         repeats = self._repeats[self._place(box), text]
         column = self._column(box)
         if words.starts_with_verb(text) and len(text.split()) <= _LONGEST_COMMAND:
@@ -114,6 +120,7 @@ class _Table:
             return control
         if control.naming == Naming.TEXT and control.role in (Role.ITEM, Role.LINK, Role.TEXT, Role.BUTTON):
             commands = words.starts_with_verb(control.name) and control.role == Role.BUTTON
+            commands |= any(plain(text) == control.name for text in self._commands)
             is_record = not commands and any(fold(control.name) in fold(cell) for cell in row.cells)
             if control.role in (Role.LINK, Role.BUTTON) and fold(control.name) not in map(fold, row.cells):
                 is_record &= not words.starts_with_verb(control.name)
@@ -125,6 +132,28 @@ class _Table:
         # A name for screen readers says which record it is about, as in `Delete Larch Ltd`.
         name = control.name.replace(row.key, "").strip(" -–:“”\"'") if row.key else control.name
         return replace(control, name=name, is_data=False, data_confidence=1.0)
+
+
+def _repeated_commands(nodes: list[Node], rows: int, tree: NodeTree) -> set[str]:
+    """The words of the links and buttons that several rows have. A link to one record leads to one address from each."""
+    addresses: dict[str, list[str]] = {}
+    for node in nodes:
+        addresses.setdefault(tree.text(node) or node.name, []).append(node.address)
+    return {
+        text
+        for text, leads in addresses.items()
+        if text
+        and len(leads) >= max(2, rows / 2)
+        and (len(set(leads)) == len(leads) or not _LEADS_TO_A_RECORD.search(leads[0]))
+        and not any(map(str.isdigit, text))
+    }
+
+
+def _without(text: str, commands: set[str]) -> str:
+    """What is left of a cell like `Edit | Delete`."""
+    for command in commands:
+        text = text.replace(command, "")
+    return text.strip(" |/·,")
 
 
 def _lines(cells: list[Node]) -> list[list[Node]]:

@@ -56,8 +56,9 @@ VERBS = _any_of(
     "replace, reply, request, reset, resize, restore, revert, rotate, run, save, scale, schedule, search, select, send,"
     "set, share, ship, show, sign, sort, split, start, stop, strip, submit, switch, toggle, transfer, transpose, turn,"
     "undo, unlock, update, upload, use, validate, view, wrap, zoom, activate, complete, deactivate, decline, deny,"
-    "put, take, hold, release, clone, email, flag, notify, refund, renew, revoke, suspend, unassign,"
-    "browse, manage, discard, modify, purge, receive, reconcile, reopen, resolve, settle, trash, void, write"
+    "browse, manage, put, take, hold, release, clone, flag, notify, renew, revoke, suspend, unassign,"
+    "discard, modify, purge, receive, reconcile, reopen, resolve, settle,"
+    "trash, void, write"
 )
 SETTINGS = re.compile(r"(?i)preferences|settings|options|首选项|设置|选项")
 MENUS = _any_of(
@@ -65,32 +66,10 @@ MENUS = _any_of(
     "more, 文件, 编辑, 视图, 查看, 搜索, 工具, 选项, 文档, 数据, 窗口, 帮助, 设置"
 )
 """Titles that say nothing of what their items do."""
-SHORTCUTS = {
-    "ctrl+a": ("Select all", "全选"),
-    "ctrl+b": ("Bold", "加粗"),
-    "ctrl+c": ("Copy", "复制"),
-    "ctrl+f": ("Find", "查找"),
-    "ctrl+h": ("Replace", "替换"),
-    "ctrl+n": ("New", "新建"),
-    "ctrl+o": ("Open", "打开"),
-    "ctrl+p": ("Print", "打印"),
-    "ctrl+q": ("Quit", "退出"),
-    "ctrl+s": ("Save", "保存"),
-    "ctrl+shift+s": ("Save as", "另存为"),
-    "ctrl+shift+z": ("Redo", "重做"),
-    "ctrl+t": ("New tab", "新建标签页"),
-    "ctrl+v": ("Paste", "粘贴"),
-    "ctrl+w": ("Close", "关闭"),
-    "ctrl+x": ("Cut", "剪切"),
-    "ctrl+y": ("Redo", "重做"),
-    "ctrl+z": ("Undo", "撤销"),
-    "delete": ("Delete", "删除"),
-}
-"""Those that mean the same in nearly every application."""
 _NO_THING = _any_of("record, row, change, selection, it, all, data, close, continue")
 _NO_PAGE = MENUS | _any_of(
-    "home, dashboard, overview, start, main, main window, index, welcome, general, name, title, confirm, confirmation, question,"
-    "warning, information, are you sure"
+    "home, dashboard, overview, start, main, main window, index, welcome, general, name, title, confirm,"
+    "confirmation, question, warning, information, are you sure"
 )
 _FILLER = re.compile(
     r"^(?:(?:a|an|the|new|this|selected|all|my|another|current|of|to|list|manage)\s+)+"
@@ -141,8 +120,13 @@ def singular(name: str) -> str:
     return name
 
 
+def first_word(label: str) -> str:
+    """In lower case, and without a sign before it, as in `+ Add item`."""
+    return re.sub(r"^\W+", "", label).partition(" ")[0].lower().rstrip(",")
+
+
 def starts_with_verb(label: str) -> bool:
-    return label.partition(" ")[0].lower() in VERBS
+    return first_word(label) in VERBS
 
 
 def language_of(labels: Iterable[str]) -> str | None:
@@ -164,13 +148,13 @@ def lowered(text: str) -> str:
 
 def is_command(text: str) -> bool:
     """In `Order details` or `Issue list` the first word is a noun."""
-    first = text.partition(" ")[0].lower().rstrip(",")
+    first = first_word(text)
     return first in VERBS | CREATES | SAVES | ACCEPTS and not re.search(r"(?i)\s(?:list|details?|editor)$", text)
 
 
 def thing_in(name: str) -> str | None:
     """The kind of thing that an English screen or command is about: `order` in `Select order to change`."""
-    text = lowered(name.title() if name.isupper() else name)
+    text = lowered(re.sub(r"^\W+", "", name.title() if name.isupper() else name))
     noun = _FILLER.sub("", text.partition(" ")[2] if is_command(text) else text).strip()
     if not re.fullmatch(r"[A-Za-z][A-Za-z /-]+", noun) or len(noun.split()) > _LONGEST_THING:
         return None

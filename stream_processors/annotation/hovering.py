@@ -87,24 +87,31 @@ def _menu_of(
     rest: Rest, part: Box, index: int, click: InputAction, earlier: InputAction | None, screens: Screens
 ) -> Box | None:
     """The box of the menu, if the change in a frame is one that the rest opened."""
-    screen = screens.read(screens.before(click))
-    title, item = screen.at(rest.point), screen.at(click.point or (0, 0))
-    if not (title and item) or title.role not in _OPENERS or boxes.overlaps(boxes.grown(title.box, -2), item.box):
+    screen, point = screens.read(screens.before(click)), click.point or (0, 0)
+    title, item = screen.at(rest.point), screen.at(point)
+    if title is None or title.role not in _OPENERS or title.box.contains(*point):
         return None
-    if (earlier and earlier.point and title.box.contains(*earlier.point)) or (title.row and title.row == item.row):
+    if (earlier and earlier.point and title.box.contains(*earlier.point)) or (
+        item and item.row and item.row == title.row
+    ):
         return None  # Its own click opened it, or it is one of the buttons that a row shows under the pointer.
-    small = any(side < least * screen.scale for side, least in zip(part[2:], _SMALLEST, strict=True))
-    if small or boxes.area(part) > _LARGEST_SHARE * boxes.area(screen.box):
+    smallest = [round(side * screen.scale) for side in _SMALLEST]
+    if (
+        part.width < smallest[0]
+        or part.height < smallest[1]
+        or boxes.area(part) > _LARGEST_SHARE * boxes.area(screen.box)
+    ):
         return None
     if not boxes.overlaps(boxes.grown(title.box, round(_REACH * screen.scale)), part):
         return None
-    was_there = (
-        screens.frames.keeps_its_shapes(one.name_box or one.box, index - 1, click.before) for one in (title, item)
-    )
-    if tuple(was_there) != (True, False):
+    row = Box(part.left, point[1] - smallest[1] // 2, part.width, smallest[1])
+    stayed = [
+        screens.frames.keeps_its_shapes(box, index - 1, click.before) for box in (title.name_box or title.box, row)
+    ]
+    if stayed != [True, False]:
         return None
-    if (layer := screen.layer_at(boxes.centre(item.box))) in screen.popups:
+    if (layer := screen.layer_at(point)) in screen.popups:
         return layer.box
-    if item.box.top >= boxes.bottom(title.box) - 2:
+    if point[1] >= boxes.bottom(title.box):
         return boxes.spanning(part.left, max(part.top, boxes.bottom(title.box)), boxes.right(part), boxes.bottom(part))
     return boxes.spanning(max(part.left, boxes.right(title.box)), part.top, boxes.right(part), boxes.bottom(part))

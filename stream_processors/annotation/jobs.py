@@ -26,7 +26,7 @@ def job_of(phase: Phase, language: str | None) -> str | None:
     if language not in ("en", None) or not all(re.fullmatch(r"[ -~’…]*", text) for text in (opener, commit)):
         return _in_its_own_words(phase, said, commit)
     command = next((text for text in said if _verb(text)), None)
-    if command and " " in command and command.split()[1].lower() in _PARTICLES:
+    if command and " " in command and command.split()[1].lower() in _PARTICLES and not words.says(command, words.SAVES):
         return lowered(command).capitalize()
     # A list is called by its things, in the plural. Other places may be called anything, such as by the application.
     places = [*reversed(phase.path[:-1]), *reversed(phase.places)]
@@ -45,13 +45,15 @@ def job_of(phase: Phase, language: str | None) -> str | None:
     if thing is None:
         return f"{verb} a record" if phase.record or verb == "Create" else None
     names = [*phase.fields, *(label for label, _ in phase.ticks)]
+    if verb == "Change" and len(names) == 1 and words.says(names[0], words.CREATES) and (part := _thing(names[0])):
+        return f"Add {part} to {thing}"
     if verb == "Change" and 0 < len(names) <= _NAMED_FIELDS:
         return f"Change the {listed(map(lowered, names))} of {thing}"
     return f"{verb} {thing}"
 
 
 def _verb(command: str) -> str | None:
-    first = command.partition(" ")[0].lower().rstrip(",")
+    first = words.first_word(command)
     if first in words.CREATES:
         return "Create"
     if first in words.CHANGES:

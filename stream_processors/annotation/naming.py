@@ -5,7 +5,7 @@ from dataclasses import replace
 from deskwise.schemas.entry import Role
 from deskwise.screen import boxes
 from deskwise.screen.boxes import Point
-from deskwise.screen.model import Message, Screen
+from deskwise.screen.model import LayerKind, Message, Screen
 from deskwise.stream_processors.annotation import clicks, keys, typed_text
 from deskwise.stream_processors.annotation.actions import Foreground, InputAction
 from deskwise.stream_processors.annotation.moves import Move
@@ -53,7 +53,10 @@ def _observed(action: InputAction, point: Point | None, screens: Screens) -> Mov
 def _with_popups(foreground: Foreground, screen: Screen) -> Foreground:
     """Those that a page draws itself are in no record, but on its screen."""
     drawn = tuple(layer.box for layer in screen.popups if not foreground.shows(layer.box))
-    return replace(foreground, menus=foreground.menus + drawn)
+    dialogs = [layer.box for layer in screen.layers[1:] if layer.kind == LayerKind.DIALOG]
+    listed = [layer.box for layer in screen.popups]
+    menus = (menu for menu in foreground.menus if menu in listed or not any(boxes.within(box, menu) for box in dialogs))
+    return replace(foreground, menus=(*menus, *drawn))
 
 
 def _mark_closers(moves: list[Move]) -> None:

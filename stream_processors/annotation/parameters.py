@@ -117,6 +117,10 @@ class _Finder:
         loaded = any(
             one.value == control.name and one.role == Role.FIELD for screen in opened for one in screen.controls()
         )
+        # The page of a record is headed by it, as that of a list is by its link. Only the first reads like a name.
+        heading = (move.after.dialog or move.after.layers[0]).name or ""
+        like_a_name = may_name_someone(control.name) or any(map(str.isdigit, control.name))
+        loaded |= like_a_name and control.name in heading and heading != move.before.layers[0].name
         was_loaded = any(one.value == control.name for one in move.before.controls())
         later = next((one for one in self._moves[at + 1 : at + 4] if one.role != Role.MENU), None)
         acted_on = (

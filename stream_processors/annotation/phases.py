@@ -98,7 +98,7 @@ def _take(step: Step, phases: list[Phase], chinese: bool) -> None:
         if not (phases[-1].filled and not phases[-1].ended):
             phase = _open(phases, commands=True)
             phase.phrase, phase.ended = _writing(step, chinese), True
-    elif step.role in (Role.MENU, Role.MENU_ITEM) or step.action == "hover":
+    elif step.role in (Role.MENU, Role.MENU_ITEM) or (name is not None and _opens_menu(step)):
         _choose(step, phases)
     elif name is not None:
         _press(step, _CHINESE_SHORTCUTS.get(step.text or "", name) if chinese else name, phases)
@@ -128,9 +128,13 @@ def _filled(step: Step, phases: list[Phase]) -> Phase:
     return phase
 
 
+def _opens_menu(step: Step) -> bool:
+    return any(effect.kind == EffectKind.MENU_OPENS for effect in step.effects)
+
+
 def _choose(step: Step, phases: list[Phase]) -> None:
     last = phases[-1]
-    opens = step.role == Role.MENU or step.action == "hover" or EffectKind.MENU_OPENS in [e.kind for e in step.effects]
+    opens = step.role == Role.MENU or _opens_menu(step)
     if last.filled and not last.ended:  # A menu of the form itself.
         if step.irreversible:
             last.commit, last.ended = step.target, True

@@ -133,6 +133,30 @@ def test_a_menu_that_no_frame_shows_is_not_named_by_what_lies_under_it():
     assert told(sketch.show().annotate())[1] == ("click", "Item that opens “New item”", None)
 
 
+def test_a_dialog_that_no_frame_shows_has_no_pictures_and_no_effects_within_it():
+    sketch = Sketch(tree=True).click("File", menu=FILE)
+    seen = len(sketch.activity)
+    sketch.click("New item", opens=NEW_ITEM).fill("Name", "Safety goggles").click("Fragile").click("Save", closes=True)
+    kept = [event for at, event in enumerate(sketch.activity) if at < seen or event.kind != "frame"]
+    sketch.activity = [event.model_copy(update={"seq": at}) for at, event in enumerate(kept)]
+
+    annotation = sketch.annotate()
+
+    assert told(annotation) == STEPS
+    assert [(step.image, step.effect) for step in annotation.evidence.plan.steps[2:5]] == [(None, None)] * 3
+
+
+def test_a_menu_that_resting_opened_has_a_hover_step():
+    sketch = Sketch(popups=False, buttons=["Refresh"]).click("Refresh")
+    sketch.emit(Pointer, action="hover", x=122, y=44)
+    sketch.open_menu("Edit", ["Duplicate", "Export stock"]).show()
+
+    assert told(sketch.click("Export stock").annotate())[1:] == [
+        ("hover", "Edit", None),
+        ("click", "Export stock", None),
+    ]
+
+
 def with_icons():
     sketch = Sketch()
     for at, colour in enumerate(("red", "green")):

@@ -17,7 +17,7 @@ from deskwise.screen.sources.tree.index import NodeTree
 _TICKS = (Role.CHECK_BOX, Role.RADIO_BUTTON)
 _HELP = re.compile(r"\s*[:：*]\s+\S.*|\s+\((?:required|optional)\)$")  # what follows the caption within its label
 _LONGEST = 4  # words of a caption
-_HEADING_REACH = 110  # pixels at 100% over a field; a line of help and a bar of tools may lie between
+_HEADING_REACH = 200  # pixels at 100% over a field; a line of help and a bar of tools may lie between
 _BUTTON_GAP = 24  # pixels at 100% between a field and its button
 
 

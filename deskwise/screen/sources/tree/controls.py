@@ -22,6 +22,7 @@ _GROUPS = ("panel", "grouping", "form", "filler", "section", "landmark", "table"
 _PICTURES = ("image", "icon")
 _IDENTIFIER = re.compile(r"[a-z]+(?:[-_][a-z0-9]+)+|[a-z]+[A-Z]\w*|<.*")  # an icon's or a widget's name, or markup
 _RECORD_ID = re.compile(r"/(?:\d+|[0-9a-f-]{16,})(?:/|$)")
+_COUNT = re.compile(r"\(?\d{1,3}\+?\)?")
 _LONGEST_TOOLTIP = 6  # words; a longer one explains, and doesn't name
 _LONGEST_CAPTION = 8  # words; longer text is a sentence, which may be about anything
 
@@ -111,6 +112,9 @@ class _Reader:
     def _named(self, control: Control, node: Node) -> Control:
         tree = self._tree
         shown = tree.text(node) if tree.children(node) or control.role == Role.TEXT else ""
+        if control.role in (Role.LINK, Role.TAB, Role.BUTTON) and len(parts := tree.children(node)) > 1:
+            badge = tree.text(parts[-1])  # Like the 3 of `Inbox 3`, which is no part of the name.
+            shown = shown.removesuffix(badge).strip() if _COUNT.fullmatch(badge) and not node.name.isdigit() else shown
         name = "" if _IDENTIFIER.fullmatch(node.name) and control.role not in (Role.ITEM, Role.OPTION) else node.name
         if control.role in (Role.TAB, Role.MENU, Role.MENU_ITEM) and name and not tree.in_page(node):
             shown = ""  # Its children are its page or its menu.

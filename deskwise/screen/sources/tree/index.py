@@ -9,6 +9,7 @@ from deskwise.schemas.snapshots import Node
 TEXTS = frozenset({"static", "label", "text", "paragraph", "section", "caption", "heading"})
 """Roles of nodes that only show words, unless they are editable."""
 _NAMED_BY_CONTENT = frozenset({"static", "label", "heading", "table cell", "cell", "list item", "tree item"})
+_GLYPHS = re.compile("[\ue000-\uf8ff\u200b\ufffc]")  # an icon font's, and what stands for an embedded object
 _DEEPEST = 200  # levels; real trees have 40
 
 
@@ -72,7 +73,7 @@ class NodeTree:
             touches = last and abs(last.box.left + last.box.width - child.box.left) <= 2 and node.role != "table row"
             pieces += ["" if touches and "static" in (child.role, last and last.role) else " ", *self._pieces(child)]
             last = child
-        own = (node.name if node.role in (*_NAMED_BY_CONTENT, "link") else "") or node.value or ""
+        own = _GLYPHS.sub("", (node.name if node.role in (*_NAMED_BY_CONTENT, "link") else "") or node.value or "")
         named_by_a_control = any(child.name == own and child.role not in TEXTS for child in self.children(node))
         if "".join(pieces).strip():
             yield from pieces

@@ -50,6 +50,7 @@ def layers_of(tree: NodeTree, observation: Observation, window: Box) -> list[Nod
         home = homes[parent.id] if parent else page
         if parent is None and node is not main:
             home = popup(_kind_of_window(node, tree, observation), node.box)
+            home.name = node.name if home.kind == LayerKind.DIALOG else None
         elif parent and node.role in (*MENU_ITEMS, "menu") and _hangs_from(node, parent):
             if parent.id not in menus:
                 items = boxes.joined(one.box for one in tree.children(parent) if _hangs_from(one, parent))
@@ -70,13 +71,23 @@ def layers_of(tree: NodeTree, observation: Observation, window: Box) -> list[Nod
                 layer.box = boxes.joined((layer.box, node.box))
                 break
     dialogs = [layer for layer in drawn if layer.kind == LayerKind.DIALOG]
-    return [page, *dialogs, *(layer for layer in drawn if layer not in dialogs), *known.values()]
+    menus_only = (
+        layer for layer in known.values() if layer.nodes or not any(_is_same(layer.box, one.box) for one in dialogs)
+    )
+    return [page, *dialogs, *(layer for layer in drawn if layer not in dialogs), *menus_only]
+
+
+def _is_same(one: Box, other: Box) -> bool:
+    """Apart from a shadow or a border."""
+    return boxes.within(one, boxes.grown(other, 8)) and boxes.within(other, boxes.grown(one, 8))
 
 
 def _kind_of_window(root: Node, tree: NodeTree, observation: Observation) -> LayerKind:
     roles = {root.role, *(node.role for node in tree.descendants(root))}
     if "tool tip" in roles or any(boxes.within(root.box, boxes.grown(tip, 4)) for tip in observation.tooltips):
         return LayerKind.TOOLTIP
+    if root.role in ("dialog", "alert") and "push button" in roles:
+        return LayerKind.DIALOG
     if roles & {"list item", "table cell", "cell", "tree item", "calendar"}:
         return LayerKind.LIST
     return LayerKind.MENU if roles & {*MENU_ITEMS, "push button", "check box"} else LayerKind.TOOLTIP
@@ -107,11 +118,19 @@ def _drawn(node: Node, tree: NodeTree, observation: Observation) -> LayerKind | 
         return LayerKind.TOOLTIP
     if in_page and (node.role == "dialog" or hints & {"dialog", "alertdialog"} or "modal" in node.states):
         return LayerKind.LIST if hints & _LISTS else LayerKind.DIALOG
+    if (
+        node.role in ("dialog", "alert")
+        and not in_page
+        and any(one.role == "document web" for one in tree.by_id.values())
+    ):
+        return LayerKind.DIALOG  # A browser draws a page's question over the page.
+    if in_page and hints >= {"modal", "content"} and "push button" in {one.role for one in tree.descendants(node)}:
+        return LayerKind.DIALOG
     if node.role not in _CONTAINERS:
         return None
     choices = node.role in ("list box", "table", "tree", "tree table") or bool(hints & _LISTS)
     kind = LayerKind.LIST if choices or (node.role == "list" and not in_page) else LayerKind.MENU
-    if any(boxes.within(node.box, boxes.grown(menu, 8)) and boxes.within(menu, node.box) for menu in observation.menus):
+    if any(_is_same(node.box, menu) for menu in observation.menus):
         return kind
     if not in_page:
         return kind if node.role in ("menu", "popup menu") and not node.name else None

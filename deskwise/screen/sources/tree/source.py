@@ -12,6 +12,7 @@ from deskwise.screen.observation import Observation
 from deskwise.screen.screen_names import named
 from deskwise.screen.sources.tree.captions import with_captions
 from deskwise.screen.sources.tree.controls import controls_of
+from deskwise.screen.sources.tree.grids import with_grids
 from deskwise.screen.sources.tree.index import NodeTree
 from deskwise.screen.sources.tree.layers import NodeLayer, layers_of
 from deskwise.screen.sources.tree.messages import messages_of
@@ -41,6 +42,7 @@ def _scale(tree: NodeTree) -> float:
 def _layer(layer: NodeLayer, tree: NodeTree, scale: float) -> Layer:
     controls = with_captions(with_tables(controls_of(layer, tree, scale), tree), tree, scale)
     controls.sort(key=lambda control: (boxes.centre(control.box)[1] // round(12 * scale), control.box.left))
+    controls = with_grids(controls, scale) if layer.kind in (LayerKind.PAGE, LayerKind.DIALOG) else controls
     name = layer.name or (_heading(controls, tree) if layer.kind in (LayerKind.PAGE, LayerKind.DIALOG) else None)
     return Layer(layer.kind, layer.box, tuple(controls), plain(name) if name else None)
 

@@ -97,18 +97,18 @@ class _Table:
         return Row(box, key, self._column(cell.box), tuple(text for _, text in filled), self._holds_records)
 
     def _is_command(self, text: str, box: Box) -> bool:
-        """Like `Edit`: a few words that begin with a verb and stand in each row, or any that do so under no heading."""
+        """Like `Edit`: the rows' links and buttons, or words under no heading that begin with a verb or repeat."""
         if text and not _without(text, self._commands):
             return True
         repeats = self._repeats[self._place(box), text]
         column = self._column(box)
         if words.starts_with_verb(text) and len(text.split()) <= _LONGEST_COMMAND:
-            return column is None or fold(column) in ("action", "actions") or repeats == self._row_count > 1
+            return column is None or fold(column) in ("action", "actions")
         return column is None and repeats == self._row_count > 1
 
     def place(self, control: Control) -> Control:
         if self._is_form:
-            return replace(control, role=Role.TEXT) if control.role == Role.ITEM else control
+            return replace(control, role=Role.TEXT, name=plain(control.name)) if control.role == Role.ITEM else control
         y = boxes.centre(control.box)[1]
         row = next((row for row in self._rows if row.box.top <= y < boxes.bottom(row.box)), None)
         if row is None or control.role in (Role.HEADER, Role.SCROLL_BAR, Role.OPTION, Role.CELL):
@@ -135,18 +135,18 @@ class _Table:
 
 
 def _repeated_commands(nodes: list[Node], rows: int, tree: NodeTree) -> set[str]:
-    """The words of the links and buttons that several rows have. A link to one record leads to one address from each."""
+    """The words of the links and buttons that several rows have. Links to one record share their address."""
     addresses: dict[str, list[str]] = {}
     for node in nodes:
         addresses.setdefault(tree.text(node) or node.name, []).append(node.address)
-    return {
-        text
-        for text, leads in addresses.items()
-        if text
-        and len(leads) >= max(2, rows / 2)
-        and (len(set(leads)) == len(leads) or not _LEADS_TO_A_RECORD.search(leads[0]))
-        and not any(map(str.isdigit, text))
-    }
+    commands = set()
+    for text, leads in addresses.items():
+        apart = len(set(leads)) == len(leads) or not _LEADS_TO_A_RECORD.search(leads[0])
+        # One row shows no repetition, so its words have to tell.
+        tells = words.starts_with_verb(text) and text[1:].islower() and len(text.split()) <= _LONGEST_COMMAND
+        if ((len(leads) >= max(2, rows / 2) and apart) or (rows == 1 and tells)) and not any(map(str.isdigit, text)):
+            commands.add(text)
+    return commands - {""}
 
 
 def _without(text: str, commands: set[str]) -> str:

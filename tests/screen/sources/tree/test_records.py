@@ -1,0 +1,102 @@
+"""Tables, grids of plain blocks and cards: what is a record, and what a command in its row."""
+
+import pytest
+
+from deskwise.schemas.entry import Role
+from tests.screen.nodes import button, entry, link, named, node, page, read, table, text
+
+CUSTOMERS = ("Larch Ltd", "Alder Foods", "Birch Tools")
+
+
+def test_a_cell_is_data_with_its_column_and_its_row():
+    screen = read(
+        page("Orders", table(("No.", "Customer", "Status"), *((f"1{n}", c, "Open") for n, c in enumerate(CUSTOMERS))))
+    )
+
+    cell = screen.at((420, 275))
+    assert (cell.name, cell.is_data, cell.column) == ("Open", True, "Status")
+    assert (cell.row.key, cell.row.key_column) == ("Alder Foods", "Customer")
+    assert not named(screen, "Customer").may_be_data
+
+
+@pytest.mark.parametrize("command", ["Edit", "Put on hold", "Stornieren"])
+def test_a_link_that_each_row_has_is_a_command(command):
+    rows = (
+        (name, lambda x, y, n=n: link(command, x, y, f"https://erp.example/o/{n}/x"))
+        for n, name in enumerate(CUSTOMERS)
+    )
+
+    control = read(page("Orders", table(("Customer", "Next"), *rows))).at((235, 275))
+
+    assert (control.name, control.is_data, control.row.key) == (command, False, "Alder Foods")
+
+
+def test_links_to_one_record_from_each_row_are_data():
+    rows = ((f"SO-10{n}", lambda x, y: link("Larch Ltd", x, y, "https://erp.example/customers/7")) for n in range(3))
+
+    assert read(page("Orders", table(("Order", "Customer"), *rows))).at((235, 275)).is_data
+
+
+def test_a_name_for_screen_readers_loses_its_record():
+    def icon(name):
+        return lambda x, y: node("push button", f"Delete {name}", (x, y, 20, 20))
+
+    screen = read(page("Orders", table(("Customer", ""), *((name, icon(name)) for name in CUSTOMERS))))
+
+    assert screen.at((235, 275)).name == "Delete"
+
+
+def test_a_table_that_lays_out_a_form_has_no_records():
+    rows = ((caption, lambda x, y: entry("", x, y - 5)) for caption in ("Summary:", "Keywords:"))
+
+    control = read(page("Ticket", table((), *rows))).at((300, 275))
+
+    assert (control.role, control.name, control.row) == (Role.FIELD, "Keywords", None)
+
+
+def test_a_table_of_modules_is_the_interface():
+    rows = ((lambda x, y, n=name: link(n, x, y), lambda x, y: link("Add", x, y)) for name in ("Groups", "Users"))
+
+    screen = read(page("Administration", table((), *rows)))
+
+    assert not named(screen, "Users").is_data
+    assert (screen.at((235, 275)).row.key, screen.at((235, 275)).row.is_data) == ("Users", False)
+
+
+def test_plain_blocks_in_columns_are_a_table():
+    lines = [
+        ("Customer", "City", "Balance"),
+        *zip(CUSTOMERS, ("Leeds", "Porto", "Ghent"), ("12", "7", "40"), strict=True),
+    ]
+    cells = [text(cell, 40 + 200 * x, 200 + 30 * y) for y, line in enumerate(lines) for x, cell in enumerate(line)]
+
+    cell = named(read(page("Customers", *cells)), "Porto")
+
+    assert (cell.is_data, cell.column, cell.row.key, cell.row.key_column) == (True, "City", "Alder Foods", "Customer")
+
+
+@pytest.mark.parametrize(("across", "down"), [(0, 120), (300, 0)], ids=["stacked", "side by side"])
+def test_the_button_of_a_card_belongs_to_its_record(across, down):
+    def card(at, name):
+        x, y = 40 + across * at, 120 + down * at
+        return (
+            node("heading", name, (x, y, 200, 20), hints="h3")
+            + text("Awaiting approval", x, y + 30)
+            + button("Approve", x, y + 60)
+        )
+
+    screen = read(page("Requests", *(card(at, name) for at, name in enumerate(CUSTOMERS))))
+
+    assert screen.at((50 + across, 190 + down)).row.key == "Alder Foods"
+    assert named(screen, "Birch Tools").is_data
+
+
+def test_a_button_beside_each_field_is_told_by_the_caption():
+    rows = (
+        text(name, 40, y + 5) + entry(name, 200, y) + button("Browse", 430, y)
+        for name, y in (("Logo", 200), ("Stamp", 240))
+    )
+
+    row = read(page("Settings", *rows)).at((440, 250)).row
+
+    assert (row.key, row.is_data) == ("Stamp", False)

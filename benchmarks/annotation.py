@@ -14,6 +14,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 
+from benchmarks.unfamiliar.scoring import align
 from deskwise.producers.recording import read_recording
 from deskwise.schemas.evidence import Demonstration
 from deskwise.stream_processors.annotation.actions import reduce
@@ -37,25 +38,6 @@ class Tally(Counter):
         f1 = 2 * self["right"] / max(self["found"] + self["true"], 1)
         counts = f"{self['right']} right of {self['found']} found, {self['true']} true"
         return f"precision {precision:.3f}  recall {recall:.3f}  F1 {f1:.3f}  ({counts})"
-
-
-def is_right(step, true):
-    """Action, target and text must be equal. A script has no target for what has no label, and no text for a secret."""
-    if step.action != true["action"] or true["target"] not in (None, step.target):
-        return False
-    if step.action == "drag":
-        return step.text == true["to"]
-    return step.text.startswith("{") if step.action == "type" and true["text"] is None else step.text == true["text"]
-
-
-def align(steps, truth):
-    """The pairs of indexes in a longest common subsequence."""
-    best = [[()] * (len(truth) + 1) for _ in range(len(steps) + 1)]
-    for i, step in enumerate(steps):
-        for j, true in enumerate(truth):
-            paired = (*best[i][j], (i, j)) if is_right(step, true) else ()
-            best[i + 1][j + 1] = max(paired, best[i][j + 1], best[i + 1][j], key=len)
-    return best[-1][-1]
 
 
 def span_of(task):
@@ -162,7 +144,7 @@ def score(corpus, options):
                     evidence = annotation.evidence
                 if options.keyframes and whole:
                     score_keyframes(segment, activity, task, keyframes)
-            pairs = align(found, task["steps"])
+            pairs = align([step.model_dump() for step in found], task["steps"])
             costs.append((cpu, len(task["steps"])))
             for tally in (steps, by_app[task["app"] + (" (Chinese)" if task["language"] == "zh" else "")]):
                 tally.add(len(pairs), len(found), len(task["steps"]))

@@ -46,7 +46,9 @@ class _Reader:
             yield self._control(node, role)
         if role not in (Role.FIELD, Role.TEXT_AREA):
             for child in self._tree.children(node):
-                yield from self.read(child, role or owner)
+                # A tab's page and a title's menu are its children, but lie outside it.
+                holds = boxes.overlaps(child.box, node.box) or role not in (Role.TAB, Role.MENU, Role.MENU_ITEM)
+                yield from self.read(child, role or owner if holds else None)
 
     def _role(self, node: Node, owner: Role | None) -> Role | None:
         tree = self._tree
@@ -148,7 +150,8 @@ class _Reader:
         )
 
     def _written(self, node: Node) -> Box:
-        leaves = [one.box for one in self._tree.descendants(node) if one.role in ("static", "label")]
+        texts = (one.box for one in self._tree.descendants(node) if one.role in ("static", "label"))
+        leaves = [box for box in texts if boxes.overlaps(box, node.box)]
         return boxes.common(boxes.joined(leaves), node.box) if leaves else node.box
 
     def _classified(self, control: Control, node: Node) -> Control:

@@ -47,6 +47,12 @@ def test_the_arrow_at_a_fields_end_is_its_list():
     assert (control.role, control.name) == (Role.DROP_DOWN, "Payee")
 
 
+def test_the_captions_on_a_tabs_page_are_its_own():
+    tab = node("page tab", "General", (20, 100, 80, 30), text("Payee:", 120, 205, "label"), entry("", 200, 200))
+
+    assert read(window(tab)).at(POINT).name == "Payee"
+
+
 def test_a_bare_box_has_the_words_to_its_right():
     box = node("check box", "", (200, 207, 14, 14), states="checked")
 

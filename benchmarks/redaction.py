@@ -40,7 +40,18 @@ class RememberingReader(ScreenReader):
         return screen
 
 
-def kind_of(node, captions):
+def kind_of(node, captions, above):
+    """`above` are the roles of its ancestors."""
+    if (
+        node.role == "page tab"
+        and any(word.lower() == "tab" for word in node.hints.split())
+        and "document web" not in above
+    ):
+        return None  # A browser's own tab shows the page's title.
+    if node.role == "menu item" and "combo box" in above:
+        return "data"
+    if node.role == "link" and above & _CELLS:
+        return None  # Its cell counts.
     if node.role in _COMMANDS | _HEADS or node.id in captions:
         return "interface"
     if node.role in ("heading", "link"):
@@ -52,12 +63,14 @@ def judge(observation, screen, view, redacted):
     """Each text that shows whole in the view: its kind, its words, and whether it is readable."""
     original = boxes.cut(observation.pixels, view)
     ink, kept = ink_of(original, screen.scale) > 0, (redacted == original).all(axis=2)
-    captions, parents = {node.label for node in observation.nodes}, {node.parent for node in observation.nodes}
+    captions = {node.label for node in observation.nodes}
     covers = [*observation.stale, *observation.tooltips]
+    above, roles = {None: set()}, {node.id: node.role for node in observation.nodes}
     for node in observation.nodes:
-        kind, text = kind_of(node, captions), node.value or node.name
+        above[node.id] = above.get(node.parent, set()) | {roles.get(node.parent)}
+        kind, text = kind_of(node, captions, above[node.id]), node.value or node.name
         layers = [layer.box for layer in screen.layers[1:] if node.id not in {one.node for one in layer.controls}]
-        if not kind or sum(map(str.isalnum, text)) < 3 or (node.role in _CELLS and node.id in parents):
+        if not kind or sum(map(str.isalnum, text)) < 3:
             continue
         if boxes.common(node.box, view) == node.box and not any(
             boxes.overlaps(node.box, box) for box in covers + layers

@@ -15,7 +15,7 @@ from deskwise.schemas.entry import Role
 from deskwise.schemas.snapshots import MAX_TEXT
 from deskwise.screen import boxes
 from deskwise.screen.labels import fold
-from deskwise.screen.model import HOLDS_VALUE, Control, Layer, Naming, Screen
+from deskwise.screen.model import HOLDS_VALUE, SURE, Control, Layer, Naming, Screen
 
 _WELL_READ = 0.85  # the confidence from which data is taken as read; a misread secret looks harmless
 _CAPTION_REACH = (240, 30)  # pixels at 100% by which a caption may stand before its value, or above it
@@ -130,7 +130,8 @@ class Disclosure:
 
 def _kind(text: ShownText, captioned: list[Control]) -> _Kind:
     control = text.control
-    if text.is_value or control.is_data or (control.role == Role.ITEM and control.row and control.row.is_data):
+    in_record = control.row is not None and control.row.is_data and (control.is_data or control.role == Role.ITEM)
+    if text.is_value or in_record or (control.is_data and control.data_confidence >= SURE):
         return _Kind.DATA
     if not control.is_named:
         return _Kind.DATA  # It was read too badly to tell what it says.
@@ -151,7 +152,7 @@ def _steers(control: Control) -> bool:
 def _records(screen: Screen) -> set[str]:
     """The data on a screen, which loose words may repeat."""
     texts = (text for layer in screen.layers for text in texts_of(layer))
-    data = (text.text for text in texts if text.text and (text.is_value or text.control.is_data))
+    data = (text.text for text in texts if text.text and _kind(text, []) == _Kind.DATA)
     return set(map(fold, data))
 
 

@@ -25,7 +25,7 @@ from tests.desktop.recording import truth_path
 
 _COMMANDS = {"push button", "toggle button", "menu", "menu item", "check menu item", "page tab", "check box"}
 _HEADS = {"column header", "table column header"}
-_CELLS = {"table cell", "cell"}
+_CELLS = {"table cell", "cell", "row header", "table row header"}
 _READABLE = 0.85  # of a text's ink that is untouched
 
 
@@ -40,7 +40,7 @@ class RememberingReader(ScreenReader):
         return screen
 
 
-def kind_of(node, captions, above):
+def kind_of(node, captions, above, is_leaf):
     """`above` are the roles of its ancestors."""
     if (
         node.role == "page tab"
@@ -51,12 +51,14 @@ def kind_of(node, captions, above):
     if node.role == "menu item" and "combo box" in above:
         return "data"
     if node.role == "link" and above & _CELLS:
-        return None  # Its cell counts.
+        return None  # Its words count, as a cell's.
+    if above & _CELLS and node.role == "static" and "label" not in above:
+        return "data"
     if node.role in _COMMANDS | _HEADS or node.id in captions:
         return "interface"
     if node.role in ("heading", "link"):
         return "headings and links"
-    return "data" if node.role in _CELLS or ("editable" in node.states and node.value) else None
+    return "data" if (node.role in _CELLS and is_leaf) or ("editable" in node.states and node.value) else None
 
 
 def judge(observation, screen, view, redacted):
@@ -64,11 +66,12 @@ def judge(observation, screen, view, redacted):
     original = boxes.cut(observation.pixels, view)
     ink, kept = ink_of(original, screen.scale) > 0, (redacted == original).all(axis=2)
     captions = {node.label for node in observation.nodes}
+    parents = {node.parent for node in observation.nodes}
     covers = [*observation.stale, *observation.tooltips]
     above, roles = {None: set()}, {node.id: node.role for node in observation.nodes}
     for node in observation.nodes:
         above[node.id] = above.get(node.parent, set()) | {roles.get(node.parent)}
-        kind, text = kind_of(node, captions, above[node.id]), node.value or node.name
+        kind, text = kind_of(node, captions, above[node.id], node.id not in parents), node.value or node.name
         layers = [layer.box for layer in screen.layers[1:] if node.id not in {one.node for one in layer.controls}]
         if not kind or sum(map(str.isalnum, text)) < 3:
             continue

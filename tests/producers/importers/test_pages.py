@@ -182,6 +182,7 @@ def test_each_procedure_of_a_page_with_an_id_keeps_its_own_when_they_are_reorder
         ("a.pdf", "%PDF-1.7 and no more", "damaged"),
         ("a.docx", "not a zip", "cut short"),
         ("a.csv", 'request,guidance\nPost,"1. Open', "line 2"),
+        ("a.csv", 'guidance\n"Do this:\n1. Open"', "header"),
         ("a.csv", "title,request,guidance\n", "two columns"),
         ("a.md", "---\n" + " " * 900_000, "no steps"),
     ],

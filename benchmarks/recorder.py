@@ -7,7 +7,7 @@ import signal
 import subprocess
 import tempfile
 import time
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 import psutil
@@ -17,6 +17,7 @@ from Xlib.ext import xtest
 
 from deskwise.producers.control import send
 from deskwise.producers.recording import read_recording
+from deskwise.schemas.wire import encode
 from tests.commands import running
 from tests.desktop import TASKS, Desktop, Layout, Scene, play
 from tests.waiting import wait_for
@@ -61,6 +62,7 @@ class Meter:
     def figures(self):
         return {
             "seconds": round(self.seconds),
+            "cpu_seconds": round(self.cpu, 2),
             "cpu_percent": round(100 * self.cpu / self.seconds, 2),
             "mb_per_hour": round(self.bytes / 1e6 * 3600 / self.seconds, 1),
             "peak_rss_mb": self.memory_mb("VmHWM"),
@@ -89,16 +91,47 @@ def ffmpeg(desktop):
     process.wait()
 
 
+def applications_cpu(desktop, apart=()):
+    """CPU seconds so far of all on the desktop: its applications, its buses and its X server."""
+    seconds = 0
+    for process in psutil.Process().children(recursive=True):
+        with suppress(psutil.Error):
+            if process.pid not in apart:
+                seconds += sum(process.cpu_times()[:2])
+    return seconds
+
+
+def open_work(desktop, exits):
+    scenes = [exits.enter_context(Scene(desktop, TASKS[name], layout=LARGE)) for name in WORK]
+    desktop.launch(["zenity", "--info", "--text", "Not allowed"], box=(1500, 700))
+    return scenes
+
+
 def work(desktop):
     with ExitStack() as exits:
-        scenes = [exits.enter_context(Scene(desktop, TASKS[name], layout=LARGE)) for name in WORK]
-        desktop.launch(["zenity", "--info", "--text", "Not allowed"], box=(1500, 700))
+        scenes = open_work(desktop, exits)
         ours, theirs = exits.enter_context(recorder(desktop)), exits.enter_context(ffmpeg(desktop))
+        apart = ours.process.pid, theirs.process.pid
+        before = applications_cpu(desktop, apart)
         with ours.measuring(), theirs.measuring():
             steps = sum(len(play(scene).steps) for scene in scenes)
-        downs = [r for r in read_recording(ours.output.parent) if getattr(r, "action", "") == "down"]
-        result = {"steps": steps, "clicks": len(downs), "named_clicks": sum(r.element is not None for r in downs)}
+        result = {"steps": steps, "applications_cpu_seconds": round(applications_cpu(desktop, apart) - before, 2)}
+        records = list(read_recording(ours.output.parent))
+        downs = [record for record in records if getattr(record, "action", "") == "down"]
+        sizes = [len(encode(record)) for record in records if record.kind == "snapshot"]
+        result |= {"clicks": len(downs), "named_clicks": sum(record.element is not None for record in downs)}
+        result |= {"snapshots": len(sizes), "snapshot_bytes": sum(sizes)}
         return result | {"deskwise": ours.figures(), "ffmpeg": theirs.figures()}
+
+
+def unrecorded(desktop):
+    """The same work with ffmpeg alone, to show what answering the recorder costs the applications."""
+    with ExitStack() as exits:
+        scenes = open_work(desktop, exits)
+        apart = [exits.enter_context(ffmpeg(desktop)).process.pid]
+        before = applications_cpu(desktop, apart)
+        steps = sum(len(play(scene).steps) for scene in scenes)
+        return {"steps": steps, "applications_cpu_seconds": round(applications_cpu(desktop, apart) - before, 2)}
 
 
 def idle(desktop):
@@ -166,7 +199,7 @@ def flood(desktop, events=100_000):
 
 
 def main():
-    parts = {part.__name__: part for part in (work, idle, video, flood)}
+    parts = {part.__name__: part for part in (work, unrecorded, idle, video, flood)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", help=f"any of {', '.join(parts)}; all by default")
     chosen = parser.parse_args().parts or list(parts)

@@ -19,6 +19,7 @@ FIELDS = {"entry", "text", "password text", "spin button", "date editor", "editb
 _PANES = {"scroll pane", "viewport", "document web", "document text", "document spreadsheet", "document frame"}
 """Nothing within one of these shows outside it, but for a popup."""
 _POPUPS = {"menu", "popup menu", "window", "tool tip"}
+_VIEWS = {"table", "tree", "tree table", "list"}
 _GAUGES = {"slider", "progress bar", "level bar", "spin button", "dial"}
 _LAYOUT = {"filler", "panel", "scroll pane", "viewport", "split pane", "layered pane", "root pane", "separator"}
 _LAYOUT |= {"scroll bar", "frame", "dialog", "window", "menu bar", "tool bar", "table", "table row", "page tab list"}
@@ -193,8 +194,9 @@ class TreeMirror:
             if not nodes.to_states(states) & self.window.shown:
                 return
         questions = [nodes.extents(ref), nodes.get(ref, "Accessible.Name")]
-        # A family that was small is asked for outright, which saves a round.
-        listed = was_shown and 0 < each.count <= children.FEW and not each.states & MANAGES_DESCENDANTS
+        # A family that is not known to be large is asked for outright, which saves a round.
+        managing = (each.states if was_shown else nodes.to_states(states)) & MANAGES_DESCENDANTS
+        listed = each.count <= children.FEW and not managing and (each.web or each.role not in _VIEWS)
         if each.role not in _LEAVES:
             questions.append(
                 nodes.call(ref, "Accessible.GetChildren") if listed else nodes.get(ref, "Accessible.ChildCount")

@@ -13,6 +13,8 @@ Query = Generator[list[BusCall], list[Any], T]
 
 _BATCH = 100
 """Questions that are out at once. The application answers them before its user's input, in about 5 ms."""
+_ROUND_TRIP, _ANSWER = 0.001, 0.00005
+"""Seconds that a batch usually takes, and that each question adds."""
 _PATIENCE = 5.0
 """Seconds for a batch, after which the application counts as hung."""
 
@@ -38,8 +40,8 @@ def together(queries: list[Query[None]]) -> Query[None]:
             running.append((query, answers[at : (at := at + len(calls))]))
 
 
-def run(bus: Bus, query: Query[T]) -> Generator[None, None, T]:
-    """Yields whenever answers are outstanding. Raises `BusyError` if the application hangs."""
+def run(bus: Bus, query: Query[T]) -> Generator[float, None, T]:
+    """Yields the seconds after which to look for answers again. Raises `BusyError` if the application hangs."""
     answers: Any = None
     while True:
         try:
@@ -49,10 +51,10 @@ def run(bus: Bus, query: Query[T]) -> Generator[None, None, T]:
             return result
         answers = []
         for start in range(0, len(calls), _BATCH):
-            serials, deadline = bus.send(calls[start : start + _BATCH]), time.monotonic() + _PATIENCE
-            yield
+            serials, sent = bus.send(calls[start : start + _BATCH]), time.monotonic()
+            yield _ROUND_TRIP + _ANSWER * len(serials)
             while (batch := bus.collect(serials)) is None:
-                if time.monotonic() > deadline:
+                if (waited := time.monotonic() - sent) > _PATIENCE:
                     raise BusyError
-                yield
+                yield _ROUND_TRIP + waited / 4
             answers += batch

@@ -165,11 +165,10 @@ class WindowView(NamedTuple):
     """If set, nothing outside it."""
 
 
-TreeReading = Generator[None, None, tuple[Node, ...] | None]
-"""Yields while it waits for the application. Returns no nodes for a window with no tree, and None if it failed."""
+TreeReading = Generator[float, None, tuple[Node, ...] | None]
+"""Yields the seconds to wait for the application. Returns no nodes for a window with no tree, and None if it failed."""
 
 _SNAPSHOT_TRIES = 3
-_POLL = 0.005
 
 
 class Tree:
@@ -245,8 +244,7 @@ class Tree:
             steps = self.read(WindowView(window, tuple(popups), region), region, private=False)
             try:
                 while True:
-                    next(steps)
-                    self.listen(_POLL)
+                    self.listen(next(steps))
             except StopIteration as end:
                 if end.value is not None or self.busy():
                     nodes: tuple[Node, ...] | None = end.value

@@ -17,8 +17,6 @@ from deskwise.schemas.activity import Box, Snapshot
 from deskwise.schemas.snapshots import MAX_NODES, Node, SnapshotEncoder
 
 # All in seconds.
-_POLL, _SLOW_POLL = 0.002, 0.03
-"""Between looks for an application's answers: at first, and once it has proved slow."""
 _APART = 0.1
 """From the end of one reading to the next, so that a run of events is read once."""
 _RETRY = 0.5
@@ -57,7 +55,6 @@ class _Job:
     steps: TreeReading
     since: float
     due: float
-    asked_at: float
 
 
 def _merged(region: list[Box], more: Sequence[Box]) -> list[Box]:
@@ -130,12 +127,10 @@ class SnapshotWriter:
         if not (job := self._job or self._begin(now)):
             return False
         try:
-            next(job.steps)
+            job.due = next(job.steps) + time.monotonic()
         except StopIteration as end:
             self._job = None
             return self._finish(job, end.value)
-        now = time.monotonic()
-        job.due = now + min(_SLOW_POLL, _POLL + (now - job.asked_at) / 50)
         return False
 
     def catch_up(self) -> None:
@@ -148,7 +143,7 @@ class SnapshotWriter:
             if not self._job and self.next_step(attended=True) > time.monotonic():
                 return
             while not self.step(time.monotonic()) and self._job and time.monotonic() < deadline:
-                self._tree.listen(_POLL)
+                self._tree.listen(max(0, min(self._job.due, deadline) - time.monotonic()))
 
     def write(self, at: float, window: TrackedWindow | None, *, needed: bool = False) -> None:
         """Writes what is known of `window`, unless readers have it. Comes after the frame of the same moment."""
@@ -188,7 +183,7 @@ class SnapshotWriter:
             return None
         known = self._known.setdefault(subject.surface.id, _Known())
         view, known.unread = self._grabber.view_of(subject), []
-        self._job = _Job(view, self._tree.read(view, known.drawn), now, now, now)
+        self._job = _Job(view, self._tree.read(view, known.drawn), now, now)
         return self._job
 
     def _finish(self, job: _Job, nodes: tuple[Node, ...] | None) -> bool:

@@ -31,6 +31,7 @@ def until_searchable(desktop, home, rounds, accessibility):
         "DESKWISE_HOME": str(home),
         "DESKWISE_PORT": str(free_port()),
         "DESKWISE_ACCESSIBILITY": str(accessibility),
+        "DESKWISE_DENY_DEFAULTS": str(accessibility),
     }
     allow = [word for app in {task.app for task in TEN_STEPS} for word in ("--allow", app)]
     delays = []

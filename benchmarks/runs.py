@@ -57,6 +57,7 @@ def attempt(name, entry, options):
         shutil.copytree(options.work / "home", home)
         values = [word for pair in fields(task, entry).items() for word in ("--set", "=".join(pair))]
         env = desktop.env | {"DESKWISE_HOME": str(home), "DESKWISE_ACCESSIBILITY": str(not options.pixels_alone)}
+        env["DESKWISE_DENY_DEFAULTS"] = str(not options.pixels_alone)
         started = time.monotonic()
         command = "run", task.label, "--app", task.app, "--allow", task.app, *values, "--yes", "--json"
         done = deskwise(*command, env=env, status=None)

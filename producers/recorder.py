@@ -34,7 +34,7 @@ class Recorder:
         self._failure: DeskwiseError | None = None
         self._thread = threading.Thread(target=self._run, name="recorder", daemon=True)
         self.on_change: Callable[[], None] = lambda: None
-        """Called from the recorder's thread when it pauses, resumes or takes a label."""
+        """Called from the recorder's thread when it pauses, resumes, takes a label or starts to miss work."""
 
     def __enter__(self) -> "Recorder":
         self._outbox = Outbox(self._origin.stream, self._write)
@@ -66,6 +66,7 @@ class Recorder:
             state="stopped" if not running else "paused" if session.paused else "recording",
             paused=tuple(session.paused),
             fault=str(self._failure) if self._failure else outbox.fault,
+            missed=session.misses.message,
             label=session.label,
             allow=session.tracker.policy.allow,
             app=front.app if front else None,
@@ -155,7 +156,7 @@ class Recorder:
             self._started.set()
 
     def _capture(self, session: Session) -> None:
-        shown = (session.paused, session.label)
+        shown = (session.paused, session.label, session.misses.message)
         stopping = False
         while not stopping:
             session.take(*self._screen.wait(session.advance()))
@@ -168,5 +169,5 @@ class Recorder:
                     command, done = self._commands.get()
                     command(session)
                     done.set_result(None)
-            if shown != (shown := (session.paused, session.label)):
+            if shown != (shown := (session.paused, session.label, session.misses.message)):
                 self.on_change()

@@ -31,7 +31,10 @@ class RecorderSettings(Section):
     deny: Names = Field(
         (), description="What is never recorded, written like `allow`. Adds to private browsing and password managers."
     )
-    deny_defaults: bool = Field(True, description="False lets `allow` cover private browsing and password managers.")
+    deny_defaults: bool = Field(
+        True,
+        description="False lets `allow` cover password managers, and browser windows that are or may be private.",
+    )
     apps: dict[AppName, Application] = Field(
         {}, description='Applications of your own, like `[apps.erp] match = ["https://erp.example/*", "erpclient"]`.'
     )

@@ -1,6 +1,7 @@
 """Marked strings and colours go where `deskwise up` must not record them, and are then sought everywhere."""
 
 import io
+import re
 from contextlib import closing
 
 import numpy as np
@@ -11,6 +12,7 @@ from deskwise.producers.control import send
 from deskwise.runtime.local.journal import open_journal
 from deskwise.runtime.stores import open_store
 from deskwise.schemas.activity import decode_activity
+from deskwise.schemas.snapshots import new_nodes
 from deskwise.schemas.topics import Topic
 from deskwise.settings import load_settings
 from deskwise.vision.ocr import Ocr
@@ -23,6 +25,8 @@ CARD = "4111 1111 1111 1111"
 PAGES = {
     "/erp": "<title>Orders</title><label>Code <input type=password autofocus"
     " style='background:#f0f;border:0;outline:0'></label>"
+    "<p hidden>zqxhidden</p><p style='position:absolute;top:3000px'>zqxfoot</p>"
+    f"<input aria-label=Memo tabindex=-1 value='{CARD}' style='color:#f0f;font:bold 20px serif'>"
     "<label>Item <input></label><a href=/mail accesskey=o target=_blank>Mail</a>",
     "/mail": "<title>zqxtitle</title><body style='background:#f0f'><input autofocus>",
 }
@@ -77,8 +81,10 @@ def test_no_canary_reaches_the_recording_the_store_or_the_logs(home):
     assert images
     assert not any(count(image, FORBIDDEN) for image in images)
     stored = b"".join(path.read_bytes() for path in home.rglob("*") if path.is_file())
-    for canary in ("zqxgtk", "zqxtk", "zqxweb", "zqxwindow", "zqxother", "zqxtitle", "zqxtab", "zqxpause", "4111 1111"):
+    assert {"Customer", "Item"} <= {node.name for snapshot in tape.of("snapshot") for node in new_nodes(snapshot)}
+    for canary in ("zqx", "4111 1111"):
         assert canary not in tape.text + entries + log
-        assert canary.encode() not in stored
+    # Three letters turn up by chance among compressed bytes.
+    assert not re.search(rb"zqx(gtk|tk|web|window|other|title|tab|pause|hidden|foot)|4111 1111", stored)
     ocr = Ocr()
     assert not [line.text for image in images for line in ocr.read_all(image) if "1111" in line.text]

@@ -82,6 +82,8 @@ def _recorder(settings: Settings) -> str:
         return f"not running; {'consent is on record' if has_consent(settings) else 'it will ask for consent'}"
     if status.fault:
         raise DeskwiseError(f"{status.fault}; put that right, and see `deskwise status`")
+    if status.missed:
+        raise AdviceError(status.missed)
     return f"{status.state}, with {status.records} records written"
 
 

@@ -27,6 +27,9 @@ class AtspiWindow:
     """In small letters, and `gtk4` for that."""
     origin: tuple[int, int] = (0, 0)
     fields: list[Ref] = field(default_factory=list)
+    plain_fields: list[Ref] = field(default_factory=list)
+    secret_texts: dict[Ref, list[Box]] = field(default_factory=dict)
+    """Where ordinary fields were last seen to show a secret."""
     secret_places: set[Box] = field(default_factory=set)
     focus_sought: bool = False
 

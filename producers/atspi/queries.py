@@ -1,4 +1,4 @@
-"""Asks many questions without ever waiting for an answer, so that the recorder can take input in between."""
+"""Runs series of questions side by side, and without waiting for answers, so that input can be taken in between."""
 
 import time
 from collections.abc import Generator
@@ -38,6 +38,17 @@ def together(queries: list[Query[None]]) -> Query[None]:
         at = 0
         for query, calls in asking:
             running.append((query, answers[at : (at := at + len(calls))]))
+
+
+def answer(bus: Bus, query: Query[T]) -> T:
+    """Runs a query to its end, and waits as `Bus.ask` does."""
+    try:
+        calls = next(query)
+        while True:
+            calls = query.send(bus.ask(calls))
+    except StopIteration as end:
+        result: T = end.value
+        return result
 
 
 def run(bus: Bus, query: Query[T]) -> Generator[float, None, T]:

@@ -32,7 +32,7 @@ def whole_text(ref: Ref) -> Query[str | None]:
     return None if count is None else (yield from _text(ref, 0, count))
 
 
-def _place(ref: Ref, offset: int) -> BusCall:
+def place_of(ref: Ref, offset: int) -> BusCall:
     return nodes.call(ref, "Text.GetCharacterExtents", "iu", offset, 0)
 
 
@@ -40,7 +40,7 @@ def _first(ref: Ref, start: int, end: int, is_past: Callable[[Box], bool]) -> Qu
     """The first character in a range that is past an edge, given that all after it are; else the range's end."""
     while start < end:
         offsets = sorted({start + (end - 1 - start) * part // (_PROBES - 1) for part in range(_PROBES)})
-        places = yield [_place(ref, offset) for offset in offsets]
+        places = yield [place_of(ref, offset) for offset in offsets]
         # A line break may have no place. It says nothing about the edge.
         known = [(at, is_past(Box(*box))) for at, box in zip(offsets, places, strict=True) if box and box[3] > 0]
         if not known:
@@ -50,13 +50,20 @@ def _first(ref: Ref, start: int, end: int, is_past: Callable[[Box], bool]) -> Qu
     return end
 
 
+def visible_span(ref: Ref, count: int, view: Box) -> Query[tuple[int, int]]:
+    """The characters of the lines that lie within `view`, of `count` in all."""
+    start = yield from _first(ref, 0, count, lambda box: box.top + box.height // 2 >= view.top)
+    return start, (
+        yield from _first(ref, start, count, lambda box: box.top + box.height // 2 >= view.top + view.height)
+    )
+
+
 def visible_text(ref: Ref, view: Box) -> Query[str | None]:
     """The part of a text of many lines that lies within `view`. None if the toolkit can't say which that is."""
     if not (count := (yield from _count(ref))):
         return None if count is None else ""
-    right, bottom = view.left + view.width, view.top + view.height
-    start = yield from _first(ref, 0, count, lambda box: box.top + box.height // 2 >= view.top)
-    end = yield from _first(ref, start, count, lambda box: box.top + box.height // 2 >= bottom)
+    right = view.left + view.width
+    start, end = yield from visible_span(ref, count, view)
     if start >= end:
         return None
     spans = []
@@ -64,7 +71,7 @@ def visible_text(ref: Ref, view: Box) -> Query[str | None]:
         spans.append((start, start + len(line), line))
         start += len(line) + 1
     # Lines that don't wrap may run out at either side.
-    places = yield [_place(ref, offset) for first, last, _ in spans for offset in (first, max(first, last - 1))]
+    places = yield [place_of(ref, offset) for first, last, _ in spans for offset in (first, max(first, last - 1))]
     lines = []
     for (first, last, line), head, tail in zip(spans, places[::2], places[1::2], strict=True):
         left, end = first, last

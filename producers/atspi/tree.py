@@ -11,6 +11,7 @@ from deskwise.producers.atspi.events import AtspiEvents
 from deskwise.producers.atspi.frames import AtspiWindow, AtspiWindows
 from deskwise.producers.atspi.messages import Ref
 from deskwise.producers.atspi.nodes import AtspiNode
+from deskwise.producers.atspi.queries import Query, answer, together
 from deskwise.producers.atspi.reader import SnapshotReader
 from deskwise.producers.atspi.roles import (
     CHECKED,
@@ -29,9 +30,10 @@ from deskwise.producers.atspi.roles import (
     TEXT,
     USABLE,
 )
+from deskwise.producers.atspi.secret_text import secret_places
 from deskwise.producers.capture.desktop import Echo, Field, Page, Surface, Tree, TreeReading, WindowView
 from deskwise.producers.capture.elements import accessible
-from deskwise.producers.capture.regions import overlap
+from deskwise.producers.capture.regions import intersect, overlap
 from deskwise.schemas.activity import Accessible, Box
 from deskwise.schemas.errors import UnavailableError
 
@@ -188,6 +190,7 @@ class AtspiTree(Tree):
                 if ref not in self._fields and (node := nodes.describe(self._bus, ref)):
                     self._field(frame, node)
             known = dict.fromkeys([*frame.fields, *found])
+            frame.plain_fields = [ref for ref in found if ref in self._fields and not self._fields[ref].secret]
             frame.fields = [ref for ref in known if ref in self._fields and self._fields[ref].secret]
         questions = [q for ref in frame.fields for q in (nodes.extents(ref), nodes.call(ref, "Accessible.GetState"))]
         answers = self._bus.ask(questions)
@@ -195,6 +198,30 @@ class AtspiTree(Tree):
         frame.fields = [ref for ref, _, states in fields if states]
         shown = [(ref, nodes.to_box(box)) for ref, box, states in fields if nodes.to_states(states) & frame.shown]
         return [place for ref, box in shown if (place := self._frames.to_screen(frame, ref, box))]
+
+    @_unless_busy
+    def secret_texts(self, window: Surface, drawn: Sequence[Box] | None) -> list[Box]:
+        if not (frame := self._frames.find(window)):
+            return []
+        focus = self.focus(window)
+        edited = [cast(Ref, focus.key)] if focus and "editable" in focus.element.states and not focus.secret else []
+        edited += [edit.ref for edit in list(self._events.edits)[-1:] if edit.ref in frame.plain_fields]
+        found: dict[Ref, list[Box]] = {}
+
+        def check(ref: Ref, caption: str) -> Query[None]:
+            unfinished = ref in edited or ref in frame.secret_texts
+            found[ref] = yield from secret_places(ref, caption, frame.shown, edited=unfinished)
+
+        checks = []
+        for ref in dict.fromkeys([*edited, *frame.secret_texts, *frame.plain_fields]):
+            element = self._fields[ref].element if ref in self._fields else None
+            touched = drawn is None or not element or not element.box or intersect([element.box], drawn)
+            if touched or ref in edited or ref in frame.secret_texts:
+                checks.append(check(ref, element.name if element else ""))
+        answer(self._bus, together(checks))
+        frame.secret_texts = {ref: boxes for ref, boxes in found.items() if boxes}
+        places = (self._frames.to_screen(frame, ref, box) for ref, boxes in frame.secret_texts.items() for box in boxes)
+        return list(filter(None, places))
 
     @_unless_busy
     def page(self, window: Surface) -> Page | None:

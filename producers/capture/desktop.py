@@ -208,6 +208,10 @@ class Tree:
         """Where password and personal-data fields are; `search` looks for new ones. None if it is too busy to say."""
         return []
 
+    def secret_texts(self, window: Surface, drawn: Sequence[Box] | None) -> list[Box] | None:
+        """Where the other fields show a secret. Only those in `drawn` may have changed, if that is given."""
+        return []
+
     def page(self, window: Surface) -> Page | None:
         """The web page that a browser's window shows."""
         return None

@@ -1,10 +1,12 @@
 """Takes out of a snapshot what only the recorder can know to be unfit: it has the picture, the keys and the policy."""
 
+import re
 from collections.abc import Callable, Sequence
 
 import numpy as np
 
 from deskwise.producers.capture.regions import overlap, subtract
+from deskwise.producers.capture.unfinished import MASKED_KINDS
 from deskwise.schemas.activity import Box
 from deskwise.schemas.frames import Pixels
 from deskwise.schemas.snapshots import Node
@@ -14,9 +16,26 @@ _REPEATING = {"combo box", "table cell", "table row", "text", "paragraph", "pane
 """What may say a field's text again: the control or the cell that holds it, or a sheet's formula bar."""
 
 
+_SCRUBBED = re.compile(rf"\[(?:{'|'.join(MASKED_KINDS)})\]")
+_SHOWING_TEXT = _TEXTS | {"table cell", "list item", "tree item", "link"}
+
+
+def secret_boxes(nodes: Sequence[Node]) -> list[Box]:
+    """Where text outside fields had a secret scrubbed from it: the innermost node of each that says it."""
+    saying = [n for n in nodes if n.role in _SHOWING_TEXT and _SCRUBBED.search(f"{n.name} {n.value}")]
+    parents = {node.parent for node in saying}
+    return [node.box for node in saying if node.id not in parents]
+
+
 def without_unlisted_addresses(nodes: Sequence[Node], is_listed: Callable[[str], bool]) -> list[Node]:
     """A link may lead to a page that isn't recorded, and a page may frame one."""
     return [node if not node.address or is_listed(node.address) else node._replace(address="") for node in nodes]
+
+
+def _inside(box: Box) -> Box:
+    """Without its edge, where rounding may have put a neighbour's border."""
+    edge = min(2, box.width // 4, box.height // 4)
+    return Box(box.left + edge, box.top + edge, box.width - 2 * edge, box.height - 2 * edge)
 
 
 def without_undrawn_text(nodes: Sequence[Node], picture: Pixels, popups: Sequence[Box], inked: set[Node]) -> list[Node]:
@@ -29,7 +48,13 @@ def without_undrawn_text(nodes: Sequence[Node], picture: Pixels, popups: Sequenc
     kept = []
     for node in nodes:
         says = node.role in _TEXTS and (node.name or node.value) and "editable" not in node.states
-        if says and node not in inked and (box := overlap(node.box, screen)):
+        # A secret's place is one colour because it is masked.
+        if (
+            says
+            and node not in inked
+            and not _SCRUBBED.search(f"{node.name} {node.value}")
+            and (box := overlap(_inside(node.box), screen))
+        ):
             places = (words[y : y + rows, x : x + columns] for x, y, columns, rows in subtract([box], popups) or [box])
             if any((place != place[0, 0]).any() for place in places):
                 inked.add(node)

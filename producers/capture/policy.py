@@ -1,5 +1,6 @@
 """The allow-list: which windows are recorded, and under what name."""
 
+import re
 from collections.abc import Sequence
 from fnmatch import fnmatchcase
 from typing import NamedTuple
@@ -29,6 +30,7 @@ _BROWSERS = (
     "safari",
     "librewolf",
 )
+_FIREFOX = re.compile(r"(?:^|[—–-] )(?:Mozilla Firefox(?: ESR)?|Firefox (?:Developer Edition|Nightly))$")
 
 
 class Subject(NamedTuple):
@@ -49,6 +51,19 @@ class WindowVerdict(NamedTuple):
 
 def is_browser(names: Sequence[str]) -> bool:
     return any(fnmatchcase(name, pattern) for name in names for pattern in _BROWSERS)
+
+
+def hints_at_private(names: Sequence[str], title: str, accessible_title: str) -> bool:
+    """In any language: a browser adds words to its own name in the title of a private window."""
+    if any("firefox" in name for name in names):
+        return "Firefox" in title and not _FIREFOX.search(title)
+    product = re.escape(title.rpartition(" - ")[2])
+    return bool(product and re.search(rf"{product} ?[(（][^()（）]+[)）]$", accessible_title))
+
+
+def tells_private_by_title(names: Sequence[str]) -> bool:
+    """Other browsers say so only in the accessibility tree."""
+    return any(fnmatchcase(name, pattern) for name in names for pattern in ("*firefox*", "librewolf", "*edge*"))
 
 
 def _is_address(pattern: str) -> bool:

@@ -43,6 +43,8 @@ class _View:
     owed: list[Box] = field(default_factory=list)
     """Drawn, but not yet in the picture."""
     masks: list[Box] = field(default_factory=list)
+    hidden: list[Box] = field(default_factory=list)
+    """Where the last snapshot had a secret outside a field."""
     searched: bool = False
     busy_since: float | None = None
     moving: list[Box] = field(default_factory=list)
@@ -114,6 +116,13 @@ class ScreenGrabber:
         doubts = self._suspect if window.fickle else []
         return max((until for until, box in doubts if box == window.box), default=0)
 
+    def hide(self, window: int, boxes: list[Box]) -> None:
+        """Masks these places of a window, in place of those that were given before."""
+        if (view := self._views.get(window)) and boxes != view.hidden:
+            view.owed = unite(view.owed, intersect(subtract(view.hidden, boxes), view.visible))
+            view.hidden = boxes
+            self._fill(intersect(boxes, view.visible), MASK)
+
     def take_drawing(self) -> dict[int, list[Box]]:
         """Where the picture has changed since the last call, by window."""
         drawing, self._drawing = self._drawing, {}
@@ -151,7 +160,7 @@ class ScreenGrabber:
             self._note(wanted)
             # A field may have moved between the grab and the answer, so its old place is covered once more.
             covered = masks if masks == view.masks else masks + view.masks
-            self._fill(intersect(covered, view.visible), MASK)
+            self._fill(intersect(covered, view.visible) + intersect(view.hidden, wanted), MASK)
             view.owed = unite(subtract(view.owed, wanted), intersect(subtract(view.masks, masks), view.visible))
             view.masks = masks
         return True
@@ -208,10 +217,12 @@ class ScreenGrabber:
     def _masks(self, view: _View, wanted: list[Box], now: float) -> list[Box] | None:
         if view.seen.surface.kind != "window":
             return []
-        masks = self._tree.secret_boxes(view.seen.surface, search=not view.searched or area(wanted) > _SEARCH_AREA)
-        if masks is not None:
+        search = not view.searched or area(wanted) > _SEARCH_AREA
+        fields = self._tree.secret_boxes(view.seen.surface, search=search)
+        texts = None if fields is None else self._tree.secret_texts(view.seen.surface, None if search else wanted)
+        if fields is not None and texts is not None:
             view.searched, view.busy_since = True, None
-            return masks
+            return fields + texts
         view.searched, view.busy_since = False, view.busy_since or now
         return view.masks if now - view.busy_since > _BUSY and not view.masks else None
 

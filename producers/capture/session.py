@@ -21,6 +21,7 @@ from deskwise.producers.capture.desktop import (
 )
 from deskwise.producers.capture.frame_writer import FrameWriter
 from deskwise.producers.capture.input_filter import InputFilter
+from deskwise.producers.capture.missed_work import MissedWork
 from deskwise.producers.capture.outbox import Outbox
 from deskwise.producers.capture.policy import Policy
 from deskwise.producers.capture.screen_grabber import ScreenGrabber
@@ -51,6 +52,8 @@ _REREAD = 0.4
 """Between readings of the active browser's address."""
 _GAP = 5.0
 """A gap in input after which a full frame is written, if the idle threshold isn't shorter."""
+_HOLD = 1.0
+"""For so long a frame waits for the tree to be read, which may find a secret in it. One before input never waits."""
 _LISTEN = 0.1
 """Between looks for what applications have announced, just after input or drawing."""
 _TICK, _HEARTBEAT = 0.25, 20.0
@@ -72,7 +75,7 @@ class Session:
         self, screen: DesktopBackend, tree: Tree, outbox: Outbox, settings: RecorderSettings, origin: SessionOrigin
     ) -> None:
         self._screen, self._tree, self._outbox, self._settings, self._origin = screen, tree, outbox, settings, origin
-        self.tracker = WindowTracker(screen, tree, Policy(settings))
+        self.tracker = WindowTracker(screen, tree, Policy(settings), wary=settings.deny_defaults)
         self._grabber = ScreenGrabber(screen, tree, self.tracker)
         self._frame_writer = FrameWriter(self._grabber, outbox, settings.frame_mb_per_hour)
         self._bursts = Bursts(tree, outbox, origin.idle)
@@ -80,13 +83,14 @@ class Session:
             screen, tree, self.tracker, self._grabber, self._frame_writer, self._bursts, outbox
         )
         self._input_filter = InputFilter(screen, tree, self.tracker, outbox, self._bursts, self._prepare)
+        self.misses = MissedWork(self.tracker)
         self.paused: list[Reason] = []
         self.label: str | None = None
         self._backlog: deque[Input] = deque()
         self._app: str | None = None
         self._input_at = self._moved_at = self._looked_at = self._filmed_at = self._ticked_at = -NEVER
         self._refreshed_at = self._rearranged_at = self._worked_at = self._asked_about = self._read_at = -NEVER
-        self._refresh_due = self._rest_due = self._behind_since = NEVER
+        self._refresh_due = self._rest_due = self._behind_since = self._held_since = NEVER
 
     def start(self) -> None:
         now = time.monotonic()
@@ -133,6 +137,7 @@ class Session:
         self.label = text and scrub(text)
         self._outbox.put(Label, time.monotonic(), text=self.label)
         self._frame_writer.restart()
+        self._held_since = NEVER
 
     def set_allow(self, allow: tuple[str, ...]) -> None:
         self._wind_up()
@@ -168,6 +173,7 @@ class Session:
         if not self.paused:
             jobs += [(self._rest_due, self._rest), (self._next_look(now), self._look)]
             jobs += [(self._bursts.deadline or NEVER, self._end_burst), (self._next_reading(now), self._read)]
+            jobs.append((self._held_since + _HOLD, self._film))
         due, job = min(jobs, key=lambda entry: entry[0])
         if due > now:
             if not self.paused and now - max(self._input_at, self._looked_at) < _LIVELY and self._attended(now):
@@ -202,6 +208,7 @@ class Session:
                 self._input_filter.wheel(event)
             # What is under the pointer may change, and the next click may come with no motion.
             self._rest_due = event.at + 3 * _SETTLE
+        self.misses.note(event)
         self._input_at, self._snapshots.pointed = event.at, None
         if (front := self.tracker.front) and front.may_change_tab(event):
             self.tracker.doubted.add(front.surface.id)
@@ -220,11 +227,13 @@ class Session:
             self._input_filter.repeat_popups(at)
         self._snapshots.write(at, window, needed=True)
         self._worked_at = self._filmed_at = at
+        self._held_since = NEVER
         self._app = window.app
 
     def _begin_afresh(self, now: float) -> None:
         self._input_filter.reset()
         self._snapshots.forget()
+        self._held_since = NEVER
         self._frame_writer.restart()
         self._refresh(now)
         self._rearranged_at = now
@@ -236,10 +245,10 @@ class Session:
         if not self.paused and self._frame_writer.started and time.monotonic() - self._worked_at < _WATCHFUL:
             self._refresh(time.monotonic())
             self._grabber.look(time.monotonic())
-            self._frame_writer.expose(time.monotonic())
             self._bursts.end(cut_short=True)
             if not self.paused:
                 self._snapshots.catch_up()
+                self._frame_writer.expose(time.monotonic())
                 self._snapshots.write(time.monotonic(), self._snapshots.subject)
         self._bursts.end(cut_short=True)
 
@@ -331,10 +340,18 @@ class Session:
             self._refresh_due, self._looked_at = now + _REFRESH, now - _SETTLE + _REFRESH
             return
         self._behind_since = NEVER
-        if self._films(now):
-            self._frame_writer.expose(now)
-            self._snapshots.write(now, self._snapshots.subject)
-            self._filmed_at = now
+        if not self._films(now):
+            return
+        if self._bursts.window is None and self._attended(now) and self._snapshots.vetting:
+            self._held_since = min(self._held_since, now)
+        else:
+            self._film(now)
+
+    def _film(self, now: float) -> None:
+        self._held_since = NEVER
+        self._frame_writer.expose(self._looked_at)
+        self._snapshots.write(now, self._snapshots.subject)
+        self._filmed_at = now
 
     def _end_burst(self, now: float) -> None:
         self._bursts.end(cut_short=True)
@@ -352,8 +369,10 @@ class Session:
     def _read(self, now: float) -> None:
         if self._snapshots.step(now):
             self._read_at = now
+            if self._held_since != NEVER:
+                self._film(now)
             # Amid typing, a record of a later time would make the burst's last record seem to be later input.
-            if self._films(now):
+            elif self._films(now):
                 self._snapshots.write(now, self._snapshots.subject)
 
     def _next_tick(self) -> float:

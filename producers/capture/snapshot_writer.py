@@ -7,7 +7,12 @@ from dataclasses import dataclass, field
 from deskwise.producers.capture.bursts import Bursts
 from deskwise.producers.capture.desktop import NEVER, DesktopBackend, Tree, TreeReading, WindowView
 from deskwise.producers.capture.frame_writer import FrameWriter
-from deskwise.producers.capture.node_filters import without_typing, without_undrawn_text, without_unlisted_addresses
+from deskwise.producers.capture.node_filters import (
+    secret_boxes,
+    without_typing,
+    without_undrawn_text,
+    without_unlisted_addresses,
+)
 from deskwise.producers.capture.outbox import Outbox
 from deskwise.producers.capture.policy import Subject, is_browser
 from deskwise.producers.capture.regions import bounds, intersect, subtract
@@ -98,6 +103,13 @@ class SnapshotWriter:
     @property
     def reading(self) -> bool:
         return self._job is not None
+
+    @property
+    def vetting(self) -> bool:
+        """Whether the picture has changes that the tree has yet to be read for, and so may show an unmasked secret."""
+        self._collect_drawing()
+        known = self._known.get(subject.surface.id) if (subject := self.subject) else None
+        return subject is not None and (not known or not known.view or bool(known.nodes and known.drawn))
 
     def forget(self) -> None:
         """For a pause, and whatever else makes all that was read worthless."""
@@ -195,6 +207,7 @@ class SnapshotWriter:
             known.unread = known.unread or [job.view.surface.box]
             return False
         nodes = self._filter(nodes, job.view, known)
+        self._grabber.hide(job.view.surface.id, secret_boxes(nodes))
         unchanged = nodes == known.nodes and not known.drawn and known.since >= self._bursts.typed_at
         known.written = known.written and (unchanged or not (nodes or known.nodes))
         known.view, known.nodes, known.since, known.drawn = job.view, nodes, job.since, list(known.unread)

@@ -4,6 +4,8 @@ import re
 
 from deskwise.privacy.numbers import Found
 
+MASKED_KINDS = ("secret", "card", "iban", "id")
+"""What is masked in frames wherever the tree shows it. An address or a phone number is only scrubbed from text."""
 _UNFINISHED = re.compile(
     r"(?P<card>(?<![\w-])(?:[3-6]\d{3}(?:[ -]\d{4,6}){1,2}(?:[ -]\d{0,4})?|[3-6]\d{10,17})$)"
     r"|(?P<email>(?<![\w.+-])[\w.+-]{1,64}@[\w.-]{0,64}$)"

@@ -1,7 +1,7 @@
 """Tracks the surfaces on the screen, each with the allow-list's verdict."""
 
 import time
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from deskwise.producers.capture.desktop import (
     DesktopBackend,
@@ -14,7 +14,7 @@ from deskwise.producers.capture.desktop import (
     Wheel,
     WindowLayout,
 )
-from deskwise.producers.capture.policy import Policy, Subject, is_browser
+from deskwise.producers.capture.policy import Policy, Subject, hints_at_private, is_browser, tells_private_by_title
 from deskwise.producers.capture.regions import overlap
 from deskwise.schemas.activity import Box
 
@@ -33,6 +33,8 @@ class TrackedWindow(NamedTuple):
     page: Page | None = None
     """If set, nothing outside it is recorded."""
     fickle: bool = False
+    unknown: Literal["address", "privacy"] | None = None
+    """What could not be read of a browser's window, for lack of which it isn't recorded."""
 
     @property
     def box(self) -> Box:
@@ -52,8 +54,10 @@ def _titles(seen: TrackedWindow) -> tuple[str, int]:
 
 
 class WindowTracker:
-    def __init__(self, screen: DesktopBackend, tree: Tree, policy: Policy) -> None:
-        self._screen, self._tree = screen, tree
+    """When `wary`, a browser's window that can't be told from a private one counts as one."""
+
+    def __init__(self, screen: DesktopBackend, tree: Tree, policy: Policy, *, wary: bool = False) -> None:
+        self._screen, self._tree, self._wary = screen, tree, wary
         self.policy = policy
         self.layout = WindowLayout(1, 1, (), None)
         self.seen: dict[int, TrackedWindow] = {}
@@ -177,21 +181,27 @@ class WindowTracker:
             return TrackedWindow(surface)
         return TrackedWindow(surface, owner.app)
 
-    def _may_be_private(self, surface: Surface) -> bool:
+    def _may_be_private(self, surface: Surface) -> bool | None:
+        """None if there is no way to tell."""
         if surface.id not in self._ordinary:
             if (title := self._tree.title(surface)) is None or self.policy.denies(Subject((), [title])):
                 return True
+            if self._wary and hints_at_private(surface.names, surface.title, title):
+                return True
             if title:
                 self._ordinary.add(surface.id)
+            elif self._wary and not tells_private_by_title(surface.names):
+                return None
         return False
 
     def _judge_window(self, surface: Surface) -> TrackedWindow:
         page = self._tree.page(surface) if self._reads_address(surface) else None
         subject = Subject(surface.names, [surface.title], page and page.address)
         if not (verdict := self.policy.judge(subject)):
-            return TrackedWindow(surface)
-        if is_browser(surface.names) and self._may_be_private(surface):
-            return TrackedWindow(surface)
+            unread = self._reads_address(surface) and not page and not self.policy.denies(subject)
+            return TrackedWindow(surface, unknown="address" if unread else None)
+        if is_browser(surface.names) and (private := self._may_be_private(surface)) is not False:
+            return TrackedWindow(surface, unknown=None if private else "privacy")
         if not verdict.page_only:
             return TrackedWindow(surface, verdict.app, None, verdict.fickle)
         focus = self._tree.focus(surface) if surface.id == self.layout.active else None

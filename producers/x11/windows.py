@@ -15,6 +15,8 @@ from deskwise.schemas.names import app_name
 
 _GENERIC_CLASSES = {"", "soffice", "toplevel", "dialog"}
 """Classes that name a toolkit's dialogs, and not their application."""
+_FRAME_CLASS = b"mutter-x11-frames"
+"""Since version 44, Mutter has a program of its own draw the frames, and those have its class."""
 _MOST_TEXT = 1024
 """In words of four bytes."""
 
@@ -223,7 +225,8 @@ class Windows:
         level = [frame]
         for _ in range(3):
             for window in level:
-                if self._property(window, Xatom.WM_CLASS) is not None:
+                name = self._property(window, Xatom.WM_CLASS)
+                if name is not None and _FRAME_CLASS not in bytes(name):
                     return window
             # A frame's own parts come from the window manager's connection, so the others are tried first.
             mask = ~self._display.display.info.resource_id_mask

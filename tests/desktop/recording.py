@@ -18,7 +18,8 @@ TRUTH_VERSION = 1
 IDLE, GAP = 4.0, 6.0
 # How long a task's result stays in view before the next window comes up, or the recorder stops.
 _LAST_LOOK = 1.2
-PIXELS_ALONE = {"DESKWISE_ACCESSIBILITY": "false"}
+# Without a tree, a browser is recorded only if its private windows may be too.
+PIXELS_ALONE = {"DESKWISE_ACCESSIBILITY": "false", "DESKWISE_DENY_DEFAULTS": "false"}
 
 
 def truth_path(recording):

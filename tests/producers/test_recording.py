@@ -1,8 +1,10 @@
 import pytest
 
+from deskwise.producers.inspection import inspect_recording
 from deskwise.producers.recording import RecordingWriter, is_recording, read_recording
-from deskwise.schemas.activity import Frame, Key, Start
+from deskwise.schemas.activity import Box, Frame, Key, Snapshot, Start
 from deskwise.schemas.errors import FormatError, InputError
+from deskwise.schemas.snapshots import Node, SnapshotEncoder
 
 
 def at(seq):
@@ -69,3 +71,17 @@ def test_a_later_format_and_another_folder_are_refused(folder, tmp_path):
         list(read_recording(folder))
     with pytest.raises(InputError, match="not a recording"):
         list(read_recording(tmp_path))
+
+
+def test_snapshots_after_damage_wait_for_a_full_one_and_inspect_spells_them_out(tmp_path):
+    encoder, snapshots = SnapshotEncoder(), []
+    for seq, name in enumerate(["New", "Lost", "Stale", "Saved"]):
+        (piece,) = encoder.encode([Node(1, None, "label", Box(0, 0, 9, 9), name)], full=name == "Saved")
+        snapshots.append(Snapshot(**at(seq), window=1, since=100, **piece._asdict()))
+    with RecordingWriter(tmp_path) as writer:
+        writer.write(snapshots)
+    path = tmp_path / "activity.bin"
+    path.write_bytes(path.read_bytes().replace(b'"seq":1', b'"seq":9'))
+    assert [record["nodes"] for record in inspect_recording(tmp_path, None)] == [
+        [{"id": 1, "role": "label", "box": [0, 0, 9, 9], "name": name}] for name in ("New", "Saved")
+    ]

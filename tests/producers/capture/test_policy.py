@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from deskwise.producers.capture.policy import Policy, Subject
+from deskwise.producers.capture.policy import Policy, Subject, hints_at_private
 from deskwise.producers.capture.regions import intersect, subtract, unite
 from deskwise.producers.settings import RecorderSettings
 from deskwise.schemas.activity import Box
@@ -69,3 +69,21 @@ def test_regions_behave_as_sets_of_pixels(a, b):
     assert pixels(subtract(a, b)) == pixels(a) - pixels(b)
     assert pixels(intersect(a, b)) == pixels(a) & pixels(b)
     assert pixels(unite(a, b)) == pixels(a) | pixels(b)
+
+
+@pytest.mark.parametrize(
+    ("name", "title", "accessible_title", "private"),
+    [
+        ("chromium", "Orders (3) - Chromium", "Orders (3) - Chromium", False),
+        ("google-chrome", "Orders - Google Chrome", "Orders - Google Chrome - Ann (Work)", False),
+        ("google-chrome", "Ordini - Google Chrome", "Ordini - Google Chrome (In incognito)", True),
+        ("chromium", "注文 - Chromium", "注文 - Chromium（シークレット モード）", True),
+        ("firefox-esr", "Orders — Mozilla Firefox", "", False),
+        ("firefox-esr", "Mozilla Firefox", "", False),
+        ("firefox", "Library", "", False),
+        ("firefox", "Ordini — Navigazione anonima di Mozilla Firefox", "", True),
+        ("firefox", "注文 — Mozilla Firefox プライベートブラウジング", "", True),
+    ],
+)
+def test_a_private_window_is_known_in_languages_that_are_not_listed(name, title, accessible_title, private):
+    assert hints_at_private([name], title, accessible_title) == private

@@ -55,6 +55,9 @@ class Desk(Tree):
     def page(self, window):
         return self.shown and Page(self.shown, WHOLE)
 
+    def title(self, window):
+        return window.title
+
     def vacated(self):
         left, self.left = self.left, []
         return left
@@ -212,6 +215,7 @@ def test_text_is_not_lost_to_a_password_that_has_just_reached_its_length(desk):
         ("password: ", 60, "hunter", ["password: ", "[secret]"]),
         ("pay 4111 1111 1111 1", 0, "", ["pay [card]"]),
         ("ann.lee@exam", 0, "", ["[email]"]),
+        ("ann.lee", 6, "@example.com", ["[email]"]),
         ("order 2041", 0, "", ["order 2041"]),
     ],
 )

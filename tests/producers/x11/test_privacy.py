@@ -173,3 +173,43 @@ def test_a_private_window_of_an_allowed_browser_is_not_recorded(desktop, stage, 
         desktop.key("F4")
     assert not tape.of("frame") + tape.of("key") + tape.of("pointer")
     assert "canary" not in tape.text
+
+
+def test_a_browser_that_hides_whether_it_is_private_is_not_recorded_and_the_status_says_why(desktop, stage):
+    site = stage.site({"/": PAGE.format("canary", "#f0f", "")})
+    deaf = {"AT_SPI_BUS_ADDRESS": "unix:path=/nonexistent", "NO_AT_BRIDGE": "1", "ACCESSIBILITY_ENABLED": "0"}
+    stage.browser(site, "canary", flags=["--incognito"], env=deaf)
+    wait_for(lambda: desktop.screenshot().getpixel((400, 400)) == FORBIDDEN, "the page")
+    for allow, cause in [("chromium*", "private window"), (f"{site}/*", "address")]:
+        with taping(desktop, allow) as tape:
+
+            def missed():
+                desktop.click(400, 400)
+                return tape.recorder.status().missed
+
+            assert cause in wait_for(missed, "the recorder to notice", every=0.5)
+            assert "--force-renderer-accessibility" in tape.recorder.status().summary
+        assert not tape.of("frame") + tape.of("key") + tape.of("pointer")
+        assert "canary" not in tape.text
+
+
+def test_secrets_in_ordinary_fields_and_in_text_are_masked_in_frames(desktop, stage):
+    """Each is magenta, and the words beside them are not."""
+    page = (
+        "<style>b, input, textarea {color:#f0f; font:bold 26px monospace; caret-color:#000}</style>"
+        "<input aria-label=Memo size=30 autofocus oninput='style.color=value.length>9?``:`#000`'><br>"
+        "<input aria-label=Note size=30 value='4111 1111 1111 1111'><br>"
+        "<textarea aria-label=Log rows=5 cols=40>\n\n\n\nkey AKIAIOSFODNN7EXAMPLE</textarea>"
+        "<p>Paid with <span id=card></span> <button accesskey=s onclick='card.innerHTML=`<b>5555 5555 5555 4444</b>`'>"
+    )
+    stage.browser(stage.site({"/": PAGE.format("Till", "#00c800", page)}), "Till")
+    wait_for(lambda: count(np.array(desktop.screenshot()), FORBIDDEN), "the page")
+    with taping(desktop, "chromium") as tape:
+        until_filmed(desktop, tape, lambda p: count(p, WANTED) > 300_000 and count(p, MASK) > 20_000, "the masks")
+        log = wait_for(lambda: tape.recorder.resume() or [n for n in tape.nodes() if n.name == "Log"], "the log")[0]
+        assert tuple(tape.latest()[log.box.top + 15, log.box.left + 50]) != MASK, "its other lines stay"
+        desktop.type("4012 8888 8888 1881", delay_ms=200)
+        desktop.key("alt+s")
+        wait_for(lambda: any(node.name == "[card]" for node in tape.nodes()), "the paragraph")
+    assert tape.most(FORBIDDEN) == 0
+    assert not [word for word in ("4111 ", "AKIA", "5555 ", "8888 ") if word in tape.text]

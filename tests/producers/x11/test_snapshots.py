@@ -27,8 +27,8 @@ SHOP = """<title>Shop</title><body style='margin:0'><h1>Orders</h1>
 <div id=note role=status></div>
 <table border=1><tr><th>Customer<th>Contact<tr><td><a href='/customer/7?key=zqxquery'>Acme</a>
 <td><input aria-label='Date of birth' value=zqxborn style='color:#f0f'></table>
-<p hidden>zqxhidden</p><p style='opacity:0;margin:0'>zqxfaded</p>
-<span style='position:absolute;left:380px;top:4px;width:1px;height:1px;overflow:hidden'>zqxreader</span>
+<p hidden>zqxhidden</p><p style='opacity:0;position:absolute;left:250px;top:4px;margin:0'>zqxfaded</p>
+<span style='position:absolute;left:340px;top:4px;width:1px;height:1px;overflow:hidden'>zqxreader</span>
 <div style='height:40px;overflow:auto'><p style='height:90px;margin:0'>In the pane</p><p>zqxpane</p></div>
 <p style='margin-top:2000px'>zqxfoot</p>"""
 

@@ -162,7 +162,8 @@ class SnapshotBuilder:
             name, value, states = "" if name == value else name, None, states | {"secret"}
         elif muted and not framing:
             name, value = "", value if role == "label" else None
-        if self._mirror.window.gtk4 and CLASS_NAME.fullmatch(name):
+        # LibreOffice names a document by its path, which its window doesn't show.
+        if (self._mirror.window.gtk4 and CLASS_NAME.fullmatch(name)) or (framing and name.startswith("file:///")):
             name = ""
         name, description, hints = self._clean(name), self._clean(each.description), _hints(each.attributes)
         value = value and self._value(each, value)

@@ -19,11 +19,13 @@ from deskwise.screen.model import HOLDS_VALUE, SURE, Control, Layer, Naming, Scr
 
 _WELL_READ = 0.85  # the confidence from which data is taken as read; a misread secret looks harmless
 _CAPTION_REACH = (240, 30)  # pixels at 100% by which a caption may stand before its value, or above it
+_LETTER_WIDTH = 7.5  # pixels at 100%, a little over the mean
 _CODE_BOXES = 4  # so many single characters in a row are a code
 _WRAPPED_OVER = 3  # neighbouring texts that an erased one may be split over
 _WRITTEN = (Naming.TEXT, Naming.CAPTION, Naming.PLACEHOLDER)
 _QUOTES_RECORDS = (Role.TEXT, Role.HEADING, Role.LINK, Role.TITLE_BAR)
-_LISTED = (Role.CHECK_BOX, Role.RADIO_BUTTON, Role.MENU_ITEM, Role.TAB)
+_TICKED = (Role.CHECK_BOX, Role.RADIO_BUTTON)
+_LISTED = (*_TICKED, Role.MENU_ITEM, Role.TAB)
 """From pixels alone, a list of records can pass for these."""
 _COUNT = re.compile(r"\(\d{1,2}\)$")  # as in `Attachments (2)`
 _NAMES_A_RECORD = re.compile(r"\w\.[A-Za-z]\w{1,3}\b|(?:^|[\s:~])[/\\]\w|\d{3}")  # a file, a path or a number
@@ -49,13 +51,20 @@ class ShownText(NamedTuple):
     is_value: bool = False
 
 
-def texts_of(layer: Layer) -> Iterator[ShownText]:
+def texts_of(layer: Layer, scale: float) -> Iterator[ShownText]:
     for control in layer.controls:
         placeholder = control.naming == Naming.PLACEHOLDER and not control.value
         if control.role in HOLDS_VALUE and not placeholder:
             yield ShownText(None if control.secret else control.value, control.box, control, is_value=True)
         if control.naming in _WRITTEN and (box := control.box if placeholder else control.name_box):
             yield ShownText(control.name, box, control)
+        elif control.role in _TICKED and control.name and not control.name_box and not control.row:
+            # Chromium gives a check box its label's words, and drops the label. It stands right after the box.
+            reach = round((len(control.name) + 2) * _LETTER_WIDTH * scale)
+            after = boxes.grown(control.box, 0, 3)._replace(left=boxes.right(control.box), width=reach)
+            others = (one for one in layer.controls if one is not control and one.role != Role.AREA)
+            if not any(boxes.overlaps(after, one.box) for one in others):
+                yield ShownText(control.name, after, control)
 
 
 @dataclass(frozen=True)
@@ -68,7 +77,7 @@ class Disclosure:
 
     def judge(self, screen: Screen, layer: Layer) -> Iterator[tuple[ShownText, bool]]:
         """Each text of one of the screen's layers, and whether it may show."""
-        texts = list(texts_of(layer))
+        texts = list(texts_of(layer, screen.scale))
         captioned = [one for one in layer.controls if one.naming == Naming.CAPTION and not one.may_be_data]
         kinds = [_kind(text, captioned) for text in texts]
         sensitive = [text.box for text in texts if text.text and not text.is_value and is_sensitive_caption(text.text)]
@@ -151,7 +160,7 @@ def _steers(control: Control) -> bool:
 
 def _records(screen: Screen) -> set[str]:
     """The data on a screen, which loose words may repeat."""
-    texts = (text for layer in screen.layers for text in texts_of(layer))
+    texts = (text for layer in screen.layers for text in texts_of(layer, screen.scale))
     data = (text.text for text in texts if text.text and _kind(text, []) == _Kind.DATA)
     return set(map(fold, data))
 

@@ -19,6 +19,7 @@ _SPECK = (12, 7)  # the width and height of an arrow or a corner: lower than a d
 _ICON = (12, 48)  # the least and the greatest height of one
 _UNSPOKEN = 5  # characters' worth of ink that a name leaves out: an icon, a colon, an ellipsis
 _SHORTCUT = 14  # and a menu item's shortcut
+_TALLEST = 128  # of a name under its icon
 _LETTER_GAP = 3
 _OVERHANG = 6  # by which a word may cross the edge of its box, as a colon or a star does
 _MISPLACED_SHARE = 0.3
@@ -122,6 +123,7 @@ class _RedactionPlan:
             for text in texts
             if text.control.node is not None
             and is_wordy(text.text or "")
+            and (text.is_value or text.control.naming != Naming.TREE)
             and text.box.height > _SPECK[1]
             and boxes.within(text.box, self._region)
             and not any(boxes.overlaps(text.box, box) for box in covers)
@@ -138,9 +140,11 @@ class _RedactionPlan:
         written = boxes.grown(text.box, 1)
         for box in (control.box, written) if control.role in _FRAMED and control.naming == Naming.TEXT else (written,):
             runs = [run for run in runs_of(self._cut(self._ink, box), self._scale) if not self._is_speck(run)]
-            if sum(
-                run.width / max(run.height, _ICON[0] * self._scale) for run in runs
-            ) <= letters and not self._cuts_a_word(box):
+            length = sum(run.width / max(run.height, _ICON[0] * self._scale) for run in runs)
+            scattered = (
+                runs and not text.is_value and boxes.joined(runs).height > max(_TALLEST, len(words)) * self._scale
+            )
+            if length <= letters and not scattered and not self._cuts_a_word(box):
                 return boxes.joined((box, written))
         return None
 

@@ -122,6 +122,22 @@ def test_a_box_with_more_ink_than_its_name_is_barred():
     assert page.readable(hide_data=True) == set()
 
 
+def test_a_tall_button_does_not_vouch_for_what_is_drawn_over_its_other_end():
+    page = Page().line("Fold")
+    for _ in range(5):
+        page.line("")
+    tall = Box(10, 10, 90, 500)
+    page.line("Holm").controls.append(Control(Role.BUTTON, tall, "Toggle navigation", Naming.TEXT, tall, node=1))
+    del page.written[""]
+    assert "Holm" not in page.readable(hide_data=True)
+
+
+def test_a_check_boxs_label_shows_though_the_tree_has_only_its_words():
+    page = Page().line("On hold")
+    page.controls.append(Control(Role.CHECK_BOX, Box(2, 22, 13, 13), "On hold", Naming.TREE, node=1))
+    assert page.readable(hide_data=True) == {"On hold"}
+
+
 def test_a_tree_that_is_ahead_of_the_picture_leaves_no_holes():
     page, following = Page(), Page()
     for name in ("Holm", "Ingridsdottir", "Featherstonehaugh", "Papadopoulos", "Wojciechowski"):

@@ -120,8 +120,9 @@ class Step(Value):
     )
     ticked: bool | None = Field(None, description="The state that it leaves a check box, or a menu item's tick, in.")
     command: str | None = Field(None, description="For a key: the name of the control that it works, or pastes into.")
+    copies: str | None = Field(None, description="The parameter whose value it fetches from elsewhere, to be pasted.")
     copied_from: str | None = Field(
-        None, description="For a paste: the column or field that the value was copied from."
+        None, description="For a copy or a paste: the column or field that the value is from."
     )
     value: str | None = Field(None, description="The number that it leaves a slider or a number field at.")
     unfolds: bool = Field(False, description="The click is on the arrow before a tree's row.")
@@ -171,7 +172,6 @@ class Rule(Value):
     values: tuple[str, ...] = ()
     steps: tuple[int, ...] = Field((), description="Indexes into the steps.")
     when: RuleCondition | None = None
-    replaces: tuple[str, ...] = Field((), description="The values that it had until the team changed them.")
     edited: bool = Field(False, description="A person added or corrected it.")
 
 

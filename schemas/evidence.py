@@ -9,7 +9,7 @@ from typing import Annotated, Literal, Self
 from pydantic import Field
 
 from deskwise.schemas.activity import Box
-from deskwise.schemas.entry import Element, Entry, Parameter, Plan, Status
+from deskwise.schemas.entry import Element, Entry, Parameter, Plan, Rule, Status
 from deskwise.schemas.feedback import Failure, Outcome, RunStep, Verifier
 from deskwise.schemas.wire import KNOWLEDGE_VERSION, AppName, BinaryRecord, Decoder, KnowledgeRecord, Moment, Value
 
@@ -43,6 +43,20 @@ class Span(Value):
     ended_at: float
 
 
+class ValueDigest(Value):
+    """Stands for an entered value with placeholders, so that equal ones can be counted."""
+
+    parameter: str
+    digest: str = Field(description="A hash under the store's own key, which no export holds.")
+
+
+class DisclosedValue(Value):
+    """A value that a house rule names."""
+
+    digest: str
+    text: str
+
+
 class Fact(KnowledgeRecord):
     id: str = Field(min_length=1, max_length=200)
     app: AppName
@@ -68,7 +82,7 @@ class HowTo(Fact):
 
 
 class Demonstration(HowTo):
-    """A task that a person or an agent did. Those with the same actions and targets merge."""
+    """A task that a person or an agent did. Those of one job merge."""
 
     kind: Literal["demonstration"] = "demonstration"
     source: Literal["recording", "agent_run"] = "recording"
@@ -76,6 +90,9 @@ class Demonstration(HowTo):
     goal: str | None = Field(None, description="Equal for different routes to one result in one application.")
     confirmed: bool = Field(True, description="False for a run that only its own agent vouches for.")
     span: Span | None = None
+    job: str | None = Field(None, description="Equal for tasks that do one job. Without it, only equal steps merge.")
+    digests: tuple[ValueDigest, ...] = ()
+    disclosed: tuple[DisclosedValue, ...] = ()
     joins: str | None = Field(None, description="The entry that it belongs to, whatever its steps are.")
 
 
@@ -118,6 +135,8 @@ class Edit(Fact):
     )
     parameters: tuple[Parameter, ...] = Field((), description="Those of `plan`.")
     elements: tuple[Element, ...] | None = None
+    rules: tuple[Rule, ...] = Field((), description="Each stands in place of the rule with its id, if there is one.")
+    dismissed_rules: tuple[str, ...] = Field((), description="The ids of rules that are not to be given.")
     status: Status | None = None
     deleted: bool = False
     vouches_for: str | None = Field(
@@ -130,7 +149,7 @@ class Edit(Fact):
     @property
     def is_decision(self) -> bool:
         """It only approves, retires or deletes, and so holds none of its maker's words."""
-        return not (self.title or self.plan or self.elements)
+        return not (self.title or self.plan or self.elements or self.rules)
 
 
 class Withdrawal(Fact):

@@ -3,6 +3,7 @@
 import hashlib
 import re
 import unicodedata
+from functools import lru_cache
 
 import orjson
 
@@ -16,6 +17,7 @@ def app_name(name: str) -> str:
     return executable[1] if executable else name
 
 
+@lru_cache(maxsize=8192)
 def fold_label(label: str) -> str:
     """One spelling for a label: `Save As…` and `save as...` are one control, and so are `Name:` and `Name`."""
     folded = " ".join(unicodedata.normalize("NFKC", label).casefold().split())
@@ -25,6 +27,11 @@ def fold_label(label: str) -> str:
 def route_id(app: str, language: str | None, route: object) -> str:
     """Names one exact sequence of steps. In version 1 this was the id of its entry."""
     return derive_id("task", app, language, route)
+
+
+def logged_contributor(person: str) -> str:
+    """The pseudonym of a person whom a UI log names."""
+    return f"person-{derive_id('logged', person.strip().casefold())[:12]}"
 
 
 def derive_id(*parts: object) -> str:

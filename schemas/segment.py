@@ -5,6 +5,7 @@ from typing import Literal, NamedTuple
 from pydantic import Field
 
 from deskwise.schemas.activity import Window
+from deskwise.schemas.names import derive_id
 from deskwise.schemas.wire import AppName, Decoder, Record
 
 Ending = Literal["idle", "switch", "label", "pause", "stop", "limit", "silence"]
@@ -37,6 +38,11 @@ class Segment(Record):
     scrolls: int
     ending: Ending
     provisional: bool = Field(False, description="Its workstation went silent. Late activity may supersede it.")
+
+
+def part_id(segment_id: str, number: int) -> str:
+    """The id of each task that ends in a segment. The first has the segment's own."""
+    return derive_id("part", segment_id, number) if number else segment_id
 
 
 decode_segment: Decoder[Segment] = Decoder("segment", Segment)

@@ -110,6 +110,8 @@ def describe(step: Step, later: Step | None = None) -> str:
 
 
 def _describe_key(step: Step) -> str:
+    if step.copies:
+        return f"Copy {placeholder(step.copies)} from {step.copied_from}"
     if step.enters and step.text not in PASTES:
         return f"Press {step.text} to choose {placeholder(step.enters)}"
     if step.enters:
@@ -190,6 +192,8 @@ def workflow(steps: Sequence[Step], app: str) -> str:
 
 def _gist(step: Step) -> tuple[str, str] | None:
     """A verb and a name, or None for a step that only leads to the next."""
+    if step.copies:
+        return None
     if step.action == "key":
         if step.enters:
             return ("paste", placeholder(step.enters)) if step.text in PASTES else ("fill in", step.enters)

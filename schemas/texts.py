@@ -11,7 +11,8 @@ V = TypeVar("V", bound=Value)
 # Hashes and fixed words, in which a short text would be found by chance.
 _NOT_TEXT = frozenset(
     """id entry_id used alternatives stream session contributor hash image crop before after kind source titled_by
-    action button outcome verified_by status ending media_type joins digest dismissed_rules""".split()  # noqa: SIM905
+    action button outcome verified_by status ending media_type job joins digest
+    vouches_for plan_parts dismissed_rules""".split()  # noqa: SIM905
 )
 
 

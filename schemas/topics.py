@@ -4,6 +4,7 @@ from enum import StrEnum
 from typing import Any, NamedTuple
 
 from deskwise.schemas.activity import Event, decode_activity
+from deskwise.schemas.annotated import AnnotatedSegment, decode_annotated
 from deskwise.schemas.audit import AuditEvent, decode_audit_event
 from deskwise.schemas.dead_letter import DeadLetter, decode_dead_letter
 from deskwise.schemas.entry import Entry, decode_entry
@@ -18,6 +19,7 @@ from deskwise.schemas.workstation import Registered, decode_registration
 class Topic(StrEnum):
     ACTIVITY = "deskwise.activity"
     SEGMENTS = "deskwise.segments"
+    STEPS = "deskwise.steps"
     EVIDENCE = "deskwise.evidence"
     IMAGES = "deskwise.images"
     KNOWLEDGE = "deskwise.knowledge"
@@ -31,6 +33,7 @@ class Topic(StrEnum):
 DECODERS: dict[Topic, Decoder[Any]] = {
     Topic.ACTIVITY: decode_activity,
     Topic.SEGMENTS: decode_segment,
+    Topic.STEPS: decode_annotated,
     Topic.EVIDENCE: decode_evidence,
     Topic.IMAGES: decode_image,
     Topic.KNOWLEDGE: decode_entry,
@@ -63,6 +66,8 @@ def to_message(record: Record) -> TopicMessage:
             return TopicMessage(Topic.ACTIVITY, record.stream, value)
         case Segment():
             return TopicMessage(Topic.SEGMENTS, record.stream, value)
+        case AnnotatedSegment():
+            return TopicMessage(Topic.STEPS, record.stream, value)
         case Fact():
             return TopicMessage(Topic.EVIDENCE, record.id, value, record.app)
         case Image():

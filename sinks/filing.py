@@ -19,11 +19,19 @@ def step_signature(step: Step) -> tuple[str | None, ...]:
     return step.action, target, text if step.action == "type" else fold_label(text), step.app, *cleared, *row
 
 
+def job_id_of(task: Demonstration) -> str | None:
+    return task.job and derive_id("job", task.app, task.job)
+
+
+def route_id_of(task: Demonstration) -> str:
+    steps = [step_signature(step) for step in task.plan.steps] or fold_label(task.title)
+    return route_id(task.app, task.ui_language, steps)
+
+
 def entry_id_of(evidence: Evidence) -> str:
     match evidence:
         case Demonstration():
-            steps = [step_signature(step) for step in evidence.plan.steps] or fold_label(evidence.title)
-            return evidence.joins or route_id(evidence.app, evidence.ui_language, steps)
+            return evidence.joins or job_id_of(evidence) or route_id_of(evidence)
         case Document():
             return derive_id("document", evidence.id)
         case RunResult() | Edit():

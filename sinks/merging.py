@@ -1,17 +1,21 @@
 """An entry as a pure function of its evidence. Only the times in the evidence count, never the order of arrival."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime
 from typing import NamedTuple
 
 from deskwise.schemas.entry import Doubt, Element, Entry, Plan, Source, Status
 from deskwise.schemas.evidence import Demonstration, Document, Edit, Evidence, RunResult
 from deskwise.schemas.names import fold_label
-from deskwise.schemas.parameters import parameters_of
+from deskwise.schemas.sentences import workflow
 from deskwise.sinks import runs
 from deskwise.sinks.edits import cautions_edited_at, edited_plan
-from deskwise.sinks.filing import goal_of
+from deskwise.sinks.filing import goal_of, job_id_of, route_id_of
+from deskwise.sinks.routines.route import usual_route
+from deskwise.sinks.routines.routine import with_rules
+from deskwise.sinks.sampling import Sample, sample
+from deskwise.sinks.stores.contract import LeftOut
 from deskwise.sinks.versions import version_numbers
 from deskwise.sinks.vouching import vouched_claim
 
@@ -19,6 +23,10 @@ from deskwise.sinks.vouching import vouched_claim
 _MAX_SOURCES = 200
 _MAX_OTHER_TITLES = 8
 _MAX_ADDED_CAUTIONS = 5
+
+_ROUTES_LISTED = 5
+_ALIGNED = 100
+"""The latest demonstrations that the route and the rules come from. More would only be slower to follow a change."""
 
 _TITLE_TRUST = {"rules": 0, "model": 1, "person": 2}
 
@@ -33,11 +41,24 @@ class Merged(NamedTuple):
     versions: tuple[str | None, ...]
     worked_at: datetime
     standing: float
+    sample: Sample
 
 
-def merge(entry_id: str, evidence: Iterable[Evidence], *, held: bool, retire_after: int) -> Merged | None:
-    """None if nothing says how the task is done. A `held` entry is pending until a person approves it."""
-    facts = _since_deletion(sorted(evidence, key=lambda fact: (fact.at, fact.id)))
+def merge(
+    entry_id: str,
+    evidence: Iterable[Evidence],
+    *,
+    held: bool,
+    retire_after: int,
+    left_out: LeftOut | None = None,
+    readable: Mapping[str, str] | None = None,
+) -> Merged | None:
+    """None if nothing says how the task is done. A `held` entry is pending until a person approves it.
+
+    `left_out` counts what an earlier sample left out of `evidence`. `readable` has the values of some digests.
+    """
+    kept = sample(evidence, left_out or LeftOut())
+    facts = [fact for fact in kept.evidence if not (isinstance(fact, Edit) and fact.deleted)]
     how_tos = [fact for fact in facts if isinstance(fact, _HowTo)]
     if not how_tos:
         return None
@@ -51,9 +72,14 @@ def merge(entry_id: str, evidence: Iterable[Evidence], *, held: bool, retire_aft
     # Of unconfirmed runs only one counts, so that what a person approves stays as they saw it.
     trusted = confirmed or [vouched or how_tos[0]]
 
-    lead = max(trusted, key=_authority)
+    lead = _lead(trusted)
     title, other_titles = _titles(trusted, edits)
     plan = _plan(lead, trusted, edits, verified)
+    shown = [each for each in confirmed if isinstance(each, Demonstration)]
+    known = [*lead.parameters, *(each for edit in edits for each in edit.parameters)]
+    routine = with_rules(plan.steps, known, shown[-_ALIGNED:], edits, readable)
+    if routine.steps != plan.steps:
+        plan = plan.model_copy(update={"steps": routine.steps})
     versions = sorted(
         {each.app_version for each in trusted} | ({run.app_version for run in successes} - {None}), key=_by_age
     )
@@ -72,29 +98,45 @@ def merge(entry_id: str, evidence: Iterable[Evidence], *, held: bool, retire_aft
         title=title,
         plan=plan,
         start=lead.start,
-        demonstrations=sum(isinstance(each, Demonstration) for each in trusted),
-        parameters=parameters_of(plan.steps, [*lead.parameters, *(p for edit in edits for p in edit.parameters)]),
+        demonstrations=sum(isinstance(each, Demonstration) for each in trusted) + kept.left_out.demonstrations,
+        parameters=routine.parameters,
+        rules=routine.rules,
         doubts=tuple(Doubt(step=at, reason=step.doubt) for at, step in enumerate(plan.steps) if step.doubt),
         elements=runs.with_pass_rates(_elements(lead, plan, edits), verified),
         sources=tuple(map(_source, [trusted[0], *trusted[1:][1 - _MAX_SOURCES :]])),
-        runs=runs.tally(results),
-        self_reported=runs.tally(hearsay),
+        runs=runs.added(runs.tally(results), kept.left_out.runs),
+        self_reported=runs.added(runs.tally(hearsay), kept.left_out.self_reported),
         other_titles=other_titles,
     )
     return Merged(
         entry,
-        goals=tuple(sorted({goal for each in trusted if (goal := goal_of(each))})),
+        goals=tuple(sorted({goal for each in trusted if (goal := goal_of(each))} | _other_ids(entry_id, shown))),
         pending_cautions=_new_cautions(runs.reasons(hearsay, edits[-1].at if edits else None), plan.cautions),
         versions=tuple(versions),
         worked_at=worked_at,
         standing=runs.standing(verified, entry.self_reported, len(trusted) - 1, trusted[-1].at),
+        sample=kept,
     )
 
 
-def _since_deletion(facts: list[Evidence]) -> list[Evidence]:
-    """Deleting discards all that was known. Whoever shows the task afterwards starts the entry afresh."""
-    deletions = [fact.at for fact in facts if isinstance(fact, Edit) and fact.deleted]
-    return [fact for fact in facts if fact.at > deletions[-1]] if deletions else facts
+def _lead(trusted: Sequence[_HowTo]) -> _HowTo:
+    """What the entry takes its steps from: the usual route of those with the most authority."""
+    best = max(trusted, key=_authority)
+    peers = [each for each in trusted if isinstance(each, Demonstration) and _standing(each) == _standing(best)]
+    if len(peers) < 2 or isinstance(best, Document):
+        return best
+    route = usual_route(sorted(peers[-_ALIGNED:], key=_authority))
+    plan = route.lead.plan
+    if len(route.steps) != len(plan.steps):
+        plan = plan.model_copy(update={"workflow": workflow(route.steps, best.app)})
+    parts = {"parameters": route.parameters, "elements": route.elements}
+    return route.lead.model_copy(update={**parts, "plan": plan.model_copy(update={"steps": route.steps})})
+
+
+def _other_ids(entry_id: str, shown: Sequence[Demonstration]) -> set[str]:
+    """The ids that its job and its latest routes would have on their own, by which later tasks find it."""
+    ids = {key for each in shown for key in [job_id_of(each)] if key} | set(map(route_id_of, shown[-_ROUTES_LISTED:]))
+    return ids - {entry_id}
 
 
 def _by_age(version: str | None) -> tuple[tuple[int, ...], bool, str]:
@@ -105,9 +147,15 @@ def _by_person(how_to: _HowTo) -> bool:
     return isinstance(how_to, Document) or how_to.source == "recording"
 
 
+def _standing(how_to: _HowTo) -> tuple[object, ...]:
+    """Those that share it are aligned with each other. A new version may have moved things, so older ones aren't."""
+    assembled = isinstance(how_to, Demonstration) and how_to.job is not None
+    return _by_person(how_to), version_numbers(how_to.app_version), assembled
+
+
 def _authority(how_to: _HowTo) -> tuple[object, ...]:
     """Whose wording an entry takes. An agent's run has no pictures or descriptions, so any person's comes first."""
-    return _by_person(how_to), version_numbers(how_to.app_version), how_to.rank[1], how_to.at, how_to.id
+    return *_standing(how_to), how_to.rank[1], how_to.at, how_to.id
 
 
 def _titles(trusted: Sequence[_HowTo], edits: Sequence[Edit]) -> tuple[str, tuple[str, ...]]:

@@ -23,16 +23,20 @@ def counted(results: Iterable[RunResult]) -> list[RunResult]:
     by_run: dict[str, RunResult] = {}
     for result in sorted(results, key=lambda result: (result.verified_by == "self", result.at, result.id)):
         by_run.setdefault(result.run_id, result)
-    return sorted((result for result in by_run.values() if not _is_outage(result)), key=lambda r: (r.at, r.id))
+    return sorted((result for result in by_run.values() if not is_outage(result)), key=lambda r: (r.at, r.id))
 
 
-def _is_outage(result: RunResult) -> bool:
+def is_outage(result: RunResult) -> bool:
     return result.outcome == "failure" and result.failure is not None and result.failure.kind == "environment"
 
 
 def tally(results: Sequence[RunResult]) -> Runs:
     succeeded = sum(result.outcome == "success" for result in results)
     return Runs(succeeded=succeeded, failed=len(results) - succeeded)
+
+
+def added(one: Runs, other: Runs) -> Runs:
+    return Runs(succeeded=one.succeeded + other.succeeded, failed=one.failed + other.failed)
 
 
 def reasons(results: Sequence[RunResult], since: datetime | None) -> list[str]:

@@ -10,7 +10,7 @@ from contextlib import suppress
 from functools import partial
 from itertools import groupby
 
-from deskwise.schemas.evidence import Evidence, History, Image
+from deskwise.schemas.evidence import Demonstration, Evidence, History, Image
 from deskwise.schemas.topics import Topic, TopicMessage, to_message
 from deskwise.sinks.batching import batches
 from deskwise.sinks.filing import file, goal_of
@@ -18,8 +18,9 @@ from deskwise.sinks.indexing import index
 from deskwise.sinks.merging import Merged, merge
 from deskwise.sinks.model_choice import UNFINISHED, ModelChoice
 from deskwise.sinks.restoring import restore, still_waiting
+from deskwise.sinks.sampling import only_grows
 from deskwise.sinks.settings import StoreSettings
-from deskwise.sinks.stores.contract import NO_ENTRY, Filed, Row, Store, StoreChanges
+from deskwise.sinks.stores.contract import NO_ENTRY, Filed, Row, Store, StoreChanges, sampled_evidence
 
 _MAX_ALTERNATIVES = 10
 
@@ -93,19 +94,34 @@ class Sink:
         fresh = {key: filed for key, filed in standing.items() if filed is not before.get(key)}
         touched = [key for filed in standing.values() for key in (*filed.former_entries, filed.entry_id)]
         goals = {goal for filed in standing.values() for goal in (*filed.former_goals, goal_of(filed.evidence)) if goal}
-        return self._update(touched, fresh, goals, replay=bool(before))
+        earlier = {key: (before.get(key), filed) for key, filed in standing.items()}
+        return self._update(touched, fresh, goals, replay=bool(before), growing=partial(only_grows, earlier.values()))
 
-    def _merge(self, held: Mapping[str, bool], fresh: Mapping[str, Filed]) -> dict[str, Merged | None]:
-        stored = [filed for filed in self.store.evidence_of(held) if filed.evidence.id not in fresh]
+    def _merge(
+        self, held: Mapping[str, bool], fresh: Mapping[str, Filed], sampled: Collection[Row] = ()
+    ) -> dict[str, Merged | None]:
+        """Of the entries in `sampled`, only the sample is read."""
+        left_out = {row.id: row.left_out for row in sampled}
+        found = [*sampled_evidence(self.store, sampled), *self.store.evidence_of(held.keys() - left_out.keys())]
+        stored = [filed for filed in found if filed.evidence.id not in fresh]
         evidence = defaultdict(list)
         for filed in (*stored, *fresh.values()):
             evidence[filed.entry_id].append(filed.evidence)
         return {
-            key: merge(key, evidence[key], held=held[key], retire_after=self._settings.retire_after) for key in held
+            key: merge(
+                key, evidence[key], held=held[key], retire_after=self._settings.retire_after, left_out=left_out.get(key)
+            )
+            for key in held
         }
 
     def _update(
-        self, touched: Sequence[str], fresh: Mapping[str, Filed], goals: set[str], *, replay: bool
+        self,
+        touched: Sequence[str],
+        fresh: Mapping[str, Filed],
+        goals: set[str],
+        *,
+        replay: bool,
+        growing: Callable[[Row], bool] = lambda _: False,
     ) -> list[TopicMessage]:
         model = self._models.name()
         ids = [key for key in dict.fromkeys(touched) if key != NO_ENTRY]
@@ -113,7 +129,9 @@ class Sink:
         waiting = still_waiting(before.values(), fresh.values())
         ids = [key for key in ids if key not in waiting]
         held = {key: _is_held(before.get(key), self._settings.review) for key in ids}
-        merged = self._merge(held, fresh)
+        merged = self._merge(
+            held, fresh, [row for key, row in before.items() if key in held and row.sample and growing(row)]
+        )
         drafts = {
             key: _draft(key, merged[key], before.get(key), held[key]) for key in ids if merged[key] or key in before
         }
@@ -171,6 +189,9 @@ def _draft(entry_id: str, merged: Merged | None, old: Row | None, held: bool) ->
         held=held,
         goals=merged.goals,
         pending_cautions=merged.pending_cautions,
+        keyless=not any(isinstance(each, Demonstration) and each.job for each in merged.sample.evidence),
+        left_out=merged.sample.left_out,
+        sample=tuple(each.id for each in merged.sample.evidence) if merged.sample.left_out.pieces else (),
     )
 
 

@@ -15,7 +15,7 @@ from deskwise.settings import load_settings
 from deskwise.sinks.filing import entry_id_of
 from tests.serving.site import ADMIN, bearer
 
-_STAGES = ("calibrator", "images", "sink", "eraser")
+_STAGES = ("assembler", "calibrator", "images", "sink", "eraser")
 
 
 class Installation:

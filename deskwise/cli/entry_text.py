@@ -2,9 +2,11 @@
 
 from deskwise.schemas.entry import Element, Entry, Runs, Step
 from deskwise.serving.prompts.actions import action_of
+from deskwise.serving.prompts.routine_text import parameter_line, rule_line, step_notes
 from deskwise.serving.retrieval.requests import Explanation, Hit
 
 _PREVIEW = 110
+_RULES_IN_PREVIEW = 2
 
 
 def one_line(text: str, limit: int | None = None) -> str:
@@ -47,6 +49,7 @@ def found(hit: Hit) -> str:
     lines = [f"{hit.score:.2f}  {one_line(hit.title, _PREVIEW)}", " · ".join(facts)]
     if hit.plan.steps:
         lines.append(one_line(" › ".join(action_of(step) or step.description for step in hit.plan.steps), _PREVIEW))
+    lines += [f"house rule: {one_line(rule_line(rule), _PREVIEW)}" for rule in hit.rules[:_RULES_IN_PREVIEW]]
     if hit.subtasks:
         lines.append(f"serves: {one_line('; '.join(hit.subtasks))}")
     if hit.explanation:
@@ -58,7 +61,7 @@ def _step(number: int, step: Step) -> str:
     place = f"In {step.app}: " if step.app else ""
     action = f"  [{one_line(action_of(step))}]" if step.action and step.description else ""
     effect = f"\n      → {one_line(step.effect)}" if step.effect else ""
-    return f"{number:>2}. {place}{one_line(step.description or action_of(step))}{action}{effect}"
+    return f"{number:>2}. {place}{one_line((step.description or action_of(step)) + step_notes(step))}{action}{effect}"
 
 
 def _element(element: Element) -> str:
@@ -70,8 +73,12 @@ def _element(element: Element) -> str:
 
 def in_full(entry: Entry) -> str:
     facts = [entry.id, _app(entry), entry.ui_language, entry.status, f"revision {entry.revision}"]
+    facts += [_count(entry.demonstrations, "demonstration")] * bool(entry.demonstrations)
     runs = _runs(entry.runs) + (f" (self-reported: {_runs(entry.self_reported)})" * (entry.self_reported != Runs()))
     sections = {
+        "House rules": [f"- {one_line(rule_line(rule))}" for rule in entry.rules],
+        "Parameters": [f"- {one_line(parameter_line(each))}" for each in entry.parameters],
+        "Starts on": [one_line(entry.start)] if entry.start else [],
         "Workflow": [one_line(entry.plan.workflow)] if entry.plan.workflow not in ("", entry.title) else [],
         "Steps": [_step(number, step) for number, step in enumerate(entry.plan.steps, 1)],
         "Cautions": [f"- {one_line(caution)}" for caution in entry.plan.cautions],

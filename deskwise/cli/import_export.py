@@ -31,7 +31,7 @@ def import_(
     """Turn recordings and documents into knowledge.
 
     Takes UFO help documents (JSON, JSON Lines, XML) and examples (YAML), Steps Recorder files,
-    how-tos in Markdown, HTML, text, Word, PDF and CSV,
+    how-tos in Markdown, HTML, text, Word, PDF and CSV, UI logs in CSV,
     the recording folders of Deskwise, AgentNetTool, DuckTrack and openadapt-capture, screen videos, and archives.
     """
     try:
@@ -49,6 +49,7 @@ def _import(paths: list[Path], app: str | None, idle: float | None) -> None:
     taken = {"recordings": tally.recordings.total(), "documents": tally.documents.total()}
     audit.note(settings, "import", **taken, archived_entries=tally.archived_entries)
     counts = [_changes("recordings", tally.recordings), _changes("documents", tally.documents)]
+    counts += [_changes("UI logs", tally.logs)] * bool(tally.logs)
     counts += [f"entries from archives: {tally.archived_entries}"] * bool(tally.archived_entries)
     counts += [f"other files passed over: {tally.passed_over}"] * bool(tally.passed_over)
     say(", ".join([*counts, f"failed: {len(tally.faults)}"]))

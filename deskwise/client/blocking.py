@@ -73,7 +73,7 @@ class Client:
         return response.content
 
     def edit(self, entry_id: str, change: EntryChange | Mapping[str, object]) -> None:
-        """Takes any of `title`, `plan`, `elements` and `status`."""
+        """Takes any of `title`, `plan`, `elements`, `rules`, `dismissed_rules` and `status`."""
         self._call(calls.edit(entry_id, change))
 
     def delete(self, entry_id: str) -> None:

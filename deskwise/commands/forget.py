@@ -8,8 +8,10 @@ from deskwise.erasure.requests import ErasureReceipt, ForgetRequest
 from deskwise.erasure.steps import ErasurePlan, plan_erasure
 from deskwise.runtime.choice import open_backend
 from deskwise.runtime.stores import open_store
+from deskwise.schemas.names import logged_contributor
 from deskwise.serving.access.callers import NotFoundError
 from deskwise.settings import Settings
+from deskwise.sinks.stores.contract import Store
 from deskwise.transport import audit
 
 
@@ -30,7 +32,15 @@ def plan(
             backend.check_store(store)
             if request.entry and not store.rows([request.entry]):
                 raise NotFoundError(f"there is no entry {request.entry[:60]!r}; `deskwise list` shows the ids")
-            return plan_erasure(store, request, backend.count_logged, progress)
+            return plan_erasure(store, _by_pseudonym(request, store), backend.count_logged, progress)
+
+
+def _by_pseudonym(request: ForgetRequest, store: Store) -> ForgetRequest:
+    """A person from a UI log may be named as the log names them."""
+    name = request.contributor
+    if name and not store.count_given_by(name) and store.count_given_by(pseudonym := logged_contributor(name)):
+        return request.model_copy(update={"contributor": pseudonym})
+    return request
 
 
 def carry_out(settings: Settings, planned: ErasurePlan, actor: str = audit.LOCAL) -> ErasureReceipt:

@@ -13,19 +13,20 @@ from deskwise.producers.importers.applications import UNKNOWN_APP
 from deskwise.producers.importers.archive import is_archive, read_archive
 from deskwise.producers.importers.detection import FileFinder, Format, detect
 from deskwise.producers.importers.documents import NotAHowToError, Written
-from deskwise.producers.importers.editions import Edition
-from deskwise.producers.importers.files import Fault
+from deskwise.producers.importers.editions import Edition, SentSegment
+from deskwise.producers.importers.files import Fault, file_digest
 from deskwise.producers.importers.ledger import ImportedItem, ImportLedger, identity_of, source_of
 from deskwise.producers.importers.own_recording import read_own_recording, sessions_of
 from deskwise.producers.importers.revising import Reviser
 from deskwise.producers.importers.ufo_help import read_json_help
 from deskwise.runtime.backend import Backend
 from deskwise.runtime.choice import open_backend
+from deskwise.runtime.garbage import collecting_seldom
 from deskwise.runtime.models import open_model
 from deskwise.schemas.activity import Activity
 from deskwise.schemas.errors import InputError
 from deskwise.schemas.evidence import Demonstration, History, Image, Withdrawal
-from deskwise.schemas.names import app_name
+from deskwise.schemas.names import app_name, derive_id
 from deskwise.settings import Settings
 from deskwise.stream_processors.segmentation import segmenter
 from deskwise.transport.log import Log
@@ -34,7 +35,12 @@ _Imported = Activity | Image | Demonstration
 
 _MOST_FAULTS = 100
 """Of one file. After so many it is taken to be in some other format."""
-_STAGE_WORK = {"segmenter": "cutting into tasks", "annotator": "annotating", "images": "storing images"}
+_STAGE_WORK = {
+    "segmenter": "cutting into tasks",
+    "annotator": "annotating",
+    "assembler": "finding tasks",
+    "images": "storing images",
+}
 
 
 @dataclass
@@ -43,6 +49,7 @@ class ImportTally:
 
     documents: Counter[str] = field(default_factory=Counter)
     recordings: Counter[str] = field(default_factory=Counter)
+    logs: Counter[str] = field(default_factory=Counter)
     archived_entries: int = 0
     passed_over: int = 0
     faults: list[str] = field(default_factory=list)
@@ -55,7 +62,7 @@ def import_paths(
     if app is not None and not 0 < len(app_name(app)) <= 200:
         raise InputError("--app must be an application's name, of at most 200 characters; correct it")
     progress, finder = ImportProgress(report), FileFinder()
-    with open_backend(settings) as backend, closing(ImportLedger(settings.home)) as ledger:
+    with open_backend(settings) as backend, closing(ImportLedger(settings.home)) as ledger, collecting_seldom():
         backend.begin_import()
         writer = ImportWriter(backend.log, ledger)
         run = _Import(backend, app and app_name(app), ledger, writer, progress)
@@ -141,6 +148,8 @@ class _Import:
                 )
         elif format in (Format.OWN_RECORDING, Format.AGENTNET, Format.OPENADAPT, Format.VIDEO):
             self._recording(path, format)
+        elif format is Format.UI_LOG:
+            self._ui_log(path)
         else:
             self._documents(path, _read_documents(path, format, self._app, self._settings.keeps_placeholders))
 
@@ -163,6 +172,32 @@ class _Import:
                 self._note(outcome.item, path)
                 self.tally.documents[outcome.change] += 1
                 self._progress.tell(f"reading {path}: {number + 1:,} documents")
+
+    def _ui_log(self, path: Path) -> None:
+        """A task has the same id in every log that holds it, so a longer or an overlapping log only adds tasks."""
+        from deskwise.producers.importers.ui_logs.reader import read_ui_log
+
+        faults, source, placeholders = 0, source_of(path), self._settings.keeps_placeholders
+        item = ImportedItem(derive_id("log", source), source, "", "log", derive_id(file_digest(path), self._app))
+
+        def on_fault(fault: Fault) -> None:
+            nonlocal faults
+            if (faults := faults + 1) <= _MOST_FAULTS:
+                self._fail(fault.message)
+
+        try:
+            # In streams of its own each time, or the assembler would drop it as a duplicate of what the store has lost.
+            for number, part in enumerate(
+                read_ui_log(path, secrets.token_hex(8), self._app, on_fault, placeholders=placeholders)
+            ):
+                self._progress.tell(f"reading {path}: {number:,} parts")
+                self._writer.send(part)
+        finally:
+            if faults > _MOST_FAULTS:
+                self._fail(f"{path} has {faults - _MOST_FAULTS:,} more bad rows, which are left out too; correct them")
+        before = self._ledger.get(item.id)
+        self._ledger.put(item)
+        self.tally.logs["new" if before is None else "unchanged" if before == item else "revised"] += 1
 
     def _withdraw(self, withdrawal: Withdrawal) -> None:
         self._writer.send(withdrawal)
@@ -187,13 +222,14 @@ class _Import:
         # When in doubt it is sent again, since a replay changes nothing. Not so a video: a model would tell it anew.
         if not (stored or (unchanged and stored is None and format is Format.VIDEO)):
             records = self._read_recording(path, format, edition)
-            tasks = dict(self._send_tasks(_in_a_new_stream(records) if stored is False else records))
+            sent = self._send_tasks(_in_a_new_stream(records) if stored is False else records)
+            tasks = {each.id: each for each in sent}
             if not tasks and not own:
                 raise InputError(f"{path} shows no task; check that it is the right recording")
             for withdrawal in edition.withdrawals(tasks):
                 self._withdraw(withdrawal)
-            for task, app in tasks.items():
-                self._note(edition.item(task, app), path)
+            for task in tasks.values():
+                self._note(edition.item(task), path)
         self.tally.recordings[edition.change] += 1
 
     def _idle(self) -> float | None:
@@ -226,15 +262,16 @@ class _Import:
             limits = Limits(settings.idle, settings.max_task_seconds, settings.max_task_mb * 1e6)
             yield from play(log, session, limits, advance)
 
-    def _send_tasks(self, records: Iterable[_Imported]) -> Iterator[tuple[str, str]]:
-        """Yields each task's id and application, by cutting the activity as the segmenter will."""
+    def _send_tasks(self, records: Iterable[_Imported]) -> Iterator[SentSegment]:
+        """Yields each segment, by cutting the activity as the segmenter will."""
         state = segmenter.StreamState("")
         for record in records:
             self._writer.send(record)
             if isinstance(record, Demonstration):
-                yield record.id, record.app
+                yield SentSegment(record.id, record.app, 1)
             elif not isinstance(record, Image):
-                yield from ((task.id, task.app) for task in segmenter.advance(state, record, 0, self._settings))
+                for each in segmenter.advance(state, record, 0, self._settings):
+                    yield SentSegment(each.id, each.app, each.clicks + each.keys)
 
 
 def _in_a_new_stream(records: Iterable[_Imported]) -> Iterator[_Imported]:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Collection, Iterable
 from typing import NamedTuple, TypeVar
 
 from deskwise.privacy.fingerprints import holds_any
+from deskwise.schemas.annotated import AnnotatedSegment
 from deskwise.schemas.entry import Entry, Source
 from deskwise.schemas.erasure import Erasure, decode_erasure
 from deskwise.schemas.errors import DeskwiseError, FormatError
@@ -34,6 +35,8 @@ R = TypeVar("R", bound=Record)
 
 def images_of(record: Record) -> set[str]:
     """The hashes of all that it refers to."""
+    if isinstance(record, AnnotatedSegment):
+        return images_of(record.content)
     found: list[str | None] = []
     if isinstance(record, RunResult | Feedback):
         found += [step.image for step in record.steps]
@@ -149,6 +152,8 @@ class Erased:
                 recorded = (record.stream, record.started_at, record.ended_at)
                 origin = RecordOrigin(record.ended_at, [record.app], record.contributor, None, recorded)
                 return record.id in self._evidence or self._overlaps(record) or self.selects(origin)
+            case AnnotatedSegment():
+                return self._is_selected(record.content)
             case Feedback():
                 return self.selects(RecordOrigin(record.at.timestamp(), [record.app], record.contributor))
             case Entry():

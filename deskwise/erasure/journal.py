@@ -88,7 +88,7 @@ def dead_letters(journal: Journal, erased: Erased, sessions: Collection[str]) ->
 def derived(journal: Journal, erased: Erased) -> Iterator[int]:
     """What the stages made of erased work, and every knowledge update but each entry's latest."""
     erasure_filter = _filter_of(erased)
-    for topic in (Topic.SEGMENTS, Topic.EVIDENCE, Topic.IMAGES, Topic.FEEDBACK):
+    for topic in (Topic.SEGMENTS, Topic.STEPS, Topic.EVIDENCE, Topic.IMAGES, Topic.FEEDBACK):
         yield from (record.offset for record in _all(journal, topic) if not _passes(erasure_filter, topic, record))
     # As in a compacted topic, a subscriber that is behind skips to each entry's present state.
     published = [(record.key, record.offset) for record in _all(journal, Topic.KNOWLEDGE)]

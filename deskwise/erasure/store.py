@@ -21,7 +21,7 @@ def images_not_awaited(store: Store, log: Log, erasure: Erasure) -> set[str]:
 
 def _awaited_images(log: Log, erased: Erased) -> Iterator[str]:
     """Those of evidence that is still on its way to the store."""
-    for topic in (Topic.FEEDBACK, Topic.EVIDENCE):
+    for topic in (Topic.FEEDBACK, Topic.STEPS, Topic.EVIDENCE):
         for record in records_after(log, topic):
             with suppress(FormatError):
                 if not erased.covers(piece := DECODERS[topic](record.value)):

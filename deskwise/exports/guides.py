@@ -6,7 +6,8 @@ from functools import cache
 import jinja2
 
 from deskwise.exports.folder import ExportFolder, app_folder, entry_name
-from deskwise.exports.wording import instruction
+from deskwise.exports.wording import noted_instruction
+from deskwise.serving.prompts.routine_text import FILTERS
 from deskwise.sinks.stores.contract import Selection, Store, each_entry
 
 _DESCRIPTION_CHARACTERS = 1024
@@ -42,7 +43,7 @@ def _template(name: str) -> jinja2.Template:
         keep_trailing_newline=True,
         finalize=_as_text,  # Every value passes through here, so no template can forget to.
     )
-    environment.filters |= {"yaml": _as_yaml, "instruction": instruction}
+    environment.filters |= {"yaml": _as_yaml, "instruction": noted_instruction, **FILTERS}
     return environment.get_template(name)
 
 

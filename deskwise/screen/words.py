@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 
 from deskwise.screen.labels import HAN
 
@@ -102,6 +103,7 @@ def is_redo(label: str) -> bool:
     return bool(re.match(r"(?i)redo\b|重做", label))
 
 
+@lru_cache(maxsize=8192)
 def says(label: str, meaning: frozenset[str]) -> bool:
     """Whether a command is one of these. Its verb comes first or, as in German, last. Chinese has no spaces."""
     found = re.findall(r"\w+", label.lower())

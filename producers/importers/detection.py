@@ -8,6 +8,7 @@ from pathlib import Path
 from deskwise.producers.importers.files import Fault
 from deskwise.producers.importers.pages.table_headers import find_header
 from deskwise.producers.importers.zips import open_zip
+from deskwise.producers.importers.ui_logs.table import is_ui_log
 from deskwise.producers.recording import is_recording
 from deskwise.producers.small_files import not_utf8
 from deskwise.schemas.errors import InputError
@@ -31,6 +32,7 @@ class Format(Enum):
     OWN_RECORDING = auto()
     AGENTNET = auto()
     OPENADAPT = auto()
+    UI_LOG = auto()
 
 
 _SUFFIXES = {
@@ -46,6 +48,7 @@ _SUFFIXES = {
     ".xml": Format.XML,
     ".zip": Format.ZIP,
 }
+_TABLE_SUFFIXES = (".csv", ".tsv")
 _OPENINGS = {
     Format.MHT: re.compile(rb"(?i)(?:[\w-]+:.*\n)*mime-version:"),
     Format.JSON: re.compile(rb'\{\s*["}]|\[\s*[{\]]'),
@@ -106,8 +109,12 @@ def detect(path: Path) -> Format:
         raise InputError(f"{path} is an old or encrypted Office file; save it as .docx, without a password")
     if is_video(head):
         return Format.VIDEO
+    if suffix in (*_TABLE_SUFFIXES, ".txt", "") and is_ui_log(path):
+        return Format.UI_LOG
     if _is_how_to_table(path):
         return Format.CSV
+    if suffix in _TABLE_SUFFIXES:
+        return Format.UI_LOG  # Its reader names the columns that are missing.
     text = head.removeprefix(b"\xef\xbb\xbf").lstrip()
     opening = next((kind for kind, pattern in _OPENINGS.items() if pattern.match(text)), None)
     named = _SUFFIXES.get(suffix)
@@ -159,7 +166,8 @@ class FileFinder:
         for item in inside:
             if item.name.startswith((".", "~$", "__MACOSX")) or item.name.lower().endswith(".xml.meta"):
                 continue
-            if item.is_dir() or _is_how_to_table(item) or item.suffix.lower() in _SUFFIXES:
+            is_log = item.suffix.lower() in _TABLE_SUFFIXES and is_ui_log(item)
+            if item.is_dir() or is_log or _is_how_to_table(item) or item.suffix.lower() in _SUFFIXES:
                 yield from self._visit(item, depth + 1)
             else:
                 self.passed_over += 1

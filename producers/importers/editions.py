@@ -3,15 +3,23 @@
 from collections.abc import Collection
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from deskwise.producers.importers.files import file_digest
 from deskwise.producers.importers.ledger import ImportedItem, ImportLedger, source_of
 from deskwise.producers.recording import first_session
 from deskwise.schemas.evidence import Withdrawal
 from deskwise.schemas.names import derive_id
+from deskwise.schemas.segment import part_id
 
 _ABOVE_ANY_TASK = (2**62, 0)
+
+
+class SentSegment(NamedTuple):
+    id: str
+    app: str
+    inputs: int
+    """No more tasks than this can end in it."""
 
 
 class Edition:
@@ -38,15 +46,18 @@ class Edition:
             self.replaces = earlier.idle != idle if own else True
             self.cut = earlier.cut + (own and self.replaces)
 
-    def item(self, task: str, app: str) -> ImportedItem:
-        return ImportedItem(
-            task, self._source, app, "task", self._content, steps=self.session, idle=self._idle, cut=self.cut
-        )
+    def item(self, segment: SentSegment) -> ImportedItem:
+        facts = ImportedItem(segment.id, self._source, segment.app, "task", self._content, str(segment.inputs))
+        return facts._replace(steps=self.session, idle=self._idle, cut=self.cut)
 
     def withdrawals(self, tasks: Collection[str]) -> list[Withdrawal]:
-        """For the former tasks that these replace."""
+        """For all tasks that the former segments, which these replace, may have given."""
         replaced = [old for old in self.former if self.replaces and old.id not in tasks]
-        return [Withdrawal(id=old.id, app=old.app, at=datetime.now(UTC), rank=_ABOVE_ANY_TASK) for old in replaced]
+        return [
+            Withdrawal(id=part_id(old.id, number), app=old.app, at=datetime.now(UTC), rank=_ABOVE_ANY_TASK)
+            for old in replaced
+            for number in range(max(1, int(old.title or 1)))
+        ]
 
 
 def _is_part(file: Path) -> bool:

@@ -28,9 +28,10 @@ class ImportedItem(NamedTuple):
     source: str
     app: str
     kind: str
-    """`named` or `unnamed` for a document with or without an id of its own, and `task` for a part of a recording."""
+    """`named` or `unnamed` for a document with or without an id of its own, `task` for a segment, or `log`."""
     content: str
     title: str = ""
+    """For a task, how many inputs its segment has."""
     steps: str = ""
     """For a task, its session."""
     idle: float | None = None

@@ -12,9 +12,9 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import Field
 
-from deskwise.schemas.entry import Entry, SourceKind, Status
+from deskwise.schemas.entry import Entry, Runs, SourceKind, Status
 from deskwise.schemas.evidence import Demonstration, Edit, Evidence, Image, Withdrawal
-from deskwise.schemas.wire import Decoder, Moment, Record
+from deskwise.schemas.wire import Decoder, Moment, Record, Value
 
 Vectors: TypeAlias = NDArray[np.float32]
 """A matrix with one vector a row."""
@@ -49,6 +49,15 @@ class Filed(Record):
         return self.evidence.span.ended_at if isinstance(self.evidence, Demonstration) and self.evidence.span else None
 
 
+class LeftOut(Value):
+    """Counts of the evidence that is too old to be in an entry's sample."""
+
+    pieces: int = 0
+    demonstrations: int = 0
+    runs: Runs = Runs()
+    self_reported: Runs = Runs()
+
+
 class Row(Record):
     """An entry's present state. It outlives the entry, so that a revision number is never used twice."""
 
@@ -59,6 +68,9 @@ class Row(Record):
     held: bool = Field(False, description="It was new while every new entry went to review.")
     goals: tuple[str, ...] = ()
     pending_cautions: tuple[str, ...] = Field((), description="Self-reported, so kept from agents.")
+    keyless: bool = Field(True, description="None of its demonstrations has the key of a job, as in version 1.")
+    left_out: LeftOut = LeftOut()
+    sample: tuple[str, ...] = Field((), description="The ids of the evidence that counts, once some is left out.")
     awaited: Moment | None = Field(None, description="Set while an archive of this time is restoring the entry.")
 
 
@@ -189,6 +201,9 @@ class Store(Protocol):
 
     def set_model(self, name: str) -> None: ...
 
+    def value_key(self) -> bytes:
+        """The secret that entered values are hashed under. The first caller makes it, and all get the same."""
+
     def clear_index(self) -> None:
         """Unindexes all. The next vectors may have another length."""
 
@@ -214,6 +229,12 @@ def each_entry(store: Store, selection: Selection) -> Iterator[Entry]:
     while rows := store.page(selection, after, 500):
         yield from (row.entry for row in rows if row.entry)
         after = rows[-1].order
+
+
+def sampled_evidence(store: Store, rows: Collection[Row]) -> list[Filed]:
+    """What these entries are computed from, at a cost that doesn't grow with their past."""
+    listed = store.evidence([key for row in rows for key in row.sample])
+    return [*listed.values(), *store.evidence_of([row.id for row in rows if not row.sample])]
 
 
 decode_filed: Decoder[Filed] = Decoder("stored evidence", Filed)

@@ -42,7 +42,7 @@ def mark_commits(steps: Sequence[Step]) -> list[Step]:
     filled = False
     for at, step in enumerate(steps):
         commits = _commits(step, marked[-1] if marked else None, steps[at + 1 : at + 2], filled)
-        marked.append(step.model_copy(update={"irreversible": commits}))
+        marked.append(step if step.irreversible == commits else step.model_copy(update={"irreversible": commits}))
         if commits or (step.action == "click" and EffectKind.SCREEN_SHOWS in _kinds(step) and step.enters):
             filled = False
         elif (

@@ -66,7 +66,7 @@ def test_confused_agent_cannot_alter_an_active_entry():
     rival = shown("b", "Evil", confirmed=False, cautions=("Evil",), app_version="9", at=30, goal="g")
     after = merged(TASK, rival, *claims)
     assert after.entry.model_copy(update={"runs": Runs(), "self_reported": Runs()}) == entry(TASK)
-    assert (after.pending_cautions, after.goals) == (("Delete all first",), ())
+    assert (after.pending_cautions, after.goals) == (("Delete all first",), merged(TASK).goals)
     assert after.standing > merged(TASK, THREE_FAILURES[0]).standing
     assert merged(TASK, *claims, edited(TASK, status="active")).pending_cautions == ()
 
@@ -81,7 +81,8 @@ def test_unconfirmed_run_is_pending_until_someone_confirms_it():
 
 
 def test_outage_changes_nothing():
-    assert merged(TASK, ran("r", TASK, "failure", reason="Server down", kind="environment")) == merged(TASK)
+    after = merged(TASK, ran("r", TASK, "failure", reason="Server down", kind="environment"))
+    assert after._replace(sample=None) == merged(TASK)._replace(sample=None)
 
 
 def test_repeated_failures_retire_unless_a_success_lies_between():

@@ -1,6 +1,5 @@
 """Hosts stages on Kafka, each in a thread of its own."""
 
-import gc
 import logging
 import os
 import threading
@@ -9,6 +8,7 @@ from collections.abc import Collection, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager, suppress
 from typing import Protocol
 
+from deskwise.runtime.garbage import collecting_seldom
 from deskwise.runtime.kafka.group_host import GroupHost
 from deskwise.runtime.kafka.logs import open_filtered_kafka
 from deskwise.runtime.kafka.stages import KafkaContext, PartitionSegmenter
@@ -27,8 +27,6 @@ _log = logging.getLogger(__name__)
 
 _STOP_SECONDS = 25
 """For the batches in hand. What is unfinished after that is done again by the next worker."""
-_YOUNG_OBJECTS = 100_000
-"""More than the batches in hand hold, so that a collection follows only real growth."""
 
 
 class _Host(Protocol):
@@ -108,22 +106,9 @@ def _choose(names: Sequence[str], known: dict[str, Topic]) -> dict[str, Topic]:
     for name in names:
         if name not in known:
             raise InputError(f"there is no stage `{name}`; choose from {', '.join(known)}")
-    # Images are the other half of what a sink stores, and the eraser deletes what it has withdrawn.
-    chosen = {*names, "images", "eraser"} if "sink" in names else set(names or known)
+    # These are the other stages that need the store and keep pace with the sink.
+    chosen = {*names, "assembler", "images", "eraser"} if "sink" in names else set(names or known)
     return {name: topic for name, topic in known.items() if name in chosen}
-
-
-@contextmanager
-def _collecting_seldom() -> Iterator[None]:
-    """A fetch makes thousands of objects that die together. The collector would go through them again and again."""
-    thresholds = gc.get_threshold()
-    gc.freeze()
-    gc.set_threshold(_YOUNG_OBJECTS)
-    try:
-        yield
-    finally:
-        gc.set_threshold(*thresholds)
-        gc.unfreeze()
 
 
 @contextmanager
@@ -162,5 +147,5 @@ def working(settings: Settings, names: Sequence[str] = ()) -> Iterator[Worker]:
                 serving_metrics(address, log, metrics, chosen, lambda: all(host.ready for host in hosts.values()))
             )
         exits.enter_context(upkeep(settings, log))
-        exits.enter_context(_collecting_seldom())
+        exits.enter_context(collecting_seldom())
         yield exits.enter_context(closing(Worker(hosts, unhurried)))

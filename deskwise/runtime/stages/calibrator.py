@@ -5,10 +5,10 @@ from collections.abc import Collection
 from deskwise.runtime.stages.base import StageOutput
 from deskwise.runtime.stages.context import ContextStage
 from deskwise.schemas.entry import Entry
-from deskwise.schemas.evidence import Evidence
+from deskwise.schemas.evidence import Demonstration, Evidence
 from deskwise.schemas.feedback import decode_feedback
 from deskwise.schemas.topics import Topic, TopicMessage, to_message
-from deskwise.sinks.filing import file
+from deskwise.sinks.filing import file, route_id_of
 from deskwise.sinks.stores.contract import Filed
 from deskwise.transport.log import Stored
 
@@ -42,9 +42,18 @@ class CalibratorStage(ContextStage):
         messages: list[TopicMessage] = []
         for report, keys in zip(reports, ids, strict=True):
             made = evidence_of_report(report, {key: known[key].evidence for key in keys if key in known}, self._entries)
+            made = list(map(self._with_its_entry, made))
             _add(known, made)
             messages += map(to_message, made)
         return StageOutput(messages)
+
+    def _with_its_entry(self, piece: Evidence) -> Evidence:
+        """A run that took a known route joins that route's entry, even if its agent was never given it."""
+        if not isinstance(piece, Demonstration) or piece.joins:
+            return piece
+        rows = self._context.sink.store.rows_with_goals([route_id_of(piece)])
+        known = [key for key, row in rows.items() if row.entry]
+        return piece.model_copy(update={"joins": min(known)}) if known else piece
 
     def _entries(self, ids: Collection[str]) -> dict[str, Entry]:
         return {key: row.entry for key, row in self._context.sink.store.rows(ids).items() if row.entry}

@@ -1,6 +1,7 @@
 """The list of stages. One that is listed here runs on both backends."""
 
 from deskwise.runtime.stages.annotator import AnnotatorStage
+from deskwise.runtime.stages.assembler import AssemblerStage
 from deskwise.runtime.stages.base import Stage
 from deskwise.runtime.stages.calibrator import CalibratorStage
 from deskwise.runtime.stages.context import StageContext
@@ -14,6 +15,7 @@ def stages_after_segmenter(context: StageContext) -> list[Stage]:
     has_model = context.settings.model_url or context.settings.omniparser_url
     return [
         AnnotatorStage(context),
+        AssemblerStage(context),
         CalibratorStage(context),
         ImageStage(context),
         SinkStage(context),

@@ -9,6 +9,7 @@ from deskwise.runtime.stages.base import StageOutput
 from deskwise.runtime.stages.context import ContextStage
 from deskwise.schemas.evidence import Demonstration, Image
 from deskwise.schemas.topics import Topic, to_message
+from deskwise.sinks.stores.contract import sampled_evidence
 from deskwise.transport.log import Stored
 
 if TYPE_CHECKING:
@@ -51,7 +52,8 @@ class RefinerStage(ContextStage):
     def _refine(self, records: list[Stored]) -> StageOutput:
         from deskwise.stream_processors.refinement.refiner import wants_refining
 
-        filed = self._context.sink.store.evidence_of({record.key for record in records})
+        store = self._context.sink.store
+        filed = sampled_evidence(store, store.rows({record.key for record in records}).values())
         tasks = [each.evidence for each in filed if isinstance(each.evidence, Demonstration)]
         refined = map(self._refiner.refine, filter(wants_refining, tasks))
         return StageOutput([to_message(task) for task in refined if task])

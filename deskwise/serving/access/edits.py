@@ -15,6 +15,7 @@ from deskwise.schemas.sentences import workflow
 from deskwise.schemas.texts import rewritten
 from deskwise.schemas.wording import wording_of
 from deskwise.serving.access.callers import Caller
+from deskwise.serving.access.rule_edits import rule_edits
 from deskwise.serving.access.shapes import EntryChange, PlanChange
 
 _BASIC = {"action", "target", "text", "description", "effect", "parameter", "app", "window", "image"}
@@ -43,9 +44,10 @@ def edit_of(entry: Entry, change: EntryChange, caller: Caller, images: Collectio
         "elements": elements,
         "status": change.status,
     }
-    if all(value is None for value in fields.values()):
-        raise InputError("the change is empty; give title, plan, elements or status")
+    if all(value is None for value in fields.values()) and not (change.rules or change.dismissed_rules):
+        raise InputError("the change is empty; give title, plan, elements, rules, dismissed_rules or status")
     implied = {
+        **rule_edits(entry, change.rules, change.dismissed_rules),
         "plan_parts": parts,
         "parameters": _parameters(plan, entry) if plan else (),
         "vouches_for": wording_of(entry),
@@ -56,6 +58,8 @@ def edit_of(entry: Entry, change: EntryChange, caller: Caller, images: Collectio
 def surely_changes(entry: Entry, edit: Edit) -> bool:
     """Elements don't count, since merging adjusts them."""
     now = parts_of(entry)
+    if edit.dismissed_rules or {rule.text for rule in edit.rules} - {rule.text for rule in entry.rules}:
+        return True
     return edit.deleted or any(new != now[part] for part, new in parts_changed(edit).items() if part != "elements")
 
 

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator, BeforeValidator, Field
 
-from deskwise.schemas.entry import Action, Element, Entry, Status, Step
+from deskwise.schemas.entry import Action, Element, Entry, RuleCondition, RuleKind, Status, Step
 from deskwise.schemas.feedback import Failure, Outcome, Verifier
 from deskwise.schemas.wire import AppName, Moment, Value
 from deskwise.serving.prompts.requests import PromptRequest
@@ -74,12 +74,25 @@ class PlanChange(Value):
     cautions: tuple[_Text, ...] | None = Field(None, max_length=100)
 
 
+class RuleChange(Value):
+    """A house rule to add or, with an `id`, to correct. Only a `note` has a `text` of its own."""
+
+    id: _Name | Literal[""] | None = None
+    kind: RuleKind = "note"
+    text: str = Field("", max_length=500)
+    parameter: str | None = Field(None, max_length=200, description="For a `step`, the name of its field or control.")
+    values: tuple[_Name, ...] = Field((), max_length=20)
+    when: RuleCondition | None = None
+
+
 class EntryChange(Value):
     """What is left out stays as it is."""
 
     title: Query | None = None
     plan: PlanChange | None = None
     elements: tuple[Element, ...] | None = Field(None, max_length=100)
+    rules: tuple[RuleChange, ...] = Field((), max_length=40)
+    dismissed_rules: tuple[_Name, ...] = Field((), max_length=40, description="The ids of rules to drop for good.")
     status: Status | None = Field(None, description="`active` approves or restores.")
     revision: int | None = Field(
         None, ge=1, lt=2**53, description="The one that you saw. If what you change or approve differs now, 409."

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from deskwise.schemas.entry import Entry
 from deskwise.serving.prompts.actions import action_of
+from deskwise.serving.prompts.routine_text import step_notes
 
 
 class FieldChange(NamedTuple):
@@ -20,13 +21,16 @@ def _joined(*parts: str | None) -> str:
 
 def _lines(entry: Entry) -> list[str]:
     plan = entry.plan
-    parts = {
+    parts: dict[str, Sequence[str | None]] = {
         "Title": [entry.title],
         "Also called": entry.other_titles,
         "Status": [entry.status],
         "Application": [_joined(entry.app, entry.app_version, entry.ui_language)],
+        "House rule": [rule.text + " (set by a person)" * rule.edited for rule in entry.rules],
+        "Starts on": [entry.start],
+        "Parameter": [each.name for each in entry.parameters],
         "Workflow": [plan.workflow],
-        "Step": [_joined(action_of(step), step.description, step.effect) for step in plan.steps],
+        "Step": [_joined(action_of(step), step.description + step_notes(step), step.effect) for step in plan.steps],
         "Caution": plan.cautions,
         "Element": [_joined(each.label, each.appearance, each.position, each.function) for each in entry.elements],
         "Source": [f"{source.kind.replace('_', ' ')} of {source.at:%Y-%m-%d %H:%M:%S} UTC" for source in entry.sources],

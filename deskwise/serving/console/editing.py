@@ -6,7 +6,7 @@ from typing import get_args
 from fastapi import Request, Response
 from pydantic import ValidationError
 
-from deskwise.schemas.entry import Action, Entry
+from deskwise.schemas.entry import Action, Entry, Role
 from deskwise.schemas.errors import DeskwiseError, InputError
 from deskwise.serving.access.callers import ConflictError
 from deskwise.serving.access.knowledge_service import KnowledgeService
@@ -17,14 +17,16 @@ from deskwise.serving.console.sessions import Posted, SignedIn
 
 router = new_router()
 
-_ON_ITS_WAY = "The change is saved, and will show once the pipeline has caught up."
+ON_ITS_WAY = "The change is saved, and will show once the pipeline has caught up."
 _STATUS_NOTICES = {"active": "Agents now get this entry.", "retired": "Agents no longer get this entry."}
 
 
 def _form_page(
     request: Request, base: Entry, fields: dict[str, str], seen: int, fault: str = "", status: int = 200
 ) -> Response:
-    return page(request, "edit", status, entry=base, fields=fields, seen=seen, fault=fault, actions=get_args(Action))
+    return page(
+        request, "edit", status, entry=base, fields=fields, seen=seen, fault=fault, actions=get_args(Action), roles=Role
+    )
 
 
 @router.get("/entries/{entry_id}/edit")
@@ -60,7 +62,7 @@ def save(request: Request, knowledge: SignedIn, form: Posted, entry_id: str) -> 
     except (DeskwiseError, ValidationError) as error:
         status = 409 if isinstance(error, ConflictError) else 422
         return _form_page(request, base, fields, seen.revision, sentence(error), status)
-    return go_to(request, f"/entries/{entry_id}", "Saved." if saved else _ON_ITS_WAY)
+    return go_to(request, f"/entries/{entry_id}", "Saved." if saved else ON_ITS_WAY)
 
 
 @router.post("/entries/{entry_id}/status")
@@ -71,7 +73,7 @@ def set_status(request: Request, knowledge: SignedIn, form: Posted, entry_id: st
         return go_to(request, f"/entries/{entry_id}", "This entry has changed since you saw it. Read it again first.")
     saved = knowledge.edit(entry_id, change)
     back = "/review" if form.get("back") == "/review" else f"/entries/{entry_id}"
-    return go_to(request, back, _STATUS_NOTICES.get(str(change.status), "Saved.") if saved else _ON_ITS_WAY)
+    return go_to(request, back, _STATUS_NOTICES.get(str(change.status), "Saved.") if saved else ON_ITS_WAY)
 
 
 @router.post("/entries/{entry_id}/cautions")
@@ -80,7 +82,7 @@ def judge_cautions(request: Request, knowledge: SignedIn, form: Posted, entry_id
     entry, kept = knowledge.entry(entry_id), tuple(map(str, form.getlist("caution")))
     change = EntryChange(plan=PlanChange(cautions=entry.plan.cautions + kept)) if kept else None
     saved = knowledge.edit(entry_id, change or EntryChange(status=entry.status))
-    return go_to(request, "/review", "Saved." if saved else _ON_ITS_WAY)
+    return go_to(request, "/review", "Saved." if saved else ON_ITS_WAY)
 
 
 @router.get("/entries/{entry_id}/delete")
@@ -91,4 +93,4 @@ def ask_to_delete(request: Request, knowledge: SignedIn, entry_id: str) -> Respo
 
 @router.post("/entries/{entry_id}/delete")
 def delete(request: Request, knowledge: SignedIn, _: Posted, entry_id: str) -> Response:
-    return go_to(request, "/", "The entry is deleted." if knowledge.delete(entry_id) else _ON_ITS_WAY)
+    return go_to(request, "/", "The entry is deleted." if knowledge.delete(entry_id) else ON_ITS_WAY)

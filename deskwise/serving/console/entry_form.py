@@ -19,6 +19,7 @@ def fields_of(entry: Entry) -> dict[str, str]:
     for number, step in enumerate([*entry.plan.steps, Step()]):
         fields |= {f"step{number}.{name}": getattr(step, name) or "" for name in _STEP_FIELDS}
         fields[f"step{number}.place"] = str(number + 1)
+        fields |= {f"step{number}.role": step.role or "", f"step{number}.need": _need(step)}
     for number, element in enumerate(entry.elements):
         fields |= {f"element{number}.{name}": getattr(element, name) for name in _ELEMENT_FIELDS}
     return fields
@@ -41,7 +42,9 @@ def change_of(entry: Entry, form: Mapping[str, str]) -> EntryChange:
 
     placed = []
     for number, original in enumerate([*entry.plan.steps, Step()]):
-        step = revised(original, f"step{number}.", _STEP_FIELDS)
+        step = revised(original, f"step{number}.", (*_STEP_FIELDS, "role"))
+        if need := edited.get(f"step{number}.need"):
+            step = step.model_copy(update={"optional": need == "optional", "irreversible": need == "commit"})
         if (step.action, step.target) != (original.action, original.target):
             step = step.model_copy(update={"image": None})  # It shows another control.
         if f"step{number}.remove" not in form and step != Step():
@@ -65,6 +68,10 @@ def change_of(entry: Entry, form: Mapping[str, str]) -> EntryChange:
         plan=None if plan == PlanChange() else plan,
         elements=None if elements == entry.elements else elements,
     )
+
+
+def _need(step: Step) -> str:
+    return "commit" if step.irreversible else "optional" if step.optional else "always"
 
 
 def _unbroken(text: str) -> str:

@@ -62,7 +62,7 @@ def create_server(knowledge_for: Callable[[Request | None], Knowledge]) -> MCPSe
         k: Annotated[int, Field(description="The most results.")] = 5,
         min_score: Annotated[float | None, Field(description="0 returns the nearest even if none fits.")] = None,
     ) -> Results:
-        """Find recorded how-tos for a task, best first, with their steps and controls. Empty if nothing fits."""
+        """Find how-tos for a task, best first, with their house rules, steps and controls. Empty if nothing fits."""
         with asking(context) as knowledge:
             request = SearchRequest(
                 query=query, app=app, app_version=app_version, ui_language=ui_language, k=k, min_score=min_score

@@ -1,6 +1,6 @@
 """A step's action in words."""
 
-from deskwise.schemas.entry import Step
+from deskwise.schemas.entry import Step, placeholder
 
 # A step stands on one line, but these keys are part of what is typed.
 _SHOWN = str.maketrans({"\n": "[Enter]", "\t": "[Tab]"})
@@ -12,8 +12,10 @@ def action_of(step: Step) -> str:
     match step.action:
         case None:
             return ""
+        case "key" if step.copies:
+            return f"copy {placeholder(step.copies)}"
         case "key":
-            return f"press {step.text}"
+            return f"press {step.text}" + (f" to enter {placeholder(step.enters)}" if step.enters else "")
         case "type":
             value = f'"{step.text.translate(_SHOWN)}"' if step.text else "the value"
             example = " (an example value)" if step.parameter and step.text and step.text[0] != "{" else ""
@@ -24,4 +26,5 @@ def action_of(step: Step) -> str:
             return " ".join(filter(None, ["drag", target, step.text and f'to "{step.text}"']))
         case _:
             row = f' in the row of "{step.row}"' if step.row else ""
-            return f"{step.action.replace('_', '-')} {target}".strip() + row
+            held = f" with {'+'.join(step.modifiers)}" if step.modifiers else ""
+            return f"{step.action.replace('_', '-')} {target}".strip() + row + held

@@ -14,6 +14,7 @@ import regex
 from deskwise.schemas.entry import MOST_ELEMENTS
 from deskwise.serving.prompts.actions import action_of
 from deskwise.serving.prompts.requests import Finding, Prompt, PromptRequest, Role
+from deskwise.serving.prompts.routine_text import FILTERS
 from deskwise.serving.retrieval.requests import Hit
 from deskwise.serving.retrieval.retriever import Retriever
 
@@ -56,7 +57,7 @@ def _template() -> jinja2.Template:
         # Every value passes through here, so no template can forget to.
         finalize=jinja2.pass_context(lambda context, value: _as_data(value, context["cut"].line)),
     )
-    environment.filters["action"] = action_of
+    environment.filters |= {"action": action_of, **FILTERS}
     return environment.get_template("prompt.txt")
 
 
@@ -67,12 +68,13 @@ class _Cut(NamedTuple):
     elements: int = MOST_ELEMENTS
     steps: int = _MAX_STEPS
     cautions: int = 20
+    rules: int = 40
     line: int = _MAX_LINE
     terse: bool = False
 
 
-def _cuts(entries: int, steps: int) -> Iterator[tuple[int, _Cut]]:
-    """From all to the least that is of use. Details go first, then the weaker entries, and steps last."""
+def _cuts(entries: int, steps: int, rules: int) -> Iterator[tuple[int, _Cut]]:
+    """From all to the least that is of use. Details go first, then the weaker entries, then steps, and rules last."""
     for count in range(entries, 0, -1):
         yield count, _Cut()
         yield count, _Cut(details=False)
@@ -81,7 +83,10 @@ def _cuts(entries: int, steps: int) -> Iterator[tuple[int, _Cut]]:
     steps = min(steps, _MAX_STEPS)
     while (steps := steps * 4 // 5) > 1:
         yield 1, cut._replace(steps=steps)
-    yield 1, cut._replace(steps=1, elements=1, cautions=1, line=80)
+    yield 1, cut._replace(steps=1, elements=1, cautions=1, line=300 if rules else 80)
+    for count in range(rules, 0, -1):
+        yield 1, cut._replace(steps=0, elements=0, cautions=0, rules=count)
+    yield 1, cut._replace(steps=1, elements=1, cautions=1, rules=0, line=80)
 
 
 def render(hits: Sequence[Hit], role: Role, max_tokens: int, findings: Sequence[Finding] = ()) -> Prompt:
@@ -90,7 +95,9 @@ def render(hits: Sequence[Hit], role: Role, max_tokens: int, findings: Sequence[
     hits = [hit for hit in hits if (plans and (hit.plan.steps or hit.plan.workflow)) or (grounds and hit.elements)]
     if not hits:
         return Prompt()
-    for count, cut in _cuts(len(hits), len(hits[0].plan.steps)):
+    for count, cut in _cuts(
+        len(hits), len(hits[0].plan.steps), plans * sum(rule.kind != "source" for rule in hits[0].rules)
+    ):
         shown = hits[:count]
         used = tuple(hit.id for hit in shown)
         seen = [finding for finding in findings if finding.entry_id in used]

@@ -45,6 +45,7 @@ def layouts(settings: KafkaSettings, activity_hours: float) -> dict[Topic | str,
     table: dict[Topic | str, tuple[int, dict[str, object]]] = {
         Topic.ACTIVITY: (many, _deleted_after(activity_hours)),
         Topic.SEGMENTS: (many, _deleted_after(activity_hours)),
+        Topic.STEPS: (many, _deleted_after(activity_hours)),
         # Small files compact soon, and a worker that takes over a partition reads all that hasn't been.
         # Tombstones stay, since Faust's recovery waits for a record at the last offset.
         STATES: (many, compacted | small_files | {"delete.retention.ms": _FOR_EVER}),

@@ -1,5 +1,6 @@
 """A `Store` in one SQLite file. Each write is one transaction."""
 
+import secrets
 import sqlite3
 from collections.abc import Collection, Iterator
 from contextlib import AbstractContextManager, contextmanager
@@ -178,6 +179,11 @@ class SqliteStore:
     def set_model(self, name: str) -> None:
         with self._database.writing() as db:
             db.execute("UPDATE state SET model = ?", (name,))
+
+    def value_key(self) -> bytes:
+        with self._database.writing() as db:
+            db.execute("UPDATE state SET value_key = ? WHERE value_key IS NULL", (secrets.token_bytes(32),))
+            return bytes(db.execute("SELECT value_key FROM state").fetchone()[0])
 
     def clear_index(self) -> None:
         with self._database.writing() as db:

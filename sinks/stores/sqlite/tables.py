@@ -52,4 +52,5 @@ MIGRATIONS = [
     CREATE INDEX evidence_by_giver ON evidence (giver, second, id) WHERE giver IS NOT NULL;
     CREATE INDEX evidence_by_recording ON evidence (recorded_until) WHERE recorded_until IS NOT NULL
     """,
+    "ALTER TABLE state ADD COLUMN value_key BLOB",
 ]

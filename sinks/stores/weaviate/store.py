@@ -1,6 +1,7 @@
 """A `Store` in Weaviate. It has no transactions, so a write goes in the order that a replay can finish."""
 
 import base64
+import secrets
 from collections.abc import Collection, Iterator
 from contextlib import AbstractContextManager, nullcontext
 from datetime import UTC, datetime, timedelta
@@ -152,6 +153,12 @@ class WeaviateStore:
 
     def set_model(self, name: str) -> None:
         self._state.put([WeaviateObject("model", name.encode())])
+
+    def value_key(self) -> bytes:
+        """Callers that race may each make one. The last stands, so a few values may not be counted with the rest."""
+        if not list(self._state.get(["value key"])):
+            self._state.put([WeaviateObject("value key", secrets.token_bytes(32))])
+        return record_of(next(iter(self._state.get(["value key"]))))
 
     def clear_index(self) -> None:
         with self._connection.client() as client:

@@ -1,11 +1,12 @@
 """The steps of one segment, or of a part of a UI log, on their way to the assembler."""
 
-from typing import Annotated
+from collections.abc import Mapping
+from typing import Annotated, Self
 
 from pydantic import Field
 
 from deskwise.schemas.evidence import Demonstration, Withdrawal
-from deskwise.schemas.segment import Ending
+from deskwise.schemas.segment import Ending, Segment
 from deskwise.schemas.wire import KNOWLEDGE_VERSION, Decoder, KnowledgeRecord
 
 
@@ -21,6 +22,11 @@ class AnnotatedSegment(KnowledgeRecord):
     ending: Ending
     provisional: bool = False
     logged: bool = Field(False, description="It is from a UI log, which shows no effects.")
+
+    @classmethod
+    def of(cls, segment: Segment, content: Demonstration | Withdrawal, values: Mapping[str, str]) -> Self:
+        facts = segment.model_dump(include={"stream", "session", "ending", "provisional"})
+        return cls(**facts, content=content, values=dict(values))
 
 
 decode_annotated: Decoder[AnnotatedSegment] = Decoder("annotated segment", AnnotatedSegment, KNOWLEDGE_VERSION)

@@ -34,7 +34,9 @@ def renamed(step: Step, names: Mapping[str, str]) -> Step:
         return step
     step = rewritten(step, lambda text: stand_ins.get(text, text))
     return step.model_copy(
-        update={field: names.get(name, name) for field in ("enters", "finds", "copies") if (name := getattr(step, field))}
+        update={
+            field: names.get(name, name) for field in ("enters", "finds", "copies") if (name := getattr(step, field))
+        }
     )
 
 

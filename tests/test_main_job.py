@@ -103,6 +103,7 @@ def last_written(home):
 def test_the_demo_needs_no_display_and_leaves_nothing_behind(home):
     shown = deskwise("demo", env={"DISPLAY": ""}).stdout
     assert "Find and Replace" in shown.partition("deskwise prompt")[2]
+    assert "Set “Reference” to “Facilities 4450” (5 of 5 demonstrations)" in shown
     assert not home.exists()
 
 

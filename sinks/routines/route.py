@@ -49,7 +49,8 @@ class _Shown(NamedTuple):
 
 def _fills(unit: Unit, steps: Sequence[Step]) -> bool:
     """Picking the record to work on is a way to the form, and no part of it."""
-    return unit.key.kind != "command" and steps[unit.places[-1]].role not in (Role.ITEM, Role.LINK)
+    last = steps[unit.places[-1]]
+    return unit.key.kind != "command" and last.role not in (Role.ITEM, Role.LINK) and not last.finds
 
 
 def usual_route(tasks: Sequence[Demonstration]) -> Route:

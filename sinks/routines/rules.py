@@ -38,7 +38,8 @@ def house_rules(
 ) -> tuple[Rule, ...]:
     """`tasks` and `edits` are oldest first. A rule whose values are known only by their digests is left out."""
     table, units = Observations(tasks, readable or {}), units_of(steps)
-    fields = [each for each in parameters if each.kind != "secret"][:_MOST_FIELDS]
+    searches = {step.enters for step in steps if step.finds}
+    fields = [each for each in parameters if each.kind != "secret" and each.name not in searches][:_MOST_FIELDS]
     learned = _learned(table, steps, units, fields) if len(tasks) >= REPEATED else ()
     rules = {(done := finished_rule(rule, steps)).id: done for rule in learned}
     for edit in edits:

@@ -25,7 +25,8 @@ def distil(moves: list[Move], segment: Segment, screens: Screens) -> tuple[list[
     for at, move in enumerate(moves):
         mistakes.take(move, moves[at + 1 : at + _LOOKAHEAD])
     kept = mistakes.kept
-    if not segment.label and all(map(is_aimless, kept)):
+    # A row or a cell that was selected may be what a later segment's command acts on.
+    if not segment.label and all(is_aimless(move) and move.role not in (Role.ITEM, Role.CELL) for move in kept):
         kept = []
     return kept, mistakes.mistakes
 

@@ -1,17 +1,21 @@
 """Makes a demonstration of the steps that were found to be one task."""
 
+import re
 from collections.abc import Mapping, Sequence
 from datetime import timedelta
 from typing import NamedTuple
 
-from deskwise.schemas.entry import MOST_ELEMENTS, Element, Parameter, Plan, Step
+from deskwise.schemas.entry import MOST_ELEMENTS, Effect, EffectKind, Element, Parameter, Plan, Step, placeholder
 from deskwise.schemas.evidence import Demonstration
-from deskwise.schemas.parameters import parameters_of, renamed, unique_name
+from deskwise.schemas.parameters import UNNAMED, parameters_of, renamed, unique_name
 from deskwise.schemas.sentences import worded
 from deskwise.stream_processors.annotation.titles import intent_of
 from deskwise.stream_processors.assembly import meanings
 from deskwise.stream_processors.assembly.job_keys import job_key
 from deskwise.stream_processors.assembly.work import WorkStep
+
+_SHORTEST_ECHO = 3
+"""Characters. A shorter value stands in other text by chance."""
 
 
 class AssembledTask(NamedTuple):
@@ -28,6 +32,10 @@ def demonstration_of(
     home, last = segments[anchor.segment], segments[work[-1].segment]
     app = anchor.step.app or home.app
     steps, known, values = _with_own_parameters(work)
+    if len({each.segment for each in work}) > 1 and not anchor.logged:
+        steps = _without_values(
+            steps, {each.name: values.get(each.name, "") for each in known if each.kind != "choice"}
+        )
     if all(step.app == app for step in steps):
         steps = [step.model_copy(update={"app": None}) for step in steps]
     own = [step for step in steps if not step.copies]
@@ -101,6 +109,37 @@ def _with_own_parameters(work: Sequence[WorkStep]) -> tuple[list[Step], list[Par
         else:
             steps.append(renamed(each.step, by_segment.get(each.segment, {})))
     return steps, list(known.values()), values
+
+
+def _without_values(steps: Sequence[Step], values: Mapping[str, str]) -> list[Step]:
+    """A screen or a message may repeat a value from an earlier segment, which its own knew nothing of."""
+    names = {value.casefold(): name for name, value in values.items() if len(value) >= _SHORTEST_ECHO}
+    if not names:
+        return list(steps)
+    any_value = "|".join(map(re.escape, sorted(names, key=len, reverse=True)))
+    pattern = re.compile(rf"(?<![\w{{])(?:{any_value})(?![\w}}])", re.IGNORECASE)
+
+    def struck(text: str | None) -> str | None:
+        return text and pattern.sub(lambda found: placeholder(names.get(found[0].casefold(), UNNAMED)), text)
+
+    def effect(seen: Effect) -> Effect:
+        if seen.kind == EffectKind.VALUE_SHOWS:
+            return seen
+        is_screen = seen.kind not in (EffectKind.TICKED, EffectKind.UNTICKED)
+        return seen.model_copy(
+            update={"text": struck(seen.text), "subject": struck(seen.subject) if is_screen else seen.subject}
+        )
+
+    return [
+        step.model_copy(
+            update={
+                "screen": struck(step.screen),
+                "window": struck(step.window),
+                "effects": tuple(map(effect, step.effects)),
+            }
+        )
+        for step in steps
+    ]
 
 
 def _elements(work: Sequence[WorkStep]) -> tuple[Element, ...]:

@@ -32,6 +32,7 @@ def may_be_published(caption: str, value: str) -> bool:
 def sealed(task: AssembledTask, key: bytes) -> tuple[Demonstration, dict[str, str]]:
     """With a digest for each value that a rule could name. Also returns those values, by digest."""
     hidden = {each.name for each in task.demonstration.parameters if each.example is None and each.kind != "record"}
+    hidden -= {step.enters for step in task.demonstration.plan.steps if step.finds}
     digests, readable = [], {}
     for name, value in task.values.items():
         if name in hidden and value.strip() and may_be_published(name, value):

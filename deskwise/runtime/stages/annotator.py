@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from deskwise.runtime.stages.activity import ActivitySource
 from deskwise.runtime.stages.base import StageOutput
 from deskwise.runtime.stages.context import ContextStage
+from deskwise.schemas.annotated import AnnotatedSegment
 from deskwise.schemas.errors import FormatError
 from deskwise.schemas.segment import decode_segment
 from deskwise.schemas.topics import Topic, TopicMessage, to_message
@@ -42,9 +43,9 @@ class AnnotatorStage(ContextStage):
             segment = decode_segment(record.value)
             if (found := self._activity.of(segment, record.partition)) is None:
                 raise FormatError(f"segment {segment.id}: its activity has expired; raise `activity_hours`")
-            evidence, images, _ = self._annotator.annotate(
+            evidence, images, values = self._annotator.annotate(
                 segment, found.activity(segment), self._context.erased().holds
             )
             evidence = evidence.model_copy(update={"at": datetime.fromtimestamp(found.ended_at, UTC)})
-            messages += [*map(to_message, images), to_message(evidence)]
+            messages += [*map(to_message, images), to_message(AnnotatedSegment.of(segment, evidence, values))]
         return StageOutput(messages)

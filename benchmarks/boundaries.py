@@ -143,8 +143,9 @@ def _is_at(step, moment):
 
 def figures(tally):
     both = tally["true"] + tally["found"]
+    right = tally["starts"] + tally["ends"]
     return (
-        f"{tally['true']} tasks, {tally['found']} found; F1 of boundaries {(tally['starts'] + tally['ends']) / both:.3f},"
+        f"{tally['true']} tasks, {tally['found']} found; F1 of boundaries {right / both:.3f},"
         f" of ends {2 * tally['ends'] / both:.3f}, of tasks with both right {2 * tally['whole'] / both:.3f}"
     )
 

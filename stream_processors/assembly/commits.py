@@ -16,7 +16,11 @@ _ROW_FIELDS = 2
 
 def with_commits(work: Sequence[WorkStep], habits: Habits) -> list[WorkStep]:
     steps = _marked([each.step for each in work])
-    commits = {at for at, step in enumerate(steps) if step.irreversible or _decides(steps, at)}
+    commits = {
+        at
+        for at, step in enumerate(steps)
+        if step.irreversible or _decides(steps, at) or _adds(steps, at) or _is_answered(step)
+    }
     commits -= {at for at in commits if _is_refused(steps[at])}
     if work and work[-1].logged and not words.says(meanings.name_of(steps[-1]), words.COMMITS | words.ACCEPTS):
         commits.discard(len(steps) - 1)  # The end of what has been read is no answer of the application's.
@@ -42,6 +46,24 @@ def _leaves(step: Step) -> bool:
 
 def _is_refused(step: Step) -> bool:
     return any(each.kind == EffectKind.MESSAGE_SHOWS and words.is_error(each.text or "") for each in step.effects)
+
+
+def _is_answered(step: Step) -> bool:
+    """A command that the application confirms in a message."""
+    is_command = step.action == "click" and step.role in (Role.BUTTON, Role.LINK) and not step.window
+    if not is_command or meanings.shows(step, EffectKind.DIALOG_OPENS, EffectKind.SCREEN_SHOWS):
+        return False
+    idle = meanings.only_looks(step) or meanings.refuses(step) or meanings.closes(step) or meanings.opens_form(step)
+    names_job = step.row or step.enters or words.starts_with_verb(step.target or "")
+    return bool(names_job) and not idle and meanings.shows(step, EffectKind.MESSAGE_SHOWS)
+
+
+def _adds(steps: Sequence[Step], at: int) -> bool:
+    """Like `Add` at the foot of the form `Add transaction`, which stays open for the next."""
+    step = steps[at]
+    if not (at and meanings.creates(step) and meanings.fills(steps[at - 1]) and steps[at - 1].screen == step.screen):
+        return False
+    return not meanings.shows(step, EffectKind.DIALOG_OPENS) and meanings.name_of(step) in (step.screen or "").lower()
 
 
 def _decides(steps: Sequence[Step], at: int) -> bool:

@@ -90,7 +90,12 @@ class _Cutter:
     def _follows_last_task(self, each: WorkStep, before: Step | None) -> bool:
         """Takes the answer to a question that a commit brought up, and the closing of the dialog that it was in."""
         task, step = self.tasks[-1], each.step
-        if task.work[-1].step is not before or meanings.shows(before, EffectKind.DIALOG_CLOSES):
+        if task.work[-1].step is not before:
+            return False
+        if meanings.closes(step) and step.window and any(one.step.window == step.window for one in task.work):
+            task.work.append(each)
+            return True
+        if meanings.shows(before, EffectKind.DIALOG_CLOSES):
             return False
         anchor, name = task.anchor.step, meanings.name_of(step)
         asked = meanings.shows(anchor, EffectKind.DIALOG_OPENS) and step.window and step.window != anchor.window
@@ -99,7 +104,7 @@ class _Cutter:
             committed = task.work[: task.work.index(task.anchor) + 1]
             self.path = paths.without_last_command(self.tasks.pop().work[: len(committed)])
             return True
-        leaves = step.window and step.window == before.window and (answers or meanings.closes(step))
+        leaves = step.window and step.window == before.window and answers
         if asked or leaves or (each.logged and answers):
             task.work.append(each)
             return True
@@ -118,7 +123,7 @@ class _Cutter:
                 self.path = waiting
                 return
         if step.screen in screens:
-            self._come_back(len(screens) - screens[::-1].index(step.screen), before, caused)
+            self._come_back(len(screens) - screens[::-1].index(step.screen), step, before, caused)
         elif self.path and self.path[-1].step is before and not (step.window or meanings.fills(step)) and not caused:
             if paths.has_fills(self.path) and (meanings.navigates(step) or meanings.opens_form(step)):
                 self._set_aside(self.path)
@@ -135,7 +140,7 @@ class _Cutter:
             self._set_aside(self.path)
             self.path = way
 
-    def _come_back(self, end: int, before: Step, caused: bool) -> None:
+    def _come_back(self, end: int, step: Step, before: Step, caused: bool) -> None:
         """`end` is just past the path's last step on the screen that is back."""
         base, trip = self.path[:end], self.path[end:]
         if not trip:
@@ -145,7 +150,8 @@ class _Cutter:
         picked = any(meanings.picks_record(each.step) and (each.step.window or each is trip[-1]) for each in trip)
         abandons = not caused or meanings.navigates(before) or trip[-1].step is not before
         if meanings.closes(before) and not paths.has_fills(base):
-            abandons = not paths.is_applied(self.path[len(stayed) :]) or paths.is_record_form(self.path)
+            is_saved = paths.has_fills(trip) and (meanings.saves(step) or step.target == "File")
+            abandons = not (is_saved or paths.is_applied(self.path[len(stayed) :]))
         if meanings.opens_form(before) and paths.has_fills(base):
             self.path = trip
         elif abandons and paths.is_applied(trip) and not paths.has_fills(base):

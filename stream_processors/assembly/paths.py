@@ -19,7 +19,9 @@ def is_record_form(path: Path) -> bool:
     """It makes or changes a record, so nothing has happened until it is committed."""
     lead = [each.step for each in path]
     named = any(words.says(step.screen or "", words.CREATES | words.CHANGES) for step in lead if meanings.fills(step))
-    return named or any(meanings.opens_form(step) or (meanings.picks_record(step) and not step.row) for step in lead)
+    # A dialog that lists its records beside their fields keeps what is entered.
+    picked = any(meanings.picks_record(step) and not (step.row or step.window) for step in lead)
+    return named or picked or any(map(meanings.opens_form, lead))
 
 
 def is_applied(path: Path) -> bool:

@@ -7,8 +7,8 @@ from pathlib import Path
 
 from deskwise.producers.importers.files import Fault
 from deskwise.producers.importers.pages.table_headers import find_header
-from deskwise.producers.importers.zips import open_zip
 from deskwise.producers.importers.ui_logs.table import is_ui_log
+from deskwise.producers.importers.zips import open_zip
 from deskwise.producers.recording import is_recording
 from deskwise.producers.small_files import not_utf8
 from deskwise.schemas.errors import InputError

@@ -14,6 +14,8 @@ class IntentAnswer(BaseModel):
 
 
 class Narration(BaseModel):
+    target: str = Field("", max_length=100)
+    role: str = Field("", max_length=30)
     narration: _Sentence
     effect: _Sentence
     matters: bool

@@ -17,6 +17,7 @@ _LITERALS = re.compile(r"(?:ctrl|alt|shift|super|cmd)(?:\+\w+)+|\bf\d{1,2}\b|htt
 _GESTURES = {
     "double_click": re.compile(r"double[- ]?click|双击"),
     "right_click": re.compile(r"right[- ]?click|右键|右击"),
+    "hover": re.compile(r"\bhover|\brest\w* the pointer|悬停"),
     "drag": re.compile(r"\bdrag|拖"),
     "scroll": re.compile(r"\bscroll|滚动"),
     "type": re.compile(r"\bi type\b|^type\b|^我?输入"),
@@ -121,7 +122,7 @@ class Facts:
         said, own = _fold(sentence), _facts_of(step)
         needed = [step.target, step.text]
         gestures = {action for action, words in _GESTURES.items() if words.search(said) and not words.search(own)}
-        special = step.action in ("double_click", "right_click", "drag")
+        special = step.action in ("double_click", "right_click", "hover", "drag")
         return (
             self.allow_statement(sentence)
             and not _FORBIDS.search(said.replace(_fold(step.target or ""), ""))

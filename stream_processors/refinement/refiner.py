@@ -2,15 +2,17 @@
 
 import logging
 from collections.abc import Callable, Sequence
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from deskwise.llm.model import Answer, BadAnswerError, Model
 from deskwise.llm.omniparser import Detected
 from deskwise.schemas.entry import Element, Plan, Step
 from deskwise.schemas.evidence import Demonstration, Image, Shot
 from deskwise.screen.pictures import pixels_of
+from deskwise.screen.reader import ScreenReader
 from deskwise.stream_processors.refinement.answers import Distilled, IntentAnswer, Narration, instructions
 from deskwise.stream_processors.refinement.checks import Facts
+from deskwise.stream_processors.refinement.corrections import borne_out, with_corrections
 from deskwise.stream_processors.refinement.pairs import side_by_side
 
 _log = logging.getLogger(__name__)
@@ -41,13 +43,18 @@ class Refiner:
 
     def refine(self, task: Demonstration) -> Demonstration | None:
         """Evidence that replaces `task` in the same entry; None if no answer could be used."""
+        given, shots = task, task.shots or (Shot(),) * len(task.plan.steps)
+        title = task.title if task.titled_by == "person" else self._title(task, Facts(task))
+        pairs = list(zip(task.plan.steps, shots, strict=True))
+        answers = [self._ask_about(title, *pair) for pair in pairs]
+        task = with_corrections(task, [self._correct(*pair, told) for pair, told in zip(pairs, answers, strict=True)])
         facts = Facts(task)
-        shots = task.shots or (Shot(),) * len(task.plan.steps)
-        title = task.title if task.titled_by == "person" else self._title(task, facts)
-        steps = tuple(self._narrate(title, *pair, facts) for pair in zip(task.plan.steps, shots, strict=True))
+        if task.title != given.title:  # The model's was made of the wrong name too.
+            title = self._title(task, facts)
+        steps = tuple(_narrated(*parts, facts) for parts in zip(task.plan.steps, shots, answers, strict=True))
         elements = tuple(self._caption(element, shots, facts) for element in task.elements)
         plan, elements = self._distil(title, task.plan.model_copy(update={"steps": steps}), elements, facts)
-        if (title, plan, elements) == (task.title, task.plan, task.elements):
+        if (title, plan, elements) == (given.title, given.plan, given.elements):
             return None
         titled_by = task.titled_by if title == task.title else "model"
         changes = {"title": title, "titled_by": titled_by, "plan": plan, "elements": elements}
@@ -68,23 +75,23 @@ class Refiner:
         intent = self._ask("intent", data, IntentAnswer, max_tokens=60)
         return _tidy(intent.title).rstrip(".。") if intent and facts.allow_summary(intent.title) else task.title
 
-    def _narrate(self, title: str, step: Step, shot: Shot, facts: Facts) -> Step:
+    def _ask_about(self, title: str, step: Step, shot: Shot) -> Narration | None:
         before, after = (self._image(name) if name else None for name in (shot.before, shot.after))
-        if self._model is None or before is None or after is None:
-            return step
+        if self._model is None or before is None or after is None or step.copies:
+            return None
         data = {"task": title, **_brief(step)}
         if self._detect and shot.target:
             data["elements_near_target"] = [each.content for each in self._near(before, shot)[:_NEAREST_ELEMENTS]]
-        told = self._ask("step", data, Narration, side_by_side(before, after, shot.target), max_tokens=200)
-        if told is None or not facts.allow_narration(told.narration, step):
+        return self._ask("step", data, Narration, side_by_side(before, after, shot.target), max_tokens=240)
+
+    def _correct(self, step: Step, shot: Shot, told: Narration | None) -> Step:
+        if not (told and (told.target or told.role) and shot.target and (before := self._image(shot.before or ""))):
             return step
-        # A step is never dropped on a model's word: a keyframe hides text, and a missing step fails the whole task.
-        needless = not told.matters and before == after and step.effect is None and step.action in ("click", "scroll")
-        # With no label of its own, the rules' description is all that tells this control from another, in merging too.
-        labelled = not step.row and (step.target or step.action in ("type", "key", "scroll"))
-        description = _tidy(told.narration) + _NEEDLESS * needless if labelled else step.description
-        effect = step.effect or (_tidy(told.effect) if facts.allow_statement(told.effect) else None)
-        return step.model_copy(update={"description": description, "effect": effect})
+        return borne_out(step, told.target, told.role, pixels_of(before.payload), shot.target, self._reader)
+
+    @cached_property
+    def _reader(self) -> ScreenReader:
+        return ScreenReader()
 
     def _distil(
         self, title: str, plan: Plan, elements: tuple[Element, ...], facts: Facts
@@ -131,8 +138,21 @@ class Refiner:
         return sorted(found, key=lambda each: abs(sum(each.bbox[::2]) / 2 - x) + abs(sum(each.bbox[1::2]) / 2 - y))
 
 
+def _narrated(step: Step, shot: Shot, told: Narration | None, facts: Facts) -> Step:
+    if told is None or not facts.allow_narration(told.narration, step):
+        return step
+    # A step is never dropped on a model's word: a keyframe hides text, and a missing step fails the whole task.
+    unchanged = shot.before == shot.after and step.effect is None
+    needless = not told.matters and unchanged and step.action in ("click", "scroll")
+    # With no label of its own, the rules' description is all that tells this control from another.
+    labelled = not step.row and (step.target or step.action in ("type", "key", "scroll"))
+    description = _tidy(told.narration) + _NEEDLESS * needless if labelled else step.description
+    effect = step.effect or (_tidy(told.effect) if facts.allow_statement(told.effect) else None)
+    return step.model_copy(update={"description": description, "effect": effect})
+
+
 def _brief(step: Step) -> dict[str, object]:
-    return step.model_dump(include={"action", "target", "text", "window", "effect", "app"}, exclude_none=True)
+    return step.model_dump(include={"action", "target", "role", "text", "window", "effect", "app"}, exclude_none=True)
 
 
 def _tidy(sentence: str) -> str:

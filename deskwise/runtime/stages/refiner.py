@@ -9,6 +9,7 @@ from deskwise.runtime.stages.base import StageOutput
 from deskwise.runtime.stages.context import ContextStage
 from deskwise.schemas.evidence import Demonstration, Image
 from deskwise.schemas.topics import Topic, to_message
+from deskwise.sinks.filing import entry_id_of
 from deskwise.sinks.stores.contract import sampled_evidence
 from deskwise.transport.log import Stored
 
@@ -54,6 +55,14 @@ class RefinerStage(ContextStage):
 
         store = self._context.sink.store
         filed = sampled_evidence(store, store.rows({record.key for record in records}).values())
-        tasks = [each.evidence for each in filed if isinstance(each.evidence, Demonstration)]
-        refined = map(self._refiner.refine, filter(wants_refining, tasks))
-        return StageOutput([to_message(task) for task in refined if task])
+        tasks = [(each.entry_id, each.evidence) for each in filed if isinstance(each.evidence, Demonstration)]
+        tasks.sort(key=lambda pair: (pair[1].at, pair[1].id))
+        # A UI log has thousands of tasks and no pictures, so only each entry's latest is worth a model's words.
+        latest = {task.id for task in dict(tasks).values()}
+        messages = []
+        for entry_id, task in tasks:
+            wanted = wants_refining(task) and (task.id in latest or any(shot.before for shot in task.shots))
+            if wanted and (refined := self._refiner.refine(task)):
+                moved = entry_id_of(refined) != entry_id
+                messages.append(to_message(refined.model_copy(update={"joins": entry_id}) if moved else refined))
+        return StageOutput(messages)

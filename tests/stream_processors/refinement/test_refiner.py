@@ -14,11 +14,15 @@ from deskwise.runtime.local.journal import open_journal
 from deskwise.runtime.local.pipeline import LocalPipeline
 from deskwise.runtime.models import open_model
 from deskwise.runtime.stores import open_store
-from deskwise.schemas.entry import decode_entry
+from deskwise.schemas.entry import Plan, Role, decode_entry
+from deskwise.schemas.sentences import worded
 from deskwise.schemas.topics import Topic, to_message
+from deskwise.screen.pictures import pixels_of
+from deskwise.screen.reader import ScreenReader
 from deskwise.settings import Settings, load_settings
 from deskwise.sinks.stores.contract import Selection, each_entry
 from deskwise.stream_processors.annotation.annotator import Annotator
+from deskwise.stream_processors.refinement.corrections import borne_out
 from deskwise.stream_processors.refinement.refiner import Refiner
 from deskwise.stream_processors.segmentation.segmenter import cut
 from tests.llm.fake import data_of, fake_model
@@ -100,6 +104,47 @@ def test_an_outage_costs_no_knowledge_and_the_model_catches_up(annotation):
         down = False
         pipeline.refine()
     assert [entry.revision for entry in published(journal)] == [1, 2]
+
+
+def misread(annotation):
+    """As if `Convert` had been read as `onver`, and taken for plain text."""
+    task = annotation.evidence
+    steps = [
+        step.model_copy(update={"target": "onver", "role": Role.TEXT}) if step.target == "Convert" else step
+        for step in task.plan.steps
+    ]
+    elements = [each.model_copy(update={"label": each.label.replace("Convert", "onver")}) for each in task.elements]
+    plan = worded(Plan(steps=steps), task.app)
+    return annotation._replace(evidence=task.model_copy(update={"plan": plan, "elements": tuple(elements)}))
+
+
+@pytest.mark.parametrize(
+    ("said", "taken"), [("Convert", "Convert"), ("Select All", "onver"), ("Delete everything", "onver")]
+)
+def test_a_correction_is_taken_only_if_the_screen_bears_it_out(annotation, said, taken):
+    def correcting(request):
+        data = data_of(request)
+        told = {"target": said, "role": "slider"} if data.get("target") == "onver" else {"target": "Quit"}
+        return told | {"narration": "", "effect": "", "matters": True} if "action" in data else "{ not JSON"
+
+    with fake_model(correcting) as server:
+        journal, pipeline = host(misread(annotation), server)
+        pipeline.drain()
+        pipeline.refine()
+    first, *_, last = published(journal) * 2
+    assert [step.target for step in last.plan.steps] == [None, "Edit", taken, "To Uppercase", None]
+    assert (last.id, last.plan.steps[2].role, last.elements[1].label) == (first.id, Role.TEXT, taken)
+    assert (f"“{taken}”" in last.plan.steps[2].description, f"“{taken}”" in last.plan.workflow) == (True, True)
+
+
+def test_a_role_is_corrected_to_what_the_screen_shows(annotation):
+    images, task = {image.hash: image for image in annotation.images}, annotation.evidence
+    step, shot = task.plan.steps[1].model_copy(update={"role": Role.TEXT}), task.shots[1]
+    picture, reader = pixels_of(images[shot.before].payload), ScreenReader()
+    assert [borne_out(step, "", role, picture, shot.target, reader).role for role in ("menu", "tab")] == [
+        "menu",
+        "text",
+    ]
 
 
 def test_omniparser_captions_an_icon(annotation):

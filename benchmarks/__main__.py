@@ -18,6 +18,8 @@ def commands(work, data):
         both = [work / half / "tree", work / half / "pixels"]
         yield "corpus", [both[0], "--pixels-too", both[1], "--set", half, "--alone", "--idle", 60]
         yield "unfamiliar", both
+    yield from (("boundaries", [part, work / "stretches"]) for part in ("record", "score"))
+    yield "routines", []
     yield "model_tokens", []
     yield "conflicts", [tree, runs]
     yield "paraphrases", [tree, runs]

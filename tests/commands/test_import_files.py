@@ -175,7 +175,7 @@ def test_another_idle_threshold_replaces_the_earlier_cut_of_a_recording_or_its_c
     three = tasks()
     copy = shutil.copytree(RECORDING, tmp_path / "copy")
     assert take(copy, idle=60).recordings == {"revised": 1}
-    assert (list(three.values()), list(tasks().values())) == ([1, 1, 1], [1])
+    assert (list(three.values()), tasks()) == ([1, 1, 1], three), "one segment now holds all three"
     assert take(RECORDING, idle=60).recordings == {"unchanged": 1}
     take(RECORDING)
     assert tasks() == three

@@ -7,6 +7,7 @@ come slips, pauses longer than the idle threshold, and interruptions by a whole 
 import argparse
 import json
 import random
+import shutil
 import tempfile
 import time
 from collections import Counter
@@ -50,10 +51,10 @@ STRETCHES = {
         _links("Leave", "Dashboard"),
     ],
     "stockroom": [
+        "stockroom-adjust",
         "stockroom-new-item",
         "stockroom-reorder",
         [*menu("Items", "New item", switches=True), *fill("Name", "No"), click("Cancel", "button", switches=True)],
-        "stockroom-adjust",
         "stockroom-report",
         [click("Wall plugs", "cell"), click("Hex bolts", "cell")],
         "stockroom-new-item*",
@@ -163,6 +164,7 @@ def main():
         folder = options.out.resolve() / name
         if options.part == "record" and not truth_path(folder).exists():
             folder.parent.mkdir(parents=True, exist_ok=True)
+            shutil.rmtree(folder, ignore_errors=True)
             record(name, folder, options.seed)
         elif options.part == "score":
             truth = json.loads(truth_path(folder).read_text(encoding="utf-8"))["tasks"]

@@ -21,7 +21,7 @@ def with_commits(work: Sequence[WorkStep], habits: Habits) -> list[WorkStep]:
         for at, step in enumerate(steps)
         if step.irreversible or _decides(steps, at) or _adds(steps, at) or _is_answered(step)
     }
-    commits -= {at for at in commits if _is_refused(steps[at])}
+    commits -= {at for at in commits if _is_refused(steps[at]) or _only_goes_there(steps, at)}
     if work and work[-1].logged and not words.says(meanings.name_of(steps[-1]), words.COMMITS | words.ACCEPTS):
         commits.discard(len(steps) - 1)  # The end of what has been read is no answer of the application's.
     commits |= _by_repetition(work, commits, habits)
@@ -42,6 +42,15 @@ def _marked(steps: Sequence[Step]) -> list[Step]:
 
 def _leaves(step: Step) -> bool:
     return step.role == Role.LINK and meanings.navigates(step.model_copy(update={"irreversible": False}))
+
+
+def _only_goes_there(steps: Sequence[Step], at: int) -> bool:
+    """A link to a place commits nothing, though its page may have a message. One on a record that is answered may."""
+    acts = any(map(meanings.picks_record, steps[max(0, at - 1) : at + 1])) and meanings.shows(
+        steps[at], EffectKind.MESSAGE_SHOWS
+    )
+    stays = not meanings.shows(steps[at], EffectKind.SCREEN_SHOWS)
+    return _leaves(steps[at]) and not (acts or stays)
 
 
 def _is_refused(step: Step) -> bool:

@@ -159,7 +159,9 @@ class _Cutter:
         elif abandons or not (picked or paths.has_fills(trip) or paths.is_applied(trip)):
             if not meanings.closes(before) and paths.has_fills(trip):
                 self._set_aside(self.path[len(stayed) :] if paths.has_fills(base) else self.path)
-            self.path = stayed
+            # With nothing before the round trip, the link that ended it is the person's own way to this screen.
+            leads_here = not stayed and trip[-1].step is before and meanings.navigates(before)
+            self.path = trip[-1:] if leads_here and not meanings.only_looks(before) else stayed
 
     def _set_aside(self, path: Path) -> None:
         filled = [at for at, each in enumerate(path) if meanings.fills(each.step)]

@@ -7,7 +7,7 @@ from deskwise.schemas.wire import AppName
 
 
 class SegmentSettings(Section):
-    idle: float = Field(10, gt=0, le=3600, description="Seconds without input after which unlabelled work is annotated.")
+    idle: float = Field(10, gt=0, le=3600, description="Seconds without input that end a segment of unlabelled work.")
     glance: float = Field(
         5, ge=0, description="Seconds in another application, with no input, after which a task has ended."
     )

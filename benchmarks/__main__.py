@@ -18,13 +18,16 @@ def commands(work, data):
         both = [work / half / "tree", work / half / "pixels"]
         yield "corpus", [both[0], "--pixels-too", both[1], "--set", half, "--alone", "--idle", 60]
         yield "unfamiliar", both
+        for mode in ("run", "faults"):
+            yield "runs", [both[0], work / half / "runs", "--set", half, "--mode", mode]
     yield from (("boundaries", [part, work / "stretches"]) for part in ("record", "score"))
     yield "routines", []
     yield "model_tokens", []
     yield "conflicts", [tree, runs]
     yield "paraphrases", [tree, runs]
-    yield from (("runs", [tree, runs, "--mode", mode]) for mode in ("run", "coordinates", "gone"))
-    yield "runs", [tree, runs, "--pixels-alone"]
+    yield "corpus", [alone := corpus / "alone", "--alone", "--idle", 60]
+    yield from (("runs", [alone, runs, "--mode", mode]) for mode in ("run", "coordinates", "gone"))
+    yield "runs", [alone, runs, "--pixels-alone"]
     yield "subscribers", []
     yield from (("load", [part, corpus]) for part in ("transport", "full", "backlog", "memory"))
     yield from (("importing", [what]) for what in ("documents", "video"))

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from deskwise.client.asynchronous import AsyncClient
     from deskwise.client.blocking import Client
+    from deskwise.commands.run import run
     from deskwise.schemas.errors import DeskwiseError, InputError, UnavailableError
     from deskwise.serving.access.callers import ConflictError, NotFoundError, RefusedError
 
@@ -18,11 +19,13 @@ __all__ = [
     "NotFoundError",
     "RefusedError",
     "UnavailableError",
+    "run",
 ]
 
 _MODULES = {
     "AsyncClient": "deskwise.client.asynchronous",
     "Client": "deskwise.client.blocking",
+    "run": "deskwise.commands.run",
     **dict.fromkeys(("DeskwiseError", "InputError", "UnavailableError"), "deskwise.schemas.errors"),
     **dict.fromkeys(("ConflictError", "NotFoundError", "RefusedError"), "deskwise.serving.access.callers"),
 }

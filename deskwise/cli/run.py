@@ -1,5 +1,6 @@
 """`deskwise run`: does a task on the live screen."""
 
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -9,6 +10,9 @@ from deskwise.schemas.errors import DeskwiseError, InputError
 
 if TYPE_CHECKING:
     from deskwise.runner.agent import Job
+    from deskwise.runner.batch import Batch
+    from deskwise.runner.ending import Summary
+    from deskwise.runner.live_screen import LiveScreen
     from deskwise.settings import Settings
 
 commands = typer.Typer()
@@ -17,61 +21,106 @@ commands = typer.Typer()
 def _value(pair: str) -> tuple[str, str]:
     field, equals, value = pair.partition("=")
     if not equals or not field.strip():
-        # It isn't quoted, since it may be a password with its field left off.
-        raise InputError("a --set has no field; write it like --set 'Quantity=12'")
+        # It isn't quoted, since it may be a password with its name left off.
+        raise InputError("a --set has no name; write it like --set 'Quantity=12'")
     return field.strip(), value
 
 
-def _ask(job: "Job", settings: "Settings") -> None:
-    from deskwise.runner.script import tell
-
+def _ask(job: "Job", settings: "Settings", times: str = "") -> None:
     if not can_ask():
         raise InputError("run asks before it acts; use it in a terminal, or add --yes")
-    if settings.model_url:
+    if job.script is None:
         note(f"The model {settings.model} will see the allowed windows and choose each action, guided by this entry.")
-    for number, move in enumerate(job.moves, 1):
-        note(f"  {number}. {tell(move)}")
-    if not agrees(f"{settings.abort_key} aborts. Take over the pointer and keyboard?"):
+    for step in job.script.steps if job.script else ():
+        note(f"  {step.at + 1}. {step}{' (commits)' * step.commits}")
+    if not agrees(f"{settings.abort_key} aborts. Take over the pointer and keyboard{times}?"):
         raise InputError("nothing was done; answer y, or add --yes")
+
+
+def _tell(summary: "Summary", *, json: bool) -> None:
+    if json:
+        say_json(summary)
+    if summary.status in ("done", "dry run"):
+        (note if json else say)(summary.told())
+        return
+    if summary.remaining:
+        note(f"Left to do: {'; '.join(summary.remaining)}")
+    raise DeskwiseError(summary.told())
+
+
+def _run_rows(batch: "Batch", live: "LiveScreen", *, json: bool) -> None:
+    count = len(batch.open)
+    for number, (at, summary) in enumerate(batch.run(live, lambda _: None), 1):
+        row = int(batch.file.results[at].row)
+        note(f"{number}/{count} row {row}: {summary.told()}")
+        if json:
+            say_json({"row": row, **summary.model_dump(mode="json")})
+    _tell_rows(batch, json=json)
+
+
+def _tell_rows(batch: "Batch", *, json: bool) -> None:
+    results = batch.file.results
+    done = sum(result.result == "done" for result in results)
+    told = f"{done} of {len(results)} rows are done; see {batch.file.path}"
+    if done == len(results):
+        (note if json else say)(told)
+        return
+    if unknown := [result.row for result in results if result.result != "done" and not result.is_open]:
+        note(f"May have been committed, and won't be run again; check in the application: row {', '.join(unknown)}")
+    if batch.halt:
+        note(f"Stopped early, since {batch.halt}")
+    raise DeskwiseError(told + (". The same command goes on with the rest" if batch.open else ""))
 
 
 @commands.command()
 def run(
-    task: Annotated[str, typer.Argument(metavar="TASK", help="What to do, in any words.")],
+    task: Annotated[str | None, typer.Argument(metavar="[TASK]", help="What to do, in any words.")] = None,
+    entry: Annotated[str | None, typer.Option(metavar="ID", help="Run this entry, with no search.")] = None,
     app: App = None,
     allow: Allow = None,
     values: Annotated[
-        list[str] | None, typer.Option("--set", metavar="FIELD=VALUE", help="What to put in a step's target.")
+        list[str] | None, typer.Option("--set", metavar="NAME=VALUE", help="A parameter's value.")
     ] = None,
+    each: Annotated[
+        Path | None, typer.Option(metavar="FILE.csv", help="One run for each row; the header holds parameter names.")
+    ] = None,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Fill in everything, and stop before the commit.")] = False,
     yes: Yes = False,
     json: Json = False,
 ) -> None:
-    """Do a task on the live screen, from stored knowledge."""
+    """Do a task on the live screen, from stored knowledge. It exits with 0 only if the outcome was seen."""
     from deskwise.cli.queries import request_of
     from deskwise.commands.knowledge import open_knowledge
     from deskwise.commands.run import acting, open_live_screen
     from deskwise.runner.agent import Agent
+    from deskwise.runner.batch import Batch
+    from deskwise.runner.performer import RunHooks
     from deskwise.runtime.models import open_model
     from deskwise.serving.retrieval.requests import SearchRequest
     from deskwise.settings import load_settings
 
-    request, pairs = request_of(SearchRequest, query=task, app=app), [_value(pair) for pair in values or ()]
-    settings = load_settings(allow=allow)
+    if task is None and not entry:
+        raise InputError("nothing says what to do; give a TASK or --entry ID")
+    request = None if entry else request_of(SearchRequest, query=task, app=app)
+    given, settings = [_value(pair) for pair in values or ()], load_settings(allow=allow)
     with open_live_screen(settings) as live, open_knowledge(settings) as knowledge:
         agent = Agent(knowledge, open_model(settings), settings)
-        job = agent.prepare(request, pairs, live)
-        note(f"“{job.entry.title}” in {job.entry.app} (entry {job.entry.id})")
-        if job.unserved:
-            note(f"warning: it may not cover “{'”, “'.join(job.unserved)}”; run each part by itself")
+        chosen = agent.search(request, given, live) if request else agent.take(entry or "")
+        note(f"“{chosen.entry.title}” in {chosen.entry.app} (entry {chosen.entry.id})")
+        if chosen.unserved:
+            note(f"warning: it may not cover “{'”, “'.join(chosen.unserved)}”; run each part by itself")
+        batch = Batch(agent, chosen, given, each) if each else None
+        if batch and not batch.open:
+            _tell_rows(batch, json=json)
+            return
+        job = batch.jobs[batch.open[0]] if batch else agent.prepare(chosen, given, scripted=dry_run)
+        agent.check_open(job, live)
         if not yes:
-            _ask(job, settings)
+            _ask(job, settings, f" for {len(batch.open)} rows" if batch and not dry_run else "")
         on_signal(live.abort.set)
         with acting(settings.home):
-            outcome = agent.perform(job, live, note)
-        summary = agent.report(job, outcome, live.version(job.entry.app))
-    if json:
-        say_json(summary)
-    elif summary.succeeded:
-        say(f"Done: {summary.title}")
-    if not summary.succeeded:
-        raise DeskwiseError(f"stopped at step {summary.steps_done + 1}: {summary.reason}")
+            if batch and not dry_run:
+                _run_rows(batch, live, json=json)
+                return
+            ending = agent.perform(job, live, RunHooks(note), dry=dry_run)
+        _tell(agent.report(job, ending, live.version(job.entry.app)), json=json)

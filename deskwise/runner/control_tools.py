@@ -1,4 +1,4 @@
-"""The tools of `mcp --control`: primitives, and `execute_task` above them."""
+"""The primitives of `mcp --control`, and the thread on which all its tools act."""
 
 import base64
 import queue
@@ -12,15 +12,14 @@ from mcp.server import MCPServer
 from mcp.types import ImageContent, ToolAnnotations
 from pydantic import Field
 
-from deskwise.runner.agent import Agent, Summary
 from deskwise.runner.input_driver import Button
 from deskwise.runner.keys import chord
 from deskwise.runner.live_screen import LiveScreen
-from deskwise.runner.script import check_text
 from deskwise.runner.shared_picture import shared_picture
+from deskwise.runner.values import check_text
 from deskwise.schemas.errors import DeskwiseError, InputError
+from deskwise.screen.sources.pixels import PixelSource
 from deskwise.serving.mcp.server import told_to_the_agent
-from deskwise.serving.retrieval.requests import SearchRequest
 
 T = TypeVar("T")
 Acting = Callable[[], AbstractContextManager[None]]
@@ -79,29 +78,9 @@ class Operator:
         return future.result()
 
 
-def add_task_tool(server: MCPServer[Any], operator: Operator, agent: Agent, acting: Acting) -> None:
-    @server.tool(annotations=_ACTS)
-    def execute_task(
-        task: Annotated[str, Field(description="The task, in any words.")],
-        app: Annotated[str | None, Field(description="Only this application.")] = None,
-        values: Annotated[dict[str, str] | None, Field(description="By field, as the entry's steps name them.")] = None,
-    ) -> Summary:
-        """Do a whole task on the user's screen, from how it was demonstrated. It stops rather than guess."""
+def add_primitives(server: MCPServer[Any], operator: Operator, acting: Acting) -> None:
+    source = PixelSource()
 
-        def run(live: LiveScreen) -> Summary:
-            job = agent.prepare(SearchRequest(query=task, app=app), list((values or {}).items()), live)
-            try:
-                with acting():
-                    outcome = agent.perform(job, live, lambda _: None)
-            finally:
-                live.app = None
-            return agent.report(job, outcome, live.version(job.entry.app))
-
-        with told_to_the_agent():
-            return operator.do(run)
-
-
-def add_primitives(server: MCPServer[Any], operator: Operator, agent: Agent, acting: Acting) -> None:
     def act(deed: Callable[[LiveScreen], object]) -> str:
         def run(live: LiveScreen) -> str:
             before = live.look()
@@ -117,7 +96,7 @@ def add_primitives(server: MCPServer[Any], operator: Operator, agent: Agent, act
     def screenshot() -> ImageContent:
         """See the screen. Windows that you may not use are black, and secrets are covered."""
         with told_to_the_agent():
-            picture = operator.do(lambda live: shared_picture(live, agent.ocr))
+            picture = operator.do(lambda live: shared_picture(live, source))
         return ImageContent(type="image", data=base64.b64encode(picture.payload).decode(), mime_type=picture.media_type)
 
     @server.tool(annotations=_ACTS)

@@ -1,5 +1,6 @@
 """Sends pointer and key input. Nothing here checks where it lands: that is `LiveScreen`'s job."""
 
+import subprocess
 import sys
 from typing import Any, Literal, Protocol
 
@@ -28,6 +29,9 @@ class InputDriver(Protocol):
 
     def activate(self, window: Surface) -> None:
         """Asks for the window to come to the front. It may not."""
+
+    def empty_clipboard(self) -> None:
+        """So that a copy which fails leaves nothing older to be pasted."""
 
     def close(self) -> None: ...
 
@@ -66,6 +70,9 @@ class _PynputInputDriver:
 
     def activate(self, window: Surface) -> None:
         pass
+
+    def empty_clipboard(self) -> None:
+        subprocess.run(["clip" if sys.platform == "win32" else "pbcopy"], input=b"", check=True)
 
     def close(self) -> None:
         pass

@@ -19,14 +19,18 @@ from deskwise.runner.input_driver import DIRECTIONS, Button, InputDriver
 from deskwise.runner.keys import reaches_the_desktop
 from deskwise.runner.settings import RunnerSettings
 from deskwise.runner.stops import AbortedError, StopError
-from deskwise.runner.view import View
-from deskwise.schemas.activity import Accessible, Box
+from deskwise.runner.view import Reading, View
+from deskwise.schemas.activity import Box
 from deskwise.schemas.frames import Pixels
+from deskwise.schemas.snapshots import Node
 from deskwise.screen import boxes
 from deskwise.screen.boxes import Point
+from deskwise.screen.model import Control, Layer, LayerKind, Screen
+from deskwise.screen.observation import Observation
+from deskwise.screen.reader import ScreenReader
+from deskwise.screen.sources.pixels import PixelSource
 
 T = TypeVar("T")
-Named = Callable[[Surface, str], list[Accessible]]
 
 _GLANCE = 0.08
 _STILL = 0.2
@@ -46,6 +50,10 @@ def _is_tooltip(popup: Surface) -> bool:
     return popup.kind == "tooltip" or ("toplevel" in popup.names and popup.box.height <= _LOW_POPUP)
 
 
+def _is_unchanged(then: View, now: View) -> bool:
+    return (then.area, then.tips) == (now.area, now.tips) and not now.differs(then)
+
+
 class LiveScreen:
     """For one thread. Any method may raise `StopError`; none makes input once the abort key has been pressed."""
 
@@ -53,12 +61,14 @@ class LiveScreen:
         self,
         screen: DesktopBackend,
         tree: Tree,
-        named: Named,
         driver: InputDriver,
         policy: Policy,
         settings: RunnerSettings,
     ) -> None:
-        self.tree, self.named = tree, named
+        self.tree = tree
+        self._pixels = PixelSource()
+        self._reader = ScreenReader(self._pixels)
+        self._last: tuple[tuple[Node, ...], Reading] | None = None
         self.abort = threading.Event()
         self.patience = settings.run_patience
         self.briefly = _BRIEF_SHARE * self.patience
@@ -70,6 +80,11 @@ class LiveScreen:
         self._screen, self._driver, self._abort_key = screen, driver, settings.abort_key
         self._scene = WindowTracker(screen, tree, policy)
         self._grabber: ScreenGrabber | None = None
+        self._scrolled: Reading | None = None
+        """What showed when the wheel was turned, until the next click or key."""
+        self._unscrolled: dict[tuple[int, str, str], str | None] = {}
+        self._at_rest: View | None = None
+        """The last settled view, unless there has been input since."""
         self._clicked: tuple[float, Point] = 0, (0, 0)
 
     def pause(self, seconds: float = 0) -> None:
@@ -146,7 +161,48 @@ class LiveScreen:
             view, earlier = self.look(), view
             if view.differs(earlier):
                 since = time.monotonic()
+        self._at_rest = view
         return view
+
+    def read(self, view: View | None = None) -> Reading:
+        """The model of the front window, as it is now. `view` must have just been taken."""
+        view = view or self.look()
+        if view.front is None:
+            return Reading(view, Screen((Layer(LayerKind.PAGE, view.area),)))
+        window = view.front.surface
+        nodes = self.tree.snapshot(window, view.menus) or ()
+        if view.front.page:  # The browser's own bars are not allowed, and black in the picture.
+            nodes = tuple(
+                node for node in nodes if any(boxes.overlaps(node.box, box) for box in (view.area, *view.menus))
+            )
+        if self._last and self._last[0] == nodes and _is_unchanged(self._last[1].view, view):
+            return self._last[1]._replace(view=view)
+        seen = Observation(view.pixels, view.area, window.title, window.owner is not None, view.menus, view.tips, nodes)
+        screen = self._reader.read(seen)
+        page = window.id, window.title, screen.identity
+        if self._scrolled and (self._scrolled.window, self._scrolled.title) == page[:2] and not screen.dialog:
+            self._unscrolled.setdefault(page, self._scrolled.place[1])
+        self._last = nodes, Reading(view, screen, self._unscrolled.get(page))
+        return self._last[1]
+
+    def text_in(self, box: Box) -> str:
+        """The line that the pixels show there now, for a field of which the model tells no value."""
+        return self._pixels.read_line(self.look().pixels, boxes.grown(box, -2)).text
+
+    def looks_ticked(self, control: Control, view: View) -> bool | None:
+        """By the pixels, since GTK's newer menus don't tell the tree of their ticks."""
+        seen = Observation(
+            view.pixels, view.area, menus=view.menus, region=boxes.grown(control.box, control.box.height)
+        )
+        there = self._pixels.read(seen).at(boxes.centre(control.box))
+        return there.checked if there else None
+
+    def settled(self) -> Reading:
+        """The model, once the screen has been at rest. It answers at once if nothing has happened since it last was."""
+        view = self.look()
+        if not (self._at_rest and _is_unchanged(self._at_rest, view)):
+            view = self.settle()
+        return self.read(view)
 
     def screenshot(self) -> Pixels:
         """Masked as a recording is: only allowed windows, with their password and personal-data fields covered."""
@@ -162,7 +218,8 @@ class LiveScreen:
 
     def bring_forward(self, app: str | None) -> View:
         """Confines input to `app`, and gives its topmost window the keyboard unless it has it."""
-        self.app = app
+        self.app, self._scrolled = app, None
+        self._unscrolled.clear()
 
         def topmost() -> TrackedWindow | None:
             return next((seen for seen in reversed(self.windows()) if self._is_open_to_input(seen)), None)
@@ -191,6 +248,7 @@ class LiveScreen:
 
         if not self.until(ready, self.grace):
             raise StopError(f"what is at {point[0]}, {point[1]} is not an allowed window", "environment")
+        self._at_rest = None
 
     def _check_keyboard(self) -> int:
         def ready() -> int | None:
@@ -205,6 +263,7 @@ class LiveScreen:
 
         if not (window := self.until(ready, self.grace)):
             raise StopError("the keyboard is not in an allowed window, or a key is held down", "environment")
+        self._at_rest = self._scrolled = None
         return window
 
     def hover(self, point: Point) -> None:
@@ -233,6 +292,7 @@ class LiveScreen:
             self._driver.button(button, False)
 
     def _aim(self, point: Point) -> None:
+        self._scrolled = None
         if boxes.around(self._clicked[1], 16, 16).contains(*point):
             self.pause(self._clicked[0] + _DOUBLE_CLICK - time.monotonic())
         self._check_pointer(point)
@@ -268,12 +328,16 @@ class LiveScreen:
 
     def scroll(self, point: Point, direction: str, notches: int, modifiers: Sequence[str] = ()) -> None:
         right, down = DIRECTIONS[direction]
+        self._scrolled = self._scrolled or (self._last[1] if self._last else None)
         for _ in range(notches):
             self._check_pointer(point)
             self._driver.move(*point)
             with self._holding(modifiers):
                 self._driver.wheel(right, down)
             self.pause(0.02)
+
+    def empty_clipboard(self) -> None:
+        self._driver.empty_clipboard()
 
     def key(self, keys: str) -> None:
         """`keys` is spelled as `keys.chord` spells it."""

@@ -7,22 +7,28 @@ from typing import TYPE_CHECKING, Literal
 
 from pydantic import BaseModel, Field
 
-from deskwise.privacy.text import is_sensitive_caption
-from deskwise.runner.finding import Finder
+from deskwise.privacy.captions import is_sensitive_caption
+from deskwise.runner.ending import Ending
 from deskwise.runner.input_driver import DIRECTIONS
 from deskwise.runner.keys import chord
 from deskwise.runner.live_screen import LiveScreen
-from deskwise.runner.outcome import Outcome
-from deskwise.runner.script import TargetQuery, Values, check_text
+from deskwise.runner.outcome import Aftermath, Seen
+from deskwise.runner.readback import Entered
+from deskwise.runner.routine import copies, pastes
+from deskwise.runner.script import ScriptStep
+from deskwise.runner.scrolling import open_ground
 from deskwise.runner.shared_picture import shared_picture
-from deskwise.runner.stops import StopError
-from deskwise.runner.view import View
-from deskwise.schemas.entry import Action
+from deskwise.runner.stops import StopError, UnconfirmedError
+from deskwise.runner.values import RunValues, check_text
+from deskwise.runner.view import Reading
+from deskwise.schemas.entry import Action, Step
 from deskwise.schemas.errors import DeskwiseError, InputError
 from deskwise.schemas.feedback import RunStep
+from deskwise.screen import boxes
 from deskwise.screen.boxes import Point
-from deskwise.vision.locating_text import same_name
-from deskwise.vision.ocr import Ocr
+from deskwise.screen.finding import Target, find
+from deskwise.screen.matching import same_name
+from deskwise.screen.sources.pixels import PixelSource
 
 if TYPE_CHECKING:
     from deskwise.llm.model import Model
@@ -44,56 +50,84 @@ class Choice(BaseModel):
 
 
 class ModelAgent:
-    def __init__(self, live: LiveScreen, model: "Model", ocr: Ocr, announce: Callable[[str], None]) -> None:
-        self._live, self._model, self._ocr, self._announce = live, model, ocr, announce
-        self._finder = Finder(live, lambda _: None, ocr)
-        self._rules = files("deskwise.runner").joinpath("templates/model_agent.txt").read_text(encoding="utf-8")
+    """For one run."""
 
-    def fly(self, task: str, guidance: str, app: str, values: Values, most_actions: int) -> Outcome:
-        steps: list[RunStep] = []
-        done: list[dict[str, object]] = []
-        misses = 0
+    def __init__(self, live: LiveScreen, model: "Model", values: RunValues, announce: Callable[[str], None]) -> None:
+        self._live, self._model, self._values, self._announce = live, model, values, announce
+        self._source = PixelSource()
+        self._rules = files("deskwise.runner").joinpath("templates/model_agent.txt").read_text(encoding="utf-8")
+        self._steps: list[RunStep] = []
+        self._entered: list[Entered] = []
+        self._visited: dict[tuple[int | None, str | None], Reading] = {}
+        self._seen = Seen.NOTHING
+        """The most that the screen has shown of an outcome since the last typing."""
+
+    def run(self, task: str, guidance: str, app: str, most_actions: int) -> Ending:
+        """The model's word that it is done counts only if the screen showed an outcome."""
         try:
             self._live.bring_forward(app)
             self._live.app = None  # A task may go on in another allowed application.
-            for _ in range(most_actions):
-                view = self._live.settle()
-                choice = self._ask({"task": task, "guidance": guidance, "done": done}, view, values)
-                if choice.action == "done":
-                    return Outcome(tuple(steps))
-                if choice.action == "fail":
-                    raise StopError(f"the model gave up: {choice.reason}", "doubt")
-                self._announce(" ".join(filter(None, [f"{len(done) + 1}.", choice.action, choice.target])))
-                try:
-                    result, misses = self._carry_out(choice, view, values), 0
-                    if choice.action != "wait" and result:
-                        steps.append(RunStep(action=choice.action, target=choice.target, text=choice.text))
-                except InputError as refusal:
-                    result, misses = f"not done: {refusal}", misses + 1
-                if misses >= _MOST_MISSES:
-                    raise StopError(f"the model's last {misses} choices could not be carried out", "doubt")
-                done.append(choice.model_dump(exclude_none=True) | {"result": result or "not done: the window changed"})
-            raise StopError(f"the model didn't finish in {most_actions} actions", "doubt")
+            self._follow_model({"task": task, "guidance": guidance}, most_actions)
+            if self._seen < Seen.SIGN:
+                raise UnconfirmedError("the model says that it is done, but the screen shows no outcome", "environment")
         except StopError as stop:
-            return Outcome(tuple(steps), stop)
+            return Ending(tuple(self._steps), stop, "unknown" if self._steps else "no")
+        return Ending(tuple(self._steps), committed="yes")
 
-    def _ask(self, data: dict[str, object], view: View, values: Values) -> Choice:
-        secrets = [value for name, value in values if is_sensitive_caption(name)]
-        picture = shared_picture(self._live, self._ocr, secrets)
-        data = data | {"fields": [name for name, _ in values], "screen": view.pixels.shape[1::-1]}
+    def _follow_model(self, data: dict[str, object], most_actions: int) -> None:
+        done: list[dict[str, object]] = []
+        misses = 0
+        for _ in range(most_actions):
+            before = self._live.settled()
+            choice = self._ask(data | {"done": done}, before)
+            if choice.action == "done":
+                return
+            if choice.action == "fail":
+                raise StopError(f"the model gave up: {self._values.masked(choice.reason)}", "doubt")
+            self._announce(" ".join(filter(None, [f"{len(done) + 1}.", choice.action, choice.target])))
+            try:
+                result, misses = self._carry_out(choice, before), 0
+                if choice.action != "wait" and result:
+                    self._steps.append(RunStep(action=choice.action, target=choice.target, text=choice.text))
+                    self._watch(choice.action, before)
+            except InputError as refusal:
+                result, misses = f"not done: {refusal}", misses + 1
+            if misses >= _MOST_MISSES:
+                raise StopError(f"the model's last {misses} choices could not be carried out", "doubt")
+            done.append(choice.model_dump(exclude_none=True) | {"result": result or "not done: the window changed"})
+        raise StopError(f"the model didn't finish in {most_actions} actions", "doubt")
+
+    def _watch(self, action: Action, before: Reading) -> None:
+        self._visited[before.place] = before
+        after = self._live.settled()
+        # Any of its steps may be the commit, so a mere change of page is no outcome.
+        step = ScriptStep(0, Step(action=action, irreversible=True), action, "")
+        seen = Aftermath(step, self._values, self._entered, before, after, self._visited.get(after.place)).seen
+        if action == "type" or seen == Seen.REFUSAL:
+            self._seen = min(seen, Seen.NOTHING)
+        elif seen == Seen.PROOF or (seen == Seen.SIGN and self._seen != Seen.REFUSAL):
+            self._seen = max(seen, self._seen)
+
+    def _ask(self, data: dict[str, object], reading: Reading) -> Choice:
+        secrets = [value for name, value in self._values.by_name.items() if is_sensitive_caption(name)]
+        picture = shared_picture(self._live, self._source, secrets)
+        data = data | {"fields": list(self._values.by_name), "screen": reading.view.pixels.shape[1::-1]}
         try:
             return self._model.ask("next action", self._rules, data, Choice, [picture], cache=False)
         except DeskwiseError as error:
             raise StopError(str(error), "environment") from None
 
-    def _carry_out(self, choice: Choice, asked: View, values: Values) -> str:
+    def _carry_out(self, choice: Choice, asked: Reading) -> str:
         """Says what came of it; nothing if the choice was for a window that has since left the front."""
-        view = self._live.look()
-        if (view.window_id, view.menus) != (asked.window_id, asked.menus):
+        reading = self._live.read()
+        view = reading.view
+        if (view.window_id, view.menus) != (asked.window, asked.view.menus):
             return ""
+        self._guard_clipboard(choice)
         match choice.action:
             case "type":
-                self._live.type(_filled(choice, values))
+                self._live.type(text := _filled(choice, self._values))
+                self._entered.append(Entered(choice.target or "", text, reading.screen.focus, reading.place))
             case "key":
                 try:
                     self._live.key(chord(choice.text or ""))
@@ -102,39 +136,50 @@ class ModelAgent:
             case "scroll":
                 if choice.text not in DIRECTIONS:
                     raise InputError("`text` must be up, down, left or right")
-                point = self._finder.open_ground(view) if choice.x is None else self._point(choice, view)
+                point = open_ground(reading) if choice.x is None else self._point(choice, reading)
                 self._live.scroll(point, choice.text, _NOTCHES)
             case "drag":
-                self._live.drag(self._point(choice, view), self._allowed(choice.to_x, choice.to_y))
+                self._live.drag(self._point(choice, reading), self._allowed(choice.to_x, choice.to_y))
+            case "hover":
+                self._live.hover(self._point(choice, reading))
             case "click" | "double_click" | "right_click":
-                self._live.hover(point := self._point(choice, view, values))
+                self._live.hover(point := self._point(choice, reading))
                 view = self._live.settle()
                 button: Literal["left", "right"] = "right" if choice.action == "right_click" else "left"
                 self._live.click(point, button, 2 if choice.action == "double_click" else 1)
         changed = self._live.until(lambda: self._live.look().differs(view), self._live.briefly)
         return "the screen changed" if changed else "the screen didn't change"
 
+    def _guard_clipboard(self, choice: Choice) -> None:
+        if choice.action not in ("key", "click"):
+            return
+        step = Step(action=choice.action, target=choice.target, text=choice.text)
+        earlier = (Step(action=one.action, target=one.target, text=one.text) for one in self._steps)
+        if pastes(step) and not any(map(copies, earlier)):
+            raise InputError("the clipboard is the user's; type the value, or copy it first")
+        if copies(step):
+            self._live.empty_clipboard()
+
     def _allowed(self, x: int | None, y: int | None) -> Point:
         if x is None or y is None or not self._live.is_open_at((x, y)):
             raise InputError("that point is in no allowed window")
         return x, y
 
-    def _point(self, choice: Choice, view: View, values: Values = ()) -> Point:
+    def _point(self, choice: Choice, reading: Reading) -> Point:
         if choice.x is not None or not choice.target:
             return self._allowed(choice.x, choice.y)
-        label = next((value for name, value in values if same_name(f"{{{name}}}", choice.target)), None)
-        label = label if label and choice.target.startswith("{") else choice.target
-        spots = self._finder.find(TargetQuery(label), view, in_menu=True)
-        if len(spots) != 1:
-            raise InputError(f"{len(spots)} controls have that label; give x and y")
-        return spots[0].point
+        label = self._values.filled(choice.target)
+        controls = find(reading.screen, Target(label, is_value=label != choice.target))
+        if len(controls) != 1:
+            raise InputError(f"{len(controls)} controls have that label; give x and y")
+        return self._allowed(*boxes.centre(controls[0].box))
 
 
-def _filled(choice: Choice, values: Values) -> str:
+def _filled(choice: Choice, values: RunValues) -> str:
     """A secret goes only into the field that it was given for, as far as the model says where it types."""
 
     def value_of(placeholder: re.Match[str]) -> str:
-        for name, value in values:
+        for name, value in values.by_name.items():
             if same_name(name, placeholder[1]):
                 if is_sensitive_caption(name) and not same_name(name, choice.target or ""):
                     raise InputError(f"{placeholder[0]} may only be typed into “{name}”")

@@ -1,260 +1,345 @@
-"""Does a script's moves one by one, with no model."""
+"""Does a script's steps one by one, with no model. Each input is made once: nothing here tries a step again."""
 
-import re
-import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
+from dataclasses import dataclass
 
-from deskwise.runner.cells import ADDRESS
-from deskwise.runner.effects import Watcher
-from deskwise.runner.finding import CAPTIONED, PANES, TICKABLE, Finder, Spot, is_pane
-from deskwise.runner.input_driver import DIRECTIONS
+from deskwise.runner.ending import Committed, Ending
+from deskwise.runner.filling import Filler
+from deskwise.runner.form import Form, reformats
 from deskwise.runner.live_screen import LiveScreen
-from deskwise.runner.outcome import Outcome
-from deskwise.runner.roles import role_of
-from deskwise.runner.script import ScriptStep, TargetQuery, tell
+from deskwise.runner.outcome import Aftermath, Seen
+from deskwise.runner.pointing import Pointer, is_set_already
+from deskwise.runner.readback import Entered
+from deskwise.runner.routes import find_route, start_of
+from deskwise.runner.routine import copies
+from deskwise.runner.screens import is_on
+from deskwise.runner.script import Script, ScriptStep
+from deskwise.runner.scrolling import open_ground
 from deskwise.runner.seeking import Found, Seeker
-from deskwise.runner.stops import StopError
-from deskwise.runner.ticks import Ticks
-from deskwise.runner.view import View
+from deskwise.runner.stops import StopError, UnconfirmedError, ValueRefusedError
+from deskwise.runner.view import Reading
+from deskwise.runner.watching import OPENS_POPUP, Watcher
+from deskwise.schemas.entry import EffectKind, Entry, Role, placeholder
 from deskwise.schemas.feedback import RunStep
-from deskwise.screen import boxes
-from deskwise.screen.changes import compare
-from deskwise.serving.conflicts import Images
-from deskwise.vision.locating_text import same_name
-from deskwise.vision.ocr import Ocr
+from deskwise.screen.finding import CHOICES, TAKES_TEXT, TICKABLE, Target, is_called
+from deskwise.screen.model import Control
 
-_SUBMENU = 0.7
-"""Seconds for a submenu to open under the pointer. A click would close it again."""
-_DEEPEST_MENU = 4
-_MOST_LOOKS = 3
-_ONE_LINE = 64
-"""Pixels. A taller field holds many lines, of which a triple click would select one."""
-_DROP_REACH = 12
-_BLIND_NOTCHES, _BLIND_DRAG = 5, 120
+_HARMLESS = {*TAKES_TEXT, *TICKABLE, Role.OPTION, Role.SUGGESTION, Role.MENU, Role.TAB, Role.ITEM, Role.AREA}
+_MOVING_KEYS = ("tab", "shift+tab", "ctrl+a", "home", "end", "left", "right", "up", "down", "backspace")
+_BLIND_NOTCHES = 5
 """An entry says which way, but not how far."""
-_IN_PARTS = re.compile(r"\d{1,4}(?:[-/.: ]\d{1,4}){1,5}(?: ?[AP]M)?")
-_NO_CAPTION = ("field", "area", "box")
-"""Endings of a name that describes a field, like `Search field`, as opposed to one that is written beside it."""
+
+
+@dataclass(frozen=True)
+class RunHooks:
+    announce: Callable[[str], None] = lambda _: None
+    before_commit: Callable[[], None] = lambda: None
+    """Called before each input that may commit, so that a crash right after it is not forgotten."""
+
+
+class _DryRunEndError(Exception):
+    pass
 
 
 class Performer:
-    def __init__(self, live: LiveScreen, images: Images, ocr: Ocr, announce: Callable[[str], None]) -> None:
-        self._live, self._announce = live, announce
-        self._finder = Finder(live, images, ocr)
-        self._seeker, self._watcher = Seeker(live, self._finder), Watcher(live, self._finder)
-        self._ticks = Ticks(live, self._finder)
-        self._entered: tuple[TargetQuery, Found] | None = None
-        """The field that the last click put the caret in."""
-        self._in_menu = False
-        self._way: str | None = None
-        """Where the demonstration scrolled to reach the next control."""
+    """For one run."""
 
-    def perform(self, moves: Sequence[ScriptStep]) -> Outcome:
-        steps: list[RunStep] = []
+    def __init__(
+        self, live: LiveScreen, script: Script, entries: Callable[[], Iterable[Entry]], hooks: RunHooks, *, dry: bool
+    ) -> None:
+        """`entries` gives the application's routines, whose first steps are ways between its screens."""
+        self._live, self._script, self._entries, self._hooks, self._is_dry = live, script, entries, hooks, dry
+        self._seeker, self._form = Seeker(live), Form(live)
+        self._pointer = Pointer(live, self._seeker)
+        self._filler = Filler(live, self._seeker, self._form, script.values)
+        self._watcher = Watcher(live, self._seeker, self._form, script)
+        self._field: Control | None = None
+        """The control that has the keyboard by the run's own doing, and so the one whose list is open."""
+        self._place: int | None = None
+        self._is_sent = False
+        """Whether the current step's input has been made."""
+        self._committed: Committed = "no"
+        self._was_committed: Committed = "no"
+        self._doubt: UnconfirmedError | None = None
+        self._started_right = False
+
+    def perform(self) -> Ending:
+        steps = self._script.steps
         try:
-            for at, move in enumerate(moves):
-                step = move.step
-                steps.append(RunStep(action=move.action, **_clipped(step.target, step.text, step.description)))
-                self._announce(f"{at + 1}/{len(moves)} {tell(move)}")
-                if not at or move.app != moves[at - 1].app:
-                    self._begin(move)
-                    self._live.version(move.app)
-                self._do(move, moves[at - 1] if at else None, moves[at + 1] if at + 1 < len(moves) else None)
+            for place in range(self._get_there(), len(steps)):
+                self._place, self._is_sent = place, False
+                self._hooks.announce(f"{steps[place].at + 1}/{len(self._script.entry.plan.steps)} {steps[place]}")
+                self._do(steps, place)
+            self._check_seen()
+        except _DryRunEndError:
+            return self._ending(None, is_dry=True)
         except StopError as stop:
             with suppress(StopError):
-                self._close_menus()
-            return Outcome(tuple(steps), stop)
-        stated = any(move.effect for move in moves)
-        return Outcome(tuple(steps), checked=stated and self._watcher.saw_all)
+                if self._place is not None:
+                    self._pointer.close_menus()
+            if self._place == 0 and not self._started_right:
+                stop.blame = "environment"  # It may only be on another page.
+            return self._ending(stop)
+        return self._ending(None)
 
-    def _begin(self, move: ScriptStep) -> None:
-        self._live.bring_forward(move.app)
-        self._entered, self._in_menu = None, False
-        if not move.aim or move.aim.role != "menu item":
-            self._close_menus()
-        front = self._live.look().front
-        if front and front.surface.owner is not None and move.effect and not move.step.window:
-            raise StopError(f"a dialog of {move.app} is open, and the task starts in its main window", "environment")
-
-    def _close_menus(self) -> None:
-        """An open menu holds the pointer and the keyboard."""
-        for _ in range(_DEEPEST_MENU):
-            if not self._live.settle().menus:
-                return
-            self._live.key("escape")
-
-    def _do(self, move: ScriptStep, earlier: ScriptStep | None, later: ScriptStep | None) -> None:
-        if move.action == "type":
-            before = self._type(move, earlier)
-        elif move.action == "key":
-            before = self._live.settle()
-            self._live.key(move.text)
-            if not move.text.endswith(("+a", "home", "end", "backspace", "delete", "left", "right")):
-                self._entered = None
-        elif move.action == "scroll":
-            before = self._scroll(move, later)
-        else:
-            before = self._point(move, later)
-        if before is not None:
-            after = self._watcher.await_effect(move, before, later)
-            self._in_menu = bool(after.menus) and (move.action != "type" or after.menus == before.menus)
-
-    def _seek(self, aim: TargetQuery, move: ScriptStep) -> Found:
-        way, self._way = self._way, None
-        try:
-            return self._seeker.seek(aim, in_menu=self._in_menu and aim.role in (None, "menu item", "text"), scroll=way)
-        except StopError as stop:
-            if move.given and move.action != "type" and stop.blame != "environment":
-                example = move.step.row or move.step.target
-                raise StopError(f"the choice given in place of “{example}” was not found", "doubt") from None
-            raise
-
-    def _reach(self, aim: TargetQuery, move: ScriptStep) -> Found:
-        """Finding takes a while, so the control must still look the same when the pointer sets out."""
-        for _ in range(_MOST_LOOKS):
-            spot, view = self._seek(aim, move)
-            now = self._live.look()
-            if now.window_id == view.window_id and not compare(view.pixels, now.pixels, spot.label or spot.box).parts:
-                return Found(spot, view)
-        raise StopError(f"“{move.step.target}” keeps moving", "environment")
-
-    def _point(self, move: ScriptStep, later: ScriptStep | None) -> View | None:
-        """Returns the view to compare the effect with, or None if there is nothing to wait for."""
-        aim = move.aim or TargetQuery("Main area")
-        if move.action == "click" and aim.label == "Empty area":
-            return None  # A click on nothing can't be found again, and does nothing that a later click doesn't.
-        spot, view = found = _for_typing(self._reach(aim, move), later)
-        self._entered = None
-        if move.action == "drag":
-            return self._drag(move, found)
-        arrived = time.monotonic()
-        self._live.hover(spot.point)
-        may_unfold = spot.role == "menu item" and move.effect in ("menu", None) and later is not None
-        if may_unfold and self._live.until(lambda: self._unfolded(view), _SUBMENU):
-            self._in_menu = bool(view.menus)
-            return None
-        before = self._live.settle()
-        wanted = self._ticks.wanted(move, aim) if move.action == "click" else None
-        if wanted is not None and self._ticks.state(move, found, arrived) is wanted:
-            self._close_menus()
-            self._in_menu = False
-            return None
-        self._live.click(
-            spot.point, "right" if move.action == "right_click" else "left", move.clicks, 0, move.modifiers
+    def _ending(self, stop: StopError | None, *, is_dry: bool = False) -> Ending:
+        script, place = self._script, self._place
+        whole = not stop and not is_dry
+        reached = len(script.entry.plan.steps) if whole else 0 if place is None else script.steps[place].at + 1
+        steps = tuple(
+            RunStep(
+                action=step.action,
+                target=step.target and step.target[:4000],
+                text=placeholder(step.enters)
+                if step.enters and step.action == "type"
+                else step.text and step.text[:4000],
+                description="" if step.enters else step.description[:4000],
+            )
+            for step in script.entry.plan.steps[:reached]
+            if step.action
         )
-        if spot.role in (*CAPTIONED, *PANES, "cell"):
-            self._entered = aim, found
-        if wanted is not None and spot.role != "menu item" and move.effect in ("ticks", "changes", None):
-            self._ticks.see_to(move, found, before, wanted)
-        return before
+        # A commit that was sent is never left to do again, unless it was refused.
+        sent = self._is_sent and self._committed != "no" and not isinstance(stop, ValueRefusedError)
+        left = () if whole else tuple(map(str, script.steps[(place or 0) + sent :]))
+        committed = (
+            "partly" if stop and self._committed == "yes" and self._commits_after(place, sent) else self._committed
+        )
+        return Ending(steps, stop, committed, whole and script.was_watched, is_dry, left)
 
-    def _unfolded(self, before: View) -> bool:
-        view = self._live.look()
-        return set(view.menus) >= set(before.menus) and self._watcher.shows_menu(before, view)
+    def _commits_after(self, place: int | None, sent: bool) -> bool:
+        return any(step.commits for step in self._script.steps[(place or 0) + sent :])
 
-    def _drag(self, move: ScriptStep, start: Found) -> View:
-        end = self._destination(move, start.spot)
-        self._live.drag(start.spot.point, end.point, move.modifiers)
-        # Pressing selects the thing, so the window changes even if the drop is refused.
-        if move.destination and move.effect == "changes":
-            place = boxes.grown(end.box, _DROP_REACH)
-            before = start.view.pixels
-            if not self._live.until(
-                lambda: compare(before, self._live.look().pixels, place).parts, self._live.patience
-            ):
-                raise StopError(f"dropping “{move.step.target}” on {move.destination} had no effect", "doubt")
-        return start.view
+    def _get_there(self) -> int:
+        """Returns the place in the script at which to go on. With no way there, it has made no input."""
+        live, script, first = self._live, self._script, self._script.steps[0]
+        live.bring_forward(first.app)
+        live.version(first.app)
+        start = start_of(script)
+        route = live.until(lambda: find_route(script, live.settled(), self._entries), live.briefly)
+        if route is None:
+            raise StopError(f"the task starts on “{start}”, and no way there is known from this screen", "environment")
+        reading = live.settled()
+        self._started_right = bool(is_on(start, reading, script.values) or route.steps)
+        if reading.has_dialog and script.was_watched and not first.step.window and not self._started_right:
+            raise StopError(f"a dialog of {first.app} is open, and the task starts in its main window", "environment")
+        if not first.target or first.target.role not in CHOICES:
+            self._pointer.close_menus()
+        try:
+            for place, step in enumerate(route.steps):
+                self._hooks.announce(f"on the way: {step}")
+                self._act(step, None, next(iter(route.steps[place + 1 :]), None))
+            if route.steps:
+                self._watcher.await_screen(script.steps[route.joins])
+        except StopError as stop:
+            raise StopError(f"the way to “{start}” failed: {stop}", "environment", stop.message) from None
+        return route.joins
 
-    def _destination(self, move: ScriptStep, start: Spot) -> Spot:
-        if move.destination is None:
-            x, y = DIRECTIONS[move.text]
-            return Spot(boxes.around((start.point[0] + x * _BLIND_DRAG, start.point[1] + y * _BLIND_DRAG), 2, 2))
-        # It is found without scrolling, which would move the start. A heading stands for the pane under it.
-        view, aim = self._live.look(), move.destination
-        as_pane = self._finder.find(aim._replace(role="area"), view, in_menu=False) if aim.role is None else []
-        spots = [spot for spot in as_pane if spot.box.height > 60] or self._finder.find(aim, view, in_menu=False)
-        if len(spots) != 1:
-            raise StopError(f"{aim} is not on the screen exactly once", "doubt" if spots else "knowledge")
-        return spots[0]
+    def _do(self, steps: Sequence[ScriptStep], place: int) -> None:
+        step, earlier, later = steps[place], steps[place - 1] if place else None, next(iter(steps[place + 1 :]), None)
+        if earlier and step.app != earlier.app:
+            self._live.bring_forward(step.app)
+            self._field = None
+        if not self._seeker.opened_from:
+            self._watcher.await_screen(step)
+        self._act(step, earlier, later)
 
-    def _scroll(self, move: ScriptStep, later: ScriptStep | None) -> View | None:
-        way = move.text if move.text in DIRECTIONS else "down"
-        if later and later.aim and not is_pane(later.aim) and later.action != "scroll" and not move.modifiers:
-            self._way = way  # How far depends on this screen.
-            named = move.aim and not is_pane(move.aim) and move.aim.role in PANES
-            self._seeker.pane = self._seek_pane(move) if named else None
+    def _act(self, step: ScriptStep, earlier: ScriptStep | None, later: ScriptStep | None) -> None:
+        if step.action == "type":
+            self._type(step, earlier, later)
+        elif step.action == "scroll":
+            self._scroll(step, later)
+        elif (target := self._key_target(step) if step.action == "key" else step.target) is None:
+            self._press(step, later)
+        elif not (step.action == "click" and target.role == Role.AREA and not target.named and later):
+            self._point(step, target, later)  # A click on nothing does nothing that a later step doesn't.
+
+    def _type(self, step: ScriptStep, earlier: ScriptStep | None, later: ScriptStep | None) -> None:
+        chooses_from = self._field if earlier and earlier.action == "click" and earlier.kinds & OPENS_POPUP else None
+        field = self._filler.take_field(step, earlier, self._field)
+        before = self._live.settled()
+        self._about_to(step, before, may_commit=False)
+        if step.searches:
+            self._seeker.opened_from = self._seeker.opened_from or before
+            self._filler.search(step, later)
+        else:
+            self._filler.type(step, field, earlier)
+        offers = step.searches and later is not None and later.target is not None and later.target.role in CHOICES
+        self._field, self._seeker.opened_from = chooses_from or field, self._seeker.opened_from if offers else None
+        if step.commits:  # The task ends with typing, so the value on the screen is its outcome.
+            self._committed = "yes"
+
+    def _scroll(self, step: ScriptStep, later: ScriptStep | None) -> None:
+        if later and later.target and not later.is_on_pane and later.action != "scroll" and not step.step.modifiers:
+            self._seeker.way = step.text
+            return
+        before = self._live.settled()
+        self._about_to(step, before, may_commit=False)
+        self._live.scroll(open_ground(before), step.text, _BLIND_NOTCHES, step.step.modifiers)
+        self._follow(step, before, later)
+
+    def _key_target(self, step: ScriptStep) -> Target | None:
+        """Space and Enter work what has the focus. Where that may be another control now, the right one is clicked."""
+        if step.text not in ("space", "enter") or not step.step.command:
             return None
-        view = self._live.settle()
-        point = self._seek_pane(move) or self._finder.open_ground(view)
-        self._live.scroll(point, way, _BLIND_NOTCHES, move.modifiers)
-        return view
+        focus = self._live.settled().screen.focus
+        strays = focus and focus.role in (Role.BUTTON, Role.LINK) and not is_called(focus, step.step.command)
+        if step.tick is not None or strays:
+            return Target(step.step.command, Role.CHECK_BOX if step.tick is not None else Role.BUTTON)
+        return None
 
-    def _seek_pane(self, move: ScriptStep) -> boxes.Point | None:
-        spots = self._finder.find(move.aim, self._live.settle(), in_menu=False) if move.aim else []
-        return spots[0].point if len(spots) == 1 else None
+    def _press(self, step: ScriptStep, later: ScriptStep | None) -> None:
+        before = self._live.settled()
+        self._about_to(step, before, may_commit=step.text not in _MOVING_KEYS)
+        self._live.key(step.text)
+        if step.text not in _MOVING_KEYS or step.text.endswith("tab"):
+            self._field = None
+        self._follow(step, before, later)
 
-    def _type(self, move: ScriptStep, earlier: ScriptStep | None) -> View | None:
-        aim, entered = move.aim, self._entered
-        if entered and (aim is None or entered[0].label == aim.label):
-            if earlier and earlier.action == "click" and self._has_leftovers(*entered):
-                self._live.click(entered[1].spot.point, count=3)
-        elif aim and not self._has_focus(aim, earlier):
-            spot, _ = _for_typing(self._reach(aim, move), move)
-            # The demonstration got here by Tab or by default, and either selects what the field holds.
-            self._live.click(spot.point, count=3 if spot.role in CAPTIONED and spot.box.height <= _ONE_LINE else 1)
-        before = self._live.settle()
-        self._check_focus(aim, before)
-        self._entered = None
-        if not move.text:
-            self._live.key("backspace")
-            return None
-        self._live.type(move.text)
-        return before
+    def _point(self, step: ScriptStep, target: Target, later: ScriptStep | None) -> None:
+        approach = self._live.settled()
+        found = self._pointer.aim(step, target)
+        found = self._pointer.with_tick(step, found, approach)
+        control, before = found
+        if step.action == "hover" or self._has_unfolded(step, found, approach, later):
+            self._seeker.opened_from = approach
+            return
+        if is_set_already(step, control):
+            self._pointer.close_menus()
+            self._seeker.opened_from = None
+            self._note(step, found)
+            return
+        self._about_to(step, before, may_commit=control.role not in _HARMLESS and not _leads_on(control, later))
+        if step.action == "drag":
+            self._pointer.drag(step, found)
+        else:
+            self._pointer.click(step, found)
+        if step.commits and step.tick is not None and control.checked is not None and not step.step.irreversible:
+            self._live.until(lambda: self._live.look().differs(before.view), self._live.briefly)
+            self._committed = "yes" if self._live.settled().view.differs(before.view) else "unknown"
+            self._seeker.opened_from = None
+        else:
+            self._follow(step, before, later)
+        if not (step.commits and step.step.irreversible):
+            self._note(step, found)
+        self._field = control if control.role in (*TAKES_TEXT, Role.AREA) or step.kinds & OPENS_POPUP else None
 
-    def _has_leftovers(self, aim: TargetQuery, found: Found) -> bool:
-        """Whether a field holds text, though it held none in the demonstration."""
-        spot, view = found
-        if spot.role not in CAPTIONED or spot.box.height > _ONE_LINE or self._finder.screen(view).is_blank(spot.box):
+    def _has_unfolded(self, step: ScriptStep, found: Found, approach: Reading, later: ScriptStep | None) -> bool:
+        """Whether the pointer alone has opened a submenu, which a click would close again."""
+        may_unfold = found.control.role in (Role.MENU_ITEM, Role.MENU) and (step.kinds & OPENS_POPUP or not step.kinds)
+        if not (may_unfold and later and later.target) or self._seeker.fitting(later.target, approach):
             return False
-        shown = self._finder.as_demonstrated(aim)
-        return shown is None or shown.is_blank(boxes.grown(shown.region, -4))
+        target, live = later.target, self._live
+        wait = live.briefly / 2 if found.control.role == Role.MENU_ITEM else 0
 
-    def _has_focus(self, aim: TargetQuery, earlier: ScriptStep | None) -> bool:
-        """Whether the field has the keyboard already. One that can't be found by name is taken on trust."""
-        if is_pane(aim):
-            return True
-        described = not aim.is_written or (aim.element is None and aim.label.casefold().endswith(_NO_CAPTION))
-        front = self._live.look().front
-        focus = front and self._live.until(lambda: self._live.tree.focus(front.surface), 0.3)
-        if focus and any(
-            same_name(name, aim.label) for name in (focus.element.name, focus.element.description) if name
+        def is_open() -> bool:
+            now = live.settled()
+            return len(now.screen.popups) > len(approach.screen.popups) or bool(self._seeker.fitting(target, now))
+
+        return bool(live.until(is_open, wait))
+
+    def _note(self, step: ScriptStep, found: Found) -> None:
+        """Keeps a choice or a tick, to be read back."""
+        control, before = found
+        if step.parameter and step.target and self._field and step.target.role in CHOICES:
+            changed = reformats(step, self._script.values)
+            place = self._live.settled().place
+            self._form.note(Entered(step.parameter.name, step.target.name, self._field, place, True, changed, True))
+        elif step.step.role in TICKABLE and control.role != Role.MENU_ITEM and control.checked is None:
+            if not self._live.until(lambda: self._live.look().differs(before.view), self._live.briefly):
+                raise StopError(f"“{step.step.target}” can't be told to be ticked or not", "doubt")
+        elif control.role in TICKABLE and control.checked is not None:
+            state = step.tick if step.tick is not None else control.role == Role.RADIO_BUTTON or not control.checked
+            self._form.note(
+                Entered(
+                    step.parameter.name if step.parameter else step.step.target or step.step.command or "",
+                    state,
+                    control,
+                    before.place,
+                )
+            )
+
+    def _about_to(self, step: ScriptStep, before: Reading, *, may_commit: bool) -> None:
+        """The last thing before an input."""
+        if step.commits or (may_commit and self._is_unsure_of(step, before)):
+            self._form.check(before)
+            if self._is_dry and (step.action != "type" or step.step.irreversible):
+                raise _DryRunEndError
+            self._hooks.before_commit()
+            self._was_committed, self._committed = self._committed, "unknown"
+            self._form.is_submitted = True
+        if copies(step.step):
+            self._live.empty_clipboard()
+        self._watcher.remember(before)
+        self._is_sent = True
+
+    def _is_unsure_of(self, step: ScriptStep, before: Reading) -> bool:
+        """Whether a command that isn't marked as a commit may be one all the same."""
+        place, steps = self._place or 0, self._script.steps
+        if not self._script.knows_commits:
+            return any(one.action == "type" or one.parameter or one.step.row for one in steps[: place + 1])
+        is_filled = any(one.place == before.place for one in self._form.entered)
+        leads_on = step.kinds & {EffectKind.DIALOG_OPENS, EffectKind.SCREEN_SHOWS, *OPENS_POPUP}
+        return (
+            is_filled
+            and not leads_on
+            and not any(one.parameter or one.step.ticked is not None for one in steps[place:])
+        )
+
+    def _follow(self, step: ScriptStep, before: Reading, later: ScriptStep | None) -> None:
+        if step.commits:
+            self._judge(step, before, later)
+        else:
+            self._watcher.await_effect(step, before, later)
+            if self._doubt and self._watcher.proves(step, before):
+                self._doubt, self._committed = None, "yes"
+        after = self._live.settled()
+        if step.action == "key" or step.step.role not in _HARMLESS:
+            self._form.moved_on(after)
+        opened = step.kinds & OPENS_POPUP or (after.screen.popups and after.screen.popups != before.screen.popups)
+        self._seeker.opened_from = before if opened else None
+
+    def _judge(self, step: ScriptStep, before: Reading, later: ScriptStep | None) -> None:
+        def goes_on(now: Aftermath) -> bool:
+            """A question or a notice has come up, which the next step answers."""
+            return later is not None and EffectKind.DIALOG_OPENS in step.kinds and now.after.place != before.place
+
+        try:
+            aftermath = self._watcher.await_outcome(step, before, goes_on)
+        except ValueRefusedError:
+            self._committed = self._was_committed
+            raise
+        if aftermath.seen >= Seen.SIGN and not (
+            goes_on(aftermath) and aftermath.seen == Seen.SIGN and self._commits_after(self._place, True)
         ):
-            return True
-        if ADDRESS.fullmatch(aim.label) and aim.role == "cell":
-            # Enter and Tab move to the next cell, and only the tree says where that is.
-            return not focus and earlier is not None
-        return described and not self._finder.find(aim, self._live.settle(), in_menu=False)
+            self._doubt, self._committed = None, "yes"
+            self._form.entered = []
+            return
+        said = next((one.text for one in aftermath.unexpected_messages), "")
+        reason = "the screen doesn't show the outcome that was demonstrated"
+        if not step.kinds:
+            reason = "the screen shows no outcome, and the entry states none; demonstrate the task"
+        self._doubt = UnconfirmedError(reason, "doubt" if step.kinds else "environment", said)
+        # Only steps that answer its dialog may follow a commit of unknown fate.
+        if not goes_on(aftermath) and (later is None or step.kinds & set(EffectKind) - {EffectKind.PART_CHANGES}):
+            raise self._doubt
 
-    def _check_focus(self, aim: TargetQuery | None, view: View) -> None:
-        """Keys that reach a button or a list are commands there."""
-
-        def elsewhere() -> bool:
-            focus = view.front and self._live.tree.focus(view.front.surface)
-            role = role_of(focus.element) if focus else None
-            return role in ("button", "link", "tab", *TICKABLE)
-
-        if aim and aim.role in CAPTIONED and not self._live.until(lambda: not elsewhere(), self._live.patience):
-            raise StopError(f"{aim} didn't take the keyboard", "doubt")
-
-
-def _for_typing(field: Found, typing: ScriptStep | None) -> Found:
-    """A date or a time goes into the part of its field that is clicked, so that must be the first."""
-    spot = field.spot
-    if typing is None or typing.action != "type" or spot.role != "field" or not _IN_PARTS.fullmatch(typing.text):
-        return field
-    return field._replace(spot=spot._replace(box=spot.box._replace(width=min(spot.box.width, 24))))
+    def _check_seen(self) -> None:
+        if self._doubt:
+            raise self._doubt
+        if self._is_dry:
+            raise _DryRunEndError
+        if self._committed == "unknown":
+            raise UnconfirmedError("the screen shows no outcome", "doubt")
+        if self._form.unread:
+            names = "”, “".join(sorted(self._form.unread))
+            raise UnconfirmedError(f"the screen never showed the value given for “{names}”", "environment")
 
 
-def _clipped(target: str | None, text: str | None, description: str) -> dict[str, str | None]:
-    return {"target": target and target[:4000], "text": text and text[:4000], "description": description[:4000]}
+def _leads_on(control: Control, later: ScriptStep | None) -> bool:
+    """A menu item that is followed by another step has opened a submenu or a form."""
+    return (
+        control.role == Role.MENU_ITEM
+        and later is not None
+        and (later.action == "type" or later.step.window is not None)
+    )

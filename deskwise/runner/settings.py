@@ -17,5 +17,5 @@ class RunnerSettings(Section):
     )
     run_max_actions: int = Field(40, ge=1, le=1000, description="Ends a run in which a model goes round in circles.")
     control_private: bool = Field(
-        False, description="`mcp --control` then offers only `execute_task`, and answers in words alone."
+        False, description="`mcp --control` then offers only whole tasks, and answers in words alone."
     )

@@ -7,6 +7,7 @@ from deskwise.schemas.activity import Box
 from deskwise.schemas.frames import Pixels
 from deskwise.screen import boxes
 from deskwise.screen.changes import compare
+from deskwise.screen.model import Screen
 
 
 class View(NamedTuple):
@@ -37,3 +38,30 @@ class View(NamedTuple):
         parts = compare(other.pixels, self.pixels, boxes.joined((self.area, *self.menus))).parts
         tips = self.tips + other.tips
         return titles[0] != titles[1] or any(not any(boxes.within(part, tip) for tip in tips) for part in parts)
+
+
+class Reading(NamedTuple):
+    """A view, and the model of its front window."""
+
+    view: View
+    screen: Screen
+    unscrolled: str | None = None
+    """The screen's name before its heading was scrolled out of view."""
+
+    @property
+    def window(self) -> int | None:
+        return self.view.window_id
+
+    @property
+    def title(self) -> str:
+        return self.view.front.surface.title if self.view.front else ""
+
+    @property
+    def has_dialog(self) -> bool:
+        return self.screen.dialog is not None or bool(self.view.front and self.view.front.surface.owner is not None)
+
+    @property
+    def place(self) -> tuple[int | None, str | None]:
+        """Equal while the same page or dialog is in front."""
+        drawn = self.screen.dialog not in (None, self.screen.layers[0])
+        return self.window, f"dialog {self.screen.name}" if drawn else self.unscrolled or self.screen.name

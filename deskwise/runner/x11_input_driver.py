@@ -6,6 +6,7 @@ from contextlib import suppress
 import Xlib.error
 from Xlib import XK, X
 from Xlib.protocol.event import ClientMessage
+from Xlib.protocol.request import SetSelectionOwner
 
 from deskwise.producers.capture.desktop import Surface
 from deskwise.producers.x11.display import connect
@@ -100,6 +101,11 @@ class X11InputDriver:
                     kind = self._display.get_atom("_NET_ACTIVE_WINDOW")
                     request = ClientMessage(window=client, client_type=kind, data=(32, [_FROM_A_PAGER, 0, 0, 0, 0]))
                     self._root.send_event(request, event_mask=X.SubstructureRedirectMask | X.SubstructureNotifyMask)
+        self._display.sync()
+
+    def empty_clipboard(self) -> None:
+        clipboard = self._display.get_atom("CLIPBOARD")
+        SetSelectionOwner(display=self._display.display, window=X.NONE, selection=clipboard, time=X.CurrentTime)
         self._display.sync()
 
     def close(self) -> None:

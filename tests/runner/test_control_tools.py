@@ -1,20 +1,30 @@
 """`mcp --control`, through the official client."""
 
+import asyncio
 import base64
+import json
 
 import cv2
 import numpy as np
 from mcp import Client, StdioServerParameters
 
-from tests.commands import DESKWISE
+from tests.commands import DESKWISE, deskwise
 from tests.desktop import TASKS, Layout, Scene
-from tests.waiting import wait_for
+from tests.waiting import PATIENCE, wait_for
 
 PRIMITIVES = {"screenshot", "click", "long_press", "type", "key", "scroll", "drag", "wait"}
+SORTED = {
+    "run_id": "1",
+    "task": "Sort the stock list from Z to A",
+    "app": "stockroom",
+    "outcome": "success",
+    "verified_by": "person",
+    "steps": [{"action": "click", "target": label} for label in ("View", "Sort descending")],
+}
 
 
-def connect(env, *flags):
-    return Client(StdioServerParameters(command=DESKWISE[0], args=["mcp", *flags], env=env))
+def connect(env, *flags, **options):
+    return Client(StdioServerParameters(command=DESKWISE[0], args=["mcp", *flags], env=env), **options)
 
 
 async def tools(client):
@@ -63,12 +73,27 @@ async def test_primitives_see_and_touch_allowed_windows_alone(desktop, env):
             await call("type", "abort", text="more")
 
 
-async def test_the_private_mode_does_whole_tasks_and_answers_in_words(desktop, env, teach):
-    teach(task := TASKS["stockroom-sort-descending"])
-    with Scene(desktop, task) as scene:
-        async with connect(env, "--control", "--private", "--allow", "stockroom") as client:
-            assert not await tools(client) & PRIMITIVES
-            result = await client.call_tool("execute_task", {"task": task.label})
-        assert result.structured_content["succeeded"], result.content
+async def test_the_private_mode_offers_routines_as_they_are_learned_and_answers_in_words(desktop, env, teach):
+    changed = asyncio.Event()
+
+    async def note(message):
+        if getattr(message, "method", None) == "notifications/tools/list_changed":
+            changed.set()
+
+    with Scene(desktop, task := TASKS["stockroom-unlock"]) as scene:
+        flags = "--control", "--private", "--allow", "stockroom"
+        async with connect(env, *flags, mode="legacy", message_handler=note) as client:
+            fixed = await tools(client)
+            assert not fixed & PRIMITIVES
+            teach(task)
+            deskwise("feedback", "-", input=json.dumps(SORTED), env=env)
+            await asyncio.wait_for(changed.wait(), PATIENCE)
+            [found] = (await client.call_tool("find_routines", {"task": SORTED["task"]})).structured_content["routines"]
+            assert await tools(client) - fixed >= {found["tool"]}
+            refused = await client.call_tool("execute_task", {"task": task.label, "values": {"User": "purchasing"}})
+            assert refused.is_error
+            assert "needs a value for “Password”" in refused.content[0].text
+            result = await client.call_tool(found["tool"], {})
+        assert result.structured_content["status"] == "done", result.content
         assert {part.type for part in result.content} == {"text"}
-        assert scene.achieved(timeout=30)
+        assert wait_for(scene.records, "the sorting") == [{"change": "list sorted", "descending": True}]

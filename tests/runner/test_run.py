@@ -8,14 +8,16 @@ from dataclasses import replace
 
 import cv2
 import numpy as np
+import pytest
 
+import deskwise as package
 from deploy.local_stack.ports import free_port
 from deskwise.runtime.stores import open_sink
-from deskwise.schemas.entry import Element, Plan, Step
+from deskwise.schemas.entry import Effect, Plan, Step
 from deskwise.settings import load_settings
 from tests.commands import DESKWISE, deskwise, deskwise_json, running
 from tests.desktop import CHANGED_LAYOUT, TASKS, Scene, play
-from tests.desktop.script import click, menu, type_in
+from tests.desktop.script import click, menu
 from tests.llm.fake import data_of, fake_model
 from tests.producers.rig import Stage
 from tests.sinks.evidence import shown
@@ -60,27 +62,29 @@ def test_it_takes_its_entry_from_a_server_and_reports_through_kafka(desktop, env
         wait_for(lambda: deskwise_json("list")[0]["self_reported"]["succeeded"], "the run to count", every=1)
 
 
-def teach_in_a_page(title, *steps, roles=()):
-    elements = [Element(label=s.target, role=role, appearance="grey") for s, role in zip(steps, roles, strict=False)]
-    known = {"plan": Plan(steps=steps), "elements": tuple(elements)}
+def teach_in_a_page(title, *steps, **facts):
     with closing(open_sink(load_settings())) as sink:
-        sink.apply([shown("page", title, (), app="chromium").model_copy(update=known)])
+        sink.apply([shown("page", title, (), app="chromium").model_copy(update={"plan": Plan(steps=steps)} | facts)])
 
 
 def test_a_bare_box_a_date_and_a_menu_that_a_page_draws_are_worked(desktop, env):
     teach_in_a_page(
         "Remind a team",
-        Step(action="click", target="Logistics", effect="“Logistics” is ticked"),
-        Step(action="type", target="Due by", text="03/05/2027"),
-        Step(action="click", target="Actions", effect="A menu opens"),
-        Step(action="click", target="Send reminders", effect="The menu closes"),
-        roles=("check box", "field", "menu", "menu item"),
+        Step(action="click", target="Logistics", role="check box", ticked=True),
+        Step(action="type", target="Due by", role="field", text="03/05/2027"),
+        Step(action="click", target="Actions", role="menu", effects=[Effect(kind="menu opens")]),
+        Step(
+            action="click",
+            target="Send reminders",
+            role="menu item",
+            effects=[Effect(kind="message shows", text="Sent")],
+        ),
     )
     page = """<title>Teams</title><body style="font:14px sans-serif;margin:40px">
         <table><tr><td width=70><input type=checkbox id=box><td>Logistics</table>
         <p><label>Due by <input type=date id=due></label><p><button onclick="list.hidden=false">Actions</button>
         <div id=list hidden style="border:1px solid;width:160px;padding:8px">
-        <p>Export<p onclick="document.title=box.checked+' '+due.value;list.hidden=true">Send reminders</div>
+        <p>Export<p onclick="document.title=box.checked+' '+due.value;list.innerText='Sent'">Send reminders</div>
         <p style="position:fixed;top:40px;left:500px">Send reminders"""
     with Stage(desktop) as stage:
         stage.browser(stage.site({"/": page}), "Teams")
@@ -88,19 +92,84 @@ def test_a_bare_box_a_date_and_a_menu_that_a_page_draws_are_worked(desktop, env)
         desktop.wait_for_window("^true 2027-03-05 - ")
 
 
-def test_a_button_in_every_row_is_clicked_in_its_own_and_in_no_other(desktop, env):
-    step = Step(action="click", target="Archive", description="Click “Archive” in the row of “Logistics”")
-    teach_in_a_page("Archive a team", step)
-    cells = "<tr height=40><td width=200>{0}<td><button onclick=\"document.title+=' {0}'\">Archive</button>"
-    page = "<title>Teams</title><table>" + "".join(map(cells.format, ("Accounting", "Logistics", "Marketing")))
+def test_each_row_of_a_file_gets_the_button_in_its_own_row_and_no_other(desktop, env, tmp_path):
+    said = [Effect(kind="message shows", text="{Team} was archived")]
+    teach_in_a_page("Archive a team", Step(action="click", target="Archive", role="button", row="{Team}", effects=said))
+    script = "document.title+=' {0}';note.innerText='{0} was archived'"
+    cells = f'<tr height=40><td width=200>{{0}}<td><button onclick="{script}">Archive</button>'
+    page = "<title>Teams</title><p id=note role=status>&nbsp;</p><table><tr><th>Team<th>"
+    page += "".join(map(cells.format, ("Accounting", "Logistics", "Marketing")))
+    (tmp_path / "teams.csv").write_text("Team\nMarketing\nLogistic\nLogistics\n")
     with Stage(desktop) as stage:
         stage.browser(stage.site({"/": page}), "Teams")
-        words = "run", "Archive a team", "--allow", "chromium", "--yes"
-        deskwise(*words, env=env)
-        deskwise(*words, "--set", "Logistics=Marketing", env=env)
-        hasty = env | {"DESKWISE_RUN_PATIENCE": "1"}
-        deskwise(*words, "--set", "Logistics=Purchasing", env=hasty, status=1)
-        desktop.wait_for_window("^Teams Logistics Marketing - ")
+        words = "run", "Archive a team", "--allow", "chromium", "--yes", "--each", tmp_path / "teams.csv", "--json"
+        done = deskwise(*words, env=env | {"DESKWISE_RUN_PATIENCE": "6"}, status=1)
+        assert desktop.windows("^Teams Marketing Logistics - "), done.stderr
+    rows = [json.loads(line) for line in done.stdout.splitlines()]
+    assert [(row["row"], row["status"]) for row in rows] == [(2, "done"), (3, "failed"), (4, "done")]
+    assert "2 of 3 rows are done" in done.stderr
+
+
+@pytest.fixture
+def booking(desktop):
+    """A site with a form, whose title tells what was booked, and an entry for it as a recording gives it."""
+    form = {"role": "field", "screen": "Book a lot"}
+    teach_in_a_page(
+        "Book a lot",
+        *(
+            Step(action="type", target=name, text="A-1", parameter=True, enters=name, **form)
+            for name in ("Lot", "Reason")
+        ),
+        Step(action="click", target="Reference", **form),
+        Step(action="key", text="ctrl+v", enters="Reference", command="Reference", **form),
+        Step(
+            action="click",
+            target="Book",
+            role="button",
+            irreversible=True,
+            effects=[Effect(kind="message shows", text="{Lot} was booked")],
+        ),
+        start="Book a lot",
+    )
+    fields = "".join(f"<p><label>{name} <input id={name}></label>" for name in ("Lot", "Reason", "Reference"))
+    book = "document.title=[Lot.value,Reason.value,Reference.value];note.innerText=Lot.value+' was booked'"
+    page = f'<title>Depot</title><h1>Book a lot</h1>{fields}<p><button onclick="{book}">Book</button>'
+    page += "<p id=note role=status>"
+    with Stage(desktop) as stage:
+        site = stage.site({"/": page, "/reports": "<title>Depot</title><h1>Reports</h1><button>Book</button>"})
+        yield lambda path="": stage.browser(site.rstrip("/") + "/" + path, "Depot")
+
+
+def test_neither_the_demonstrators_value_nor_the_clipboard_is_used(desktop, env, booking, monkeypatch):
+    booking()
+    desktop.copy("hunter22-secret")
+    words = "run", "Book a lot", "--allow", "chromium", "--yes", "--set", "Reason=Damp"
+    pointer = desktop.pointer()
+    assert "needs a value for “Lot” and “Reference”" in deskwise(*words, env=env, status=2).stderr
+    assert desktop.pointer() == pointer
+    dry = deskwise(*words, "--set", "Lot=B-2", "--set", "Reference=R-9", "--dry-run", "--json", env=env)
+    assert json.loads(dry.stdout)["remaining"] == ["click “Book”"]
+    assert desktop.windows("^Depot - ")
+
+    for name, value in env.items():
+        monkeypatch.setenv(name, value)
+    values = {"Lot": "C-3", "Reason": "Torn", "Reference": "R-7"}
+    result = package.run(values=values, entry=deskwise_json("list")[0]["id"], allow=["chromium"])
+    assert (result.status, result.committed, result.verified_by) == ("done", "yes", "verifier")
+    desktop.wait_for_window("^C-3,Torn,R-7 - ")
+
+
+def test_runs_from_another_page_make_no_input_and_leave_the_entry_as_it_is(desktop, env, booking):
+    booking("reports")
+    values = [word for name in ("Lot", "Reason", "Reference") for word in ("--set", f"{name}=x")]
+    pointer = desktop.pointer()
+    for _ in range(3):
+        hasty = env | {"DESKWISE_RUN_PATIENCE": "5"}
+        done = deskwise("run", "Book a lot", "--allow", "chromium", "--yes", *values, env=hasty, status=1)
+        assert "starts on “Book a lot”" in done.stderr
+    [entry] = deskwise_json("list")
+    assert (entry["status"], entry["plan"]["cautions"], entry["runs"]["failed"]) == ("active", [], 0)
+    assert desktop.pointer() == pointer
 
 
 def test_what_is_ticked_already_stays_ticked(desktop, env, teach):
@@ -113,7 +182,7 @@ def test_what_is_ticked_already_stays_ticked(desktop, env, teach):
 
 
 def test_the_abort_key_stops_it_and_costs_the_entry_nothing(desktop, env, teach):
-    task = replace(TASKS["stockroom-report"], script=[click("Nowhere"), type_in(None, "late")])
+    task = replace(TASKS["stockroom-report"], script=[click("Nowhere"), click("Never")])
     teach(task)
     with Scene(desktop, task):
         words = [*DESKWISE, *command(task, "--yes")]

@@ -40,10 +40,12 @@ def told_to_the_agent() -> Iterator[None]:
         raise ToolError(f"bad {explain(error)}; correct it") from None
 
 
-def create_server(knowledge_for: Callable[[Request | None], Knowledge]) -> MCPServer[Any]:
+def create_server(
+    knowledge_for: Callable[[Request | None], Knowledge], kind: type[MCPServer[Any]] = MCPServer
+) -> MCPServer[Any]:
     """`knowledge_for` is given each call's HTTP request, or None over stdio."""
     instructions = files("deskwise.serving.mcp").joinpath("templates/instructions.txt").read_text(encoding="utf-8")
-    server: MCPServer[Any] = MCPServer(
+    server = kind(
         "deskwise", instructions=instructions, version=version("deskwise"), log_level="WARNING", subscriptions=False
     )
 

@@ -1,4 +1,4 @@
-"""Whether a reading is a given label. It forgives what OCR gets wrong, and nothing that would make another label."""
+"""Whether two texts are the same name or value. OCR's slips are forgiven, and nothing that would make another."""
 
 import re
 import unicodedata
@@ -13,7 +13,6 @@ _THIN = "ltjfr"
 _SHORTEST_FORGIVEN = 6
 """Among shorter labels one letter makes another word: `Fill` and `File`."""
 _LONG = 12
-_GLYPHS = ((" iljI.,:;'!|", 0.32), ("tfr()[]/-*", 0.42), ("mwMW@%", 0.92))
 _STRAY = re.compile(r"^(?:[^\x00-\x7f](?=\s?[A-Z])|[^\w(=+-]\s?(?=\w\w))")
 """An icon or a tick before a label is read as a sign."""
 
@@ -55,11 +54,18 @@ def agreement(label: str, reading: str) -> float:
     return MISREAD if one_letter and in_a_word and len(wanted) >= _LONG else 0
 
 
-def ems(label: str) -> float:
-    """About how wide it is, in units of the font's size."""
-    return sum(
-        1.0
-        if unicodedata.east_asian_width(glyph) in "WF"
-        else next((width for glyphs, width in _GLYPHS if glyph in glyphs), 0.68 if glyph.isupper() else 0.58)
-        for glyph in label
-    )
+def tidy(text: str) -> str:
+    """Without differences of case, spacing and Unicode form."""
+    return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
+
+
+def as_read(text: str) -> str:
+    """Equal for texts that OCR can't tell apart. Signs between digits stay, since `1.5` is not `15`."""
+    return re.sub(r"(?<!\d)[.,:;'’`_]|[.,:;'’`_](?!\d)|\s", "", tidy(text)).translate(_LOOK_ALIKES)
+
+
+def same_value(value: str, shown: str, *, from_pixels: bool) -> bool:
+    """For a record, a choice or a field's content, where one other letter makes another thing."""
+    if tidy(value) == tidy(shown):
+        return True
+    return from_pixels and bool(as_read(value)) and as_read(value) == as_read(shown)

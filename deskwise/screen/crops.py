@@ -1,4 +1,4 @@
-"""Finds an icon by its edges, which another theme's colours leave as they are."""
+"""Finds a stored crop of an icon by its edges, which another theme's colours leave as they are."""
 
 import cv2
 import numpy as np
@@ -8,8 +8,10 @@ from deskwise.schemas.activity import Box
 from deskwise.schemas.frames import Pixels
 from deskwise.screen import boxes
 from deskwise.screen.changes import blobs
-from deskwise.vision.layout import INK_CONTRAST
 
+SAME_PICTURE = 0.8
+"""An icon correlates above this with itself in another theme, and with other icons mostly below 0.7."""
+_INK_CONTRAST = 24  # levels between neighbouring pixels; less is a gradient or a shadow
 _SCALES = (1, 1.25, 0.8, 1.5, 0.67, 2, 0.5, 1.12, 0.9)
 _MARGIN = 2
 """Empty ground around the icon is matched too, so that `=` isn't found inside a word."""
@@ -20,19 +22,19 @@ _MOST_MATCHES = 8
 _Edges = NDArray[np.float32]
 
 
-def edges(pixels: Pixels) -> _Edges:
+def _edges(pixels: Pixels) -> _Edges:
     gradient = cv2.morphologyEx(pixels, cv2.MORPH_GRADIENT, np.ones((2, 2), np.uint8))
     blue, green, red = cv2.split(gradient)
     # The root evens out an icon's strong and weak edges, whose order changes with the ground.
-    strength = cv2.subtract(cv2.max(cv2.max(blue, green), red), np.array([INK_CONTRAST / 2]))
+    strength = cv2.subtract(cv2.max(cv2.max(blue, green), red), np.array([_INK_CONTRAST / 2]))
     return np.asarray(cv2.GaussianBlur(np.sqrt(np.minimum(strength, 120), dtype=np.float32), (0, 0), 0.8), np.float32)
 
 
-def glyph(crop: Pixels) -> Pixels | None:
+def _glyph(crop: Pixels) -> Pixels | None:
     """What is drawn in the middle of a control's picture, without its outline, on plain ground."""
     height, width = crop.shape[:2]
     gradient = cv2.morphologyEx(crop, cv2.MORPH_GRADIENT, np.ones((2, 2), np.uint8)).max(axis=2)
-    parts = blobs((gradient > INK_CONTRAST).astype(np.uint8))
+    parts = blobs((gradient > _INK_CONTRAST).astype(np.uint8))
     inner = boxes.grown(boxes.extent(crop), -1)
     drawn = [part for part in parts if boxes.common(part, inner) == part and min(part.width, part.height) > 1]
     frames = [part for part in drawn if part.width > width - 12 or part.height > height - 12]
@@ -48,14 +50,16 @@ def glyph(crop: Pixels) -> Pixels | None:
     return np.asarray(padded, np.uint8)
 
 
-def matches(screen: _Edges, crop: Pixels, least: float) -> list[tuple[float, Box]]:
-    """Each place whose correlation reaches `least`, the best first."""
-    if (icon := glyph(crop)) is None:
+def places_of(crop: Pixels, pixels: Pixels, region: Box) -> list[tuple[float, Box]]:
+    """Each place in `region` that shows the icon in the middle of `crop`, with its correlation, the best first."""
+    region = boxes.common(region, boxes.extent(pixels))
+    if not boxes.area(region) or (icon := _glyph(crop)) is None:
         return []
+    screen = _edges(boxes.cut(pixels, region))
     found: list[tuple[float, Box]] = []
     for scale in _SCALES:
         how = cv2.INTER_AREA if scale < 1 else cv2.INTER_LINEAR
-        pattern = edges(np.asarray(cv2.resize(icon, None, fx=scale, fy=scale, interpolation=how), np.uint8))
+        pattern = _edges(np.asarray(cv2.resize(icon, None, fx=scale, fy=scale, interpolation=how), np.uint8))
         height, width = pattern.shape
         if height > screen.shape[0] or width > screen.shape[1] or not pattern.any():
             continue
@@ -65,9 +69,9 @@ def matches(screen: _Edges, crop: Pixels, least: float) -> list[tuple[float, Box
         scores[density < 0.25 * pattern.mean()] = 0
         for _ in range(_MOST_MATCHES):
             _, score, _, (left, top) = cv2.minMaxLoc(scores)
-            if score < least:
+            if score < SAME_PICTURE:
                 break
-            place = Box(left, top, width, height)
+            place = Box(region.left + left, region.top + top, width, height)
             boxes.cut(scores, boxes.around((left, top), width, height))[:] = 0
             found.append((score, boxes.grown(place, -round(_MARGIN * scale))))
         if any(score >= _CERTAIN for score, _ in found):

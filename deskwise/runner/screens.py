@@ -1,0 +1,50 @@
+"""Which screen shows, as far as an entry's names for screens can tell. Free of I/O."""
+
+import re
+
+from deskwise.privacy.text import SCRUBBED
+from deskwise.runner.values import RunValues
+from deskwise.runner.view import Reading
+from deskwise.schemas.entry import Role
+from deskwise.screen.labels import fold
+from deskwise.screen.matching import agreement
+
+_PARTS = re.compile(r" [-–—|·›»:] |: ")
+"""What a title is made of, as in `Orders | Northgate`."""
+
+
+def is_on(name: str | None, reading: Reading, values: RunValues) -> bool | None:
+    """Whether the screen is the one called `name`. None if either has no name."""
+    if not name or not _key(name):
+        return None
+    screen = reading.screen
+    front = screen.dialog or screen.layers[0]
+    names = [screen.name, reading.unscrolled, front.name]
+    if screen.dialog in (None, screen.layers[0]):
+        names.append(reading.title)
+    if screen.name is None or not any(control.node is not None for control in front.controls):
+        # Pixels may take another heading for the screen's than the tree did.
+        names += [control.name for control in front.controls if control.role == Role.HEADING]
+    wanted = {_key(name), _key(values.generalised(name))} - {""}
+    for shown in filter(None, names):
+        keys = {_key(text) for part in (shown, *_PARTS.split(shown)) for text in (part, values.masked(part))}
+        if any(agreement(one, other) for one in wanted for other in keys):
+            return True
+    return False if screen.name else None
+
+
+def same_screen(one: str | None, other: str | None) -> bool:
+    return bool(one and other and _key(one) == _key(other))
+
+
+def _key(name: str) -> str:
+    """Without values and numbers, which belong to the record on it."""
+    words = re.sub(r"\{[^{}]+\}|\d+", " ", SCRUBBED.sub(" ", name))
+    return fold(words) if re.search(r"\w", words) else ""
+
+
+def asks_to_sign_in(before: Reading, after: Reading) -> bool:
+    def has_secret(reading: Reading) -> bool:
+        return any(control.secret for control in reading.screen.controls())
+
+    return has_secret(after) and not has_secret(before)

@@ -1,91 +1,31 @@
 """A copy of one window's tree, of which only the parts that drawing or an event has touched are read again."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
 from itertools import count
 from typing import Any
 
-from deskwise.producers.atspi import children, nodes, texts
+from deskwise.producers.atspi import children, nodes
 from deskwise.producers.atspi.events import AtspiEvents
 from deskwise.producers.atspi.frames import AtspiWindow
 from deskwise.producers.atspi.messages import Ref
+from deskwise.producers.atspi.objects import NOWHERE, POPUPS, MirroredObject, read_details, read_value, within
 from deskwise.producers.atspi.queries import Query, together
-from deskwise.producers.atspi.roles import EDITABLE, FOCUSED, MANAGES_DESCENDANTS, MENU, MULTI_LINE, ROLES, SHOWING
+from deskwise.producers.atspi.roles import FOCUSED, MANAGES_DESCENDANTS, MENU, ROLES, SHOWING
 from deskwise.producers.capture.desktop import WindowView
 from deskwise.producers.capture.regions import area, intersect, overlap
 from deskwise.schemas.activity import Box
 
-FIELDS = {"entry", "text", "password text", "spin button", "date editor", "editbar"}
 _PANES = {"scroll pane", "viewport", "document web", "document text", "document spreadsheet", "document frame"}
 """Nothing within one of these shows outside it, but for a popup."""
-_POPUPS = {"menu", "popup menu", "window", "tool tip"}
 _VIEWS = {"table", "tree", "tree table", "list"}
-_GAUGES = {"slider", "progress bar", "level bar", "spin button", "dial"}
-_LAYOUT = {"filler", "panel", "scroll pane", "viewport", "split pane", "layered pane", "root pane", "separator"}
-_LAYOUT |= {"scroll bar", "frame", "dialog", "window", "menu bar", "tool bar", "table", "table row", "page tab list"}
-"""These have no text of their own."""
 _LEAVES = {"static", "password text", "scroll bar", "separator", "terminal"}
 _MOST_OBJECTS = 8000
 """In one window, hidden ones included. What lies deeper than that allows is left out."""
 _MOST_DEPTH = 120
-_CUT = 24
-"""Pixels of its height that a text must have outside its pane to have a whole line hidden."""
+_STRAY_AREA = 500
+"""Pixels of drawing that a message needs at the least."""
 _SCROLLED = 0.3
 """Drawing in this share of a table may have brought other cells."""
-_LABELLED_BY = 2
-
-
-@dataclass(eq=False, slots=True)
-class MirroredObject:
-    ref: Ref
-    id: int
-    parent: "MirroredObject | None"
-    role: str = ""
-    states: int = 0
-    shown: bool = False
-    box: Box | None = None
-    """On the screen. None for a wrapper with no size, whose children may still show."""
-    name: str = ""
-    description: str = ""
-    value: str | None = None
-    address: str = ""
-    attributes: dict[str, str] = field(default_factory=dict)
-    label: Ref | None = None
-    secret: bool = False
-    held_secret: bool = False
-    """Whether its text has had a secret in it, of which a part may be left."""
-    count: int = 0
-    children: "list[MirroredObject]" = field(default_factory=list)
-    depth: int = 0
-    web: bool = False
-    lift: int = 0
-    """Pixels by which the toolkit reports it and its descendants too high."""
-    clip: Box | None = None
-    """Where its descendants can show. None for anywhere."""
-    read_in: int = 0
-    """The number of the last refresh that read it."""
-
-    @property
-    def opens(self) -> bool:
-        """Whether it is a popup, and so not bound to its parent's pane."""
-        parent = self.parent
-        return self.role in _POPUPS or (parent is not None and parent.role == "combo box" and self.role == "list")
-
-    @property
-    def is_sheet(self) -> bool:
-        return self.role == "table" and self.parent is not None and self.parent.role == "document spreadsheet"
-
-    @property
-    def pane(self) -> Box | None:
-        """Where it can show. None for anywhere."""
-        return self.parent.clip if self.parent and not self.opens else None
-
-
-_NOWHERE = Box(0, 0, 0, 0)
-
-
-def _within(box: Box | None, pane: Box | None) -> Box | None:
-    return (overlap(box, pane) or _NOWHERE) if box and pane else box or pane
 
 
 def _fills(box: Box, popup: Box) -> bool:
@@ -108,9 +48,9 @@ class TreeMirror:
         self._turn = 0
         self._queue: list[Query[None]] = []
 
-    def walk(self) -> Iterator[MirroredObject]:
+    def walk(self, roots: list[MirroredObject] | None = None) -> Iterator[MirroredObject]:
         """All objects in document order."""
-        stack = self.roots[::-1]
+        stack = (roots or self.roots)[::-1]
         while stack:
             yield (each := stack.pop())
             stack += each.children[::-1]
@@ -136,11 +76,33 @@ class TreeMirror:
             if each in stale:
                 self._visit(each)
         yield from together(self._queue)
+        if area(drawn) + area(moved) > _STRAY_AREA:
+            for page in [each for each in self.walk() if each.web and not (each.parent and each.parent.web)]:
+                yield from self._adopt_strays(page)
         self.objects = {each.ref: each for each in self.walk()}
+
+    def _adopt_strays(self, page: MirroredObject) -> Query[None]:
+        """A dialog or a message that is fixed to the window shows even when its parent is scrolled out of sight."""
+        inner = list(self.walk([page]))
+        if not page.shown or not (page.strays or any(not each.shown or each.count > children.FEW for each in inner)):
+            return
+        (found,) = yield [nodes.search(page.ref, SHOWING, most=_MOST_OBJECTS)]
+        showing = dict.fromkeys([page.ref, *children.real(found)])
+        reached = {each.ref for each in inner}.difference(page.strays)
+        unknown = [ref for ref in showing if ref not in reached]
+        parents = yield [nodes.get(ref, "Accessible.Parent") for ref in unknown]
+        strays = [ref for ref, parent in zip(unknown, parents, strict=True) if parent and parent[1] not in showing]
+        if strays != page.strays:
+            own = [child.ref for child in page.children if child.ref not in page.strays]
+            page.strays = strays
+            self._adopt(page, own)
+            for child in page.children:
+                self._visit(child)
+            yield from together(self._queue)
 
     def _is_in(self, each: MirroredObject, region: Sequence[Box]) -> bool:
         # The items of a drop-down list may be drawn far from their list's box.
-        if not (box := each.box) or each.role in _POPUPS:
+        if not (box := each.box) or each.role in POPUPS:
             return bool(region) and (box is None or bool(self._view.popups) or bool(intersect([box], region)))
         return any(overlap(box, part) for part in region)
 
@@ -224,8 +186,8 @@ class TreeMirror:
                 self._visit(child)
         changed = regrouped or before != (each.states & ~FOCUSED, each.name, each.count) or ref in self._touched
         if not was_shown or changed:
-            yield from self._read_details(each)
-        yield from self._read_value(each)
+            yield from read_details(each)
+        yield from read_value(each, self.window)
 
     def _locate(self, each: MirroredObject, answer: Any) -> None:
         parent = each.parent
@@ -248,7 +210,7 @@ class TreeMirror:
         unplaced = box is None and bool(each.states & MANAGES_DESCENDANTS or each.role in ("table cell", "menu bar"))
         each.shown = bool(each.states & self.window.shown) and not (speck or closed or outside or unplaced)
         bounding = each.role in _PANES or each.states & MANAGES_DESCENDANTS or (each.web and each.role == "entry")
-        each.clip = _within(box, pane) if bounding and each.role not in _POPUPS else pane
+        each.clip = within(box, pane) if bounding and each.role not in POPUPS else pane
 
     def _list(self, each: MirroredObject, *, recounted: bool) -> Query[list[Ref]]:
         if each.is_sheet:
@@ -260,19 +222,15 @@ class TreeMirror:
             return []
         if each.count <= children.FEW or not each.states & MANAGES_DESCENDANTS or each.web:
             return (yield from children.showing_children(each.ref, each.count))
-        if not (
-            box := overlap(each.clip or _NOWHERE, self._view.surface.inner) if not self._view.popups else each.clip
-        ):
+        if not (box := overlap(each.clip or NOWHERE, self._view.surface.inner) if not self._view.popups else each.clip):
             return []
         if not recounted and area(intersect([box], self._drawn)) < _SCROLLED * area([box]):
             return [child.ref for child in each.children]
-        return (yield from children.visible_cells(each.ref, self._unplace(each, box)))
-
-    def _unplace(self, each: MirroredObject, box: Box) -> Box:
-        return self.window.box_from_screen(box._replace(top=box.top - each.lift), web=each.web)
+        return (yield from children.visible_cells(each.ref, each.to_toolkit(box, self.window)))
 
     def _adopt(self, parent: MirroredObject, refs: list[Ref]) -> bool:
         """Whether its children are others now. An object has one parent, so a ring in the tree ends here."""
+        refs = list(dict.fromkeys([*refs, *parent.strays])) if parent.strays else refs
         if refs == [child.ref for child in parent.children]:
             return False
         ancestors, above = set(self.roots), parent.parent
@@ -290,52 +248,3 @@ class TreeMirror:
                 child.parent = parent
         regrouped, parent.children = family != parent.children, family
         return regrouped
-
-    def _read_details(self, each: MirroredObject) -> Query[None]:
-        if each.role == "static" or (each.role in _LAYOUT and not each.web and not each.name):
-            return
-        ref = each.ref
-        takes_input = each.role in FIELDS or each.role in _GAUGES or each.role in ("combo box", "check box", "list box")
-        questions = [nodes.call(ref, "Accessible.GetAttributes"), nodes.get(ref, "Accessible.Description")]
-        if takes_input:
-            questions.append(nodes.call(ref, "Accessible.GetRelationSet"))
-        elif each.role == "document web":
-            questions += nodes.addresses(ref)
-        elif each.role == "link":
-            questions.append(nodes.call(ref, "Hyperlink.GetURI", "i", 0))
-        attributes, description, *rest = yield questions
-        each.attributes, each.description = attributes or {}, nodes.to_text(description)
-        if takes_input:
-            each.label = next((refs[0] for kind, refs in rest[0] or () if kind == _LABELLED_BY and refs), None)
-        else:
-            each.address = next(filter(None, rest), "")
-
-    def _read_value(self, each: MirroredObject) -> Query[None]:
-        role, ref, box = each.role, each.ref, each.box
-        many_lines = each.states & MULTI_LINE and role != "label"
-        # These take passwords without saying so.
-        if role in ("password text", "terminal") or (self.window.gtk4 and role in FIELDS) or not box:
-            each.value = None
-            return
-        if role == "combo box" and not each.states & EDITABLE:
-            options = each.children[0].ref if each.children else None
-            chosen = each.name if self.window.toolkit == "qt" else (yield from texts.choice(ref, options))
-            each.value = chosen or each.attributes.get("valuetext") or chosen
-            return
-        holds = role in FIELDS or (each.states & EDITABLE and role in ("combo box", "paragraph"))
-        holds = holds or (each.parent is not None and each.parent.is_sheet)
-        view = _within(box, each.pane) or box
-        cut = box.height - view.height > _CUT and role not in _LAYOUT and (not each.children or not each.name)
-        # Chromium has an object for each run of text. Elsewhere, text belongs to the paragraph or the cell.
-        bare = not each.name and role not in _LAYOUT and self.window.toolkit != "chromium"
-        value = None
-        if (holds and many_lines and role != "table cell") or (cut and (bare or role in ("static", "label"))):
-            value = yield from texts.visible_text(ref, self._unplace(each, view))
-            if not holds and each.name:
-                each.name, value = value or "", None
-        elif holds or (bare and not role.startswith("document")):
-            value = yield from texts.whole_text(ref)
-        if not value and role in _GAUGES:
-            (number,) = yield [nodes.get(ref, "Value.CurrentValue")]
-            value = f"{number[1]:.10g}" if number and value is None else value
-        each.value = value

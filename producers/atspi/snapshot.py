@@ -7,8 +7,9 @@ from urllib.parse import urlsplit
 
 from deskwise.privacy.text import SCRUBBED, is_sensitive_caption, scrub
 from deskwise.producers.atspi.messages import Ref
-from deskwise.producers.atspi.mirror import FIELDS, MirroredObject, TreeMirror
+from deskwise.producers.atspi.mirror import TreeMirror
 from deskwise.producers.atspi.nodes import CLASS_NAME, FORM_NAMES
+from deskwise.producers.atspi.objects import FIELDS, MirroredObject
 from deskwise.producers.atspi.roles import EDITABLE, EXPANDABLE, FOCUSABLE, FOCUSED, MULTI_LINE, STATES, USABLE
 from deskwise.producers.capture.desktop import WindowView
 from deskwise.producers.capture.regions import area, intersect, overlap, subtract
@@ -125,7 +126,7 @@ class SnapshotBuilder:
         return caption
 
     def _is_secret(self, field: MirroredObject) -> bool:
-        if field.role == "password text" or field.box in self._mirror.window.secret_places:
+        if field.role == "password text" or (not field.name and field.box in self._mirror.window.secret_places):
             return True
         if not self._private:
             return False

@@ -4,36 +4,23 @@ import functools
 from collections.abc import Callable, Sequence
 from typing import Concatenate, ParamSpec, TypeVar, cast
 
-from deskwise.privacy.text import is_sensitive_caption
 from deskwise.producers.atspi import nodes
 from deskwise.producers.atspi.bus import BusyError
 from deskwise.producers.atspi.events import AtspiEvents
+from deskwise.producers.atspi.fields import AtspiFields
 from deskwise.producers.atspi.frames import AtspiWindow, AtspiWindows
 from deskwise.producers.atspi.messages import Ref
 from deskwise.producers.atspi.nodes import AtspiNode
-from deskwise.producers.atspi.queries import Query, answer, together
 from deskwise.producers.atspi.reader import SnapshotReader
 from deskwise.producers.atspi.roles import (
-    CHECKED,
-    EDITABLE,
-    ENTRY,
     FOCUSED,
-    MULTI_LINE,
-    PARAGRAPH,
-    PASSWORD,
     ROLES,
     ROOT_PANE,
     SELECTED,
     SHOWING,
-    SPIN_BUTTON,
-    TERMINAL,
-    TEXT,
-    USABLE,
 )
-from deskwise.producers.atspi.secret_text import secret_places
 from deskwise.producers.capture.desktop import Echo, Field, Page, Surface, Tree, TreeReading, WindowView
-from deskwise.producers.capture.elements import accessible
-from deskwise.producers.capture.regions import intersect, overlap
+from deskwise.producers.capture.regions import overlap
 from deskwise.schemas.activity import Accessible, Box
 from deskwise.schemas.errors import UnavailableError
 
@@ -42,10 +29,8 @@ _CONTAINERS = {"frame", "dialog", "filler", "panel", "section", "scroll pane", "
 _CONTAINERS |= {"document web", "form", "landmark", "root pane", "viewport", "unknown"}
 _CONTROLS = {"push button", "toggle button", "link", "check box", "radio button", "combo box", "menu item", "page tab"}
 _PARTS = {"label", "static", "image", "icon", "section", "panel", "filler"}
-_FIELDS = (PASSWORD, TEXT, ENTRY, SPIN_BUTTON)
 _REPLACEABLE = {"push button", "link"}
 """A click on one of these may put another in its place, and give that the focus."""
-_MOST_FIELDS = 512
 _AROUND_CARET = 2000
 
 P = ParamSpec("P")
@@ -73,8 +58,8 @@ class AtspiTree(Tree):
             raise UnavailableError("the accessibility registry doesn't answer; log out and in again") from None
         self._bus = self._events.bus
         self._frames = AtspiWindows(self._events)
-        self._fields: dict[Ref, Field] = {}
-        self._reader = SnapshotReader(self._events, self._frames, self._is_masked)
+        self._fields = AtspiFields(self._events, self._frames)
+        self._reader = SnapshotReader(self._events, self._frames, self._fields.is_secret)
         self._focus: tuple[int, Field] | None = None
 
     def listen(self, seconds: float = 0) -> None:
@@ -111,7 +96,7 @@ class AtspiTree(Tree):
             roles = self._bus.ask([nodes.call(ref, "Accessible.GetRole") for ref in path])
             if not {"tool bar", "menu bar"} & set(map(ROLES.get, roles)):
                 return None
-        return self._field(frame, node).element
+        return self._fields.describe(frame, node).element
 
     @_unless_busy
     def menu_item(self, window: Surface, x: int, y: int, since: float) -> Accessible | None:
@@ -125,13 +110,13 @@ class AtspiTree(Tree):
                 box = self._frames.to_screen(frame, node.ref, node.box) if node.states & SHOWING else None
                 # An item that a click has closed has no place any more.
                 if box.contains(x, y) if box else place == 0 and at >= since:
-                    return self._field(frame, node._replace(box=box and node.box)).element
+                    return self._fields.describe(frame, node._replace(box=box and node.box)).element
         # Chromium announces no option while the pointer passes over it.
         for _, ref in list(self._events.highlights)[-1:]:
             option = nodes.sibling_at(self._bus, ref, *frame.from_screen(x, y)) if ref[0] == frame.ref[0] else None
             node = nodes.describe(self._bus, option) if option else None
             if node and node.states & SHOWING and ROLES.get(node.role) in _MENU_ITEMS:
-                return self._field(frame, node).element
+                return self._fields.describe(frame, node).element
         return None
 
     @_unless_busy
@@ -142,7 +127,7 @@ class AtspiTree(Tree):
         changes = self._events.focus_changes
         if frame.ref[0] not in self._events.focus and not frame.focus_sought:
             # The focus came here before anyone listened.
-            for found in self._search(window, frame, FOCUSED)[-1:]:
+            for found in self._fields.search(window, frame, FOCUSED)[-1:]:
                 self._events.had_focus(found)
             frame.focus_sought = True
         if not (ref := self._events.focus.get(frame.ref[0])):
@@ -150,7 +135,7 @@ class AtspiTree(Tree):
         if not self._focus or self._focus[0] != changes or self._focus[1].key != ref:
             if not (node := nodes.describe(self._bus, ref)):
                 return None
-            self._focus = changes, self._field(frame, node)
+            self._focus = changes, self._fields.describe(frame, node)
             if self._focus[1].secret and ref not in frame.fields:
                 frame.fields.append(ref)
         return self._focus[1]
@@ -166,7 +151,7 @@ class AtspiTree(Tree):
                 texts[edit.ref] = inserted + edit.text, kept + edit.text
             else:
                 texts[edit.ref] = inserted, kept.removesuffix(edit.text)
-        known = {ref: self._fields.get(ref) or self._late_field(window, ref) for ref in texts}
+        known = {ref: self._fields.known.get(ref) or self._late_field(window, ref) for ref in texts}
         return [Echo(field, *texts[ref]) for ref, field in known.items() if field and texts[ref][0]]
 
     def content(self, field: Field) -> str:
@@ -182,46 +167,13 @@ class AtspiTree(Tree):
 
     @_unless_busy
     def secret_boxes(self, window: Surface, *, search: bool) -> list[Box]:
-        if not (frame := self._frames.find(window)):
-            return []
-        if search:
-            found = self._search(window, frame, EDITABLE, _FIELDS)
-            for ref in found:
-                if ref not in self._fields and (node := nodes.describe(self._bus, ref)):
-                    self._field(frame, node)
-            known = dict.fromkeys([*frame.fields, *found])
-            frame.plain_fields = [ref for ref in found if ref in self._fields and not self._fields[ref].secret]
-            frame.fields = [ref for ref in known if ref in self._fields and self._fields[ref].secret]
-        questions = [q for ref in frame.fields for q in (nodes.extents(ref), nodes.call(ref, "Accessible.GetState"))]
-        answers = self._bus.ask(questions)
-        fields = list(zip(frame.fields, answers[::2], answers[1::2], strict=True))
-        frame.fields = [ref for ref, _, states in fields if states]
-        shown = [(ref, nodes.to_box(box)) for ref, box, states in fields if nodes.to_states(states) & frame.shown]
-        return [place for ref, box in shown if (place := self._frames.to_screen(frame, ref, box))]
+        frame = self._frames.find(window)
+        return self._fields.secret_boxes(window, frame, search=search) if frame else []
 
     @_unless_busy
     def secret_texts(self, window: Surface, drawn: Sequence[Box] | None) -> list[Box]:
-        if not (frame := self._frames.find(window)):
-            return []
-        focus = self.focus(window)
-        edited = [cast(Ref, focus.key)] if focus and "editable" in focus.element.states and not focus.secret else []
-        edited += [edit.ref for edit in list(self._events.edits)[-1:] if edit.ref in frame.plain_fields]
-        found: dict[Ref, list[Box]] = {}
-
-        def check(ref: Ref, caption: str) -> Query[None]:
-            unfinished = ref in edited or ref in frame.secret_texts
-            found[ref] = yield from secret_places(ref, caption, frame.shown, edited=unfinished)
-
-        checks = []
-        for ref in dict.fromkeys([*edited, *frame.secret_texts, *frame.plain_fields]):
-            element = self._fields[ref].element if ref in self._fields else None
-            touched = drawn is None or not element or not element.box or intersect([element.box], drawn)
-            if touched or ref in edited or ref in frame.secret_texts:
-                checks.append(check(ref, element.name if element else ""))
-        answer(self._bus, together(checks))
-        frame.secret_texts = {ref: boxes for ref, boxes in found.items() if boxes}
-        places = (self._frames.to_screen(frame, ref, box) for ref, boxes in frame.secret_texts.items() for box in boxes)
-        return list(filter(None, places))
+        frame = self._frames.find(window)
+        return self._fields.secret_texts(frame, self.focus(window), drawn) if frame else []
 
     @_unless_busy
     def page(self, window: Surface) -> Page | None:
@@ -254,9 +206,6 @@ class AtspiTree(Tree):
     def close(self) -> None:
         self._bus.close()
 
-    def _is_masked(self, ref: Ref) -> bool:
-        return ref in self._fields and self._fields[ref].secret
-
     def _read_page(self, window: Surface, frame: AtspiWindow, ref: Ref) -> Page | None:
         questions = nodes.addresses(ref)
         questions += [nodes.call(ref, "Accessible.GetState"), nodes.extents(ref), nodes.get(ref, "Accessible.Name")]
@@ -267,14 +216,6 @@ class AtspiTree(Tree):
         # The tree lags behind the window. It speaks of the page that shows only once their titles agree.
         title = " ".join(nodes.to_text(name).split()) or address.partition("://")[2].rstrip("/")
         return Page(address, box) if " ".join(window.title.split()).startswith(title[:200]) else None
-
-    def _search(self, window: Surface, frame: AtspiWindow, states: int, roles: tuple[int, ...] = ()) -> list[Ref]:
-        if nodes.may_hold_sheet(window):
-            return nodes.walk(self._bus, frame.ref, states) if states == FOCUSED else []
-        # GTK would search every cell of every table, shown or not, and freeze for a minute over 20,000 rows.
-        question = nodes.search(frame.ref, frame.shown | (0 if roles else states), roles)
-        found = self._bus.ask([question])[0] if frame.toolkit in ("chromium", "gecko") else None
-        return nodes.walk(self._bus, frame.ref, states, frame.shown) if found is None else list(found)
 
     def _root_pane(self, path: list[Ref]) -> AtspiNode | None:
         roles = self._bus.ask([nodes.call(ref, "Accessible.GetRole") for ref in path[:5]])
@@ -296,39 +237,4 @@ class AtspiTree(Tree):
     def _late_field(self, window: Surface, ref: Ref) -> Field | None:
         frame = self._frames.find(window)
         node = nodes.describe(self._bus, ref) if frame and frame.ref[0] == ref[0] else None
-        return self._field(frame, node) if frame and node else None
-
-    def _field(self, frame: AtspiWindow, node: AtspiNode) -> Field:
-        if frame.gtk4 and nodes.CLASS_NAME.fullmatch(node.name):
-            node = node._replace(name="")
-        role, box = nodes.role_name(self._bus, node), self._frames.to_screen(frame, node.ref, node.box)
-        takes_text = node.role in (PASSWORD, ENTRY) or bool(node.states & EDITABLE)
-        name, description, secret = node.name, node.description, False
-        if takes_text or role in ("combo box", "spin button", "text"):
-            name, attributes = nodes.captions(self._bus, node)
-            description = description or attributes.get("placeholder-text") or attributes.get("placeholder", "")
-            before = self._fields.get(node.ref)
-            replaces = not name and box in frame.secret_places
-            if not name and node.role == PARAGRAPH:
-                name = nodes.parent_name(self._bus, node)
-            elif not name and not node.states & MULTI_LINE:
-                name = before.element.name if before else nodes.label_beside(self._bus, node)
-            # A password stays one when it is revealed, even if a page puts a new field in its place to do so.
-            secret = node.role == PASSWORD or bool(before and before.secret) or replaces
-            if not secret and role not in ("table cell", "table", "paragraph") and not role.startswith("document"):
-                captions = [name, description, *(attributes.get(key, "") for key in nodes.FORM_NAMES)]
-                secret = any(map(is_sensitive_caption, captions))
-            if node.role == PASSWORD and box and len(frame.secret_places) < _MOST_FIELDS:
-                frame.secret_places.add(box)
-        flags = {"editable": takes_text, "checked": node.states & CHECKED}
-        flags["disabled"] = not node.states & USABLE
-        element = accessible(role, name, description, box, [state for state, holds in flags.items() if holds])
-        # These take passwords without saying so.
-        unsure = node.role == TERMINAL or (frame.gtk4 and not node.states & MULTI_LINE)
-        field = Field(node.ref, element, secret, takes_text and not secret and not unsure)
-        if takes_text or node.role in _FIELDS:
-            self._fields.pop(node.ref, None)
-            self._fields[node.ref] = field
-            if len(self._fields) > _MOST_FIELDS:
-                del self._fields[next(iter(self._fields))]
-        return field
+        return self._fields.describe(frame, node) if frame and node else None

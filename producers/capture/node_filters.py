@@ -18,11 +18,14 @@ _REPEATING = {"combo box", "table cell", "table row", "text", "paragraph", "pane
 
 _SCRUBBED = re.compile(rf"\[(?:{'|'.join(MASKED_KINDS)})\]")
 _SHOWING_TEXT = _TEXTS | {"table cell", "list item", "tree item", "link"}
+_BY_THE_TREE = {"editable", "multiline"}
+"""Such a field is masked as the picture is taken, and by the line."""
 
 
 def secret_boxes(nodes: Sequence[Node]) -> list[Box]:
     """Where text outside fields had a secret scrubbed from it: the innermost node of each that says it."""
-    saying = [n for n in nodes if n.role in _SHOWING_TEXT and _SCRUBBED.search(f"{n.name} {n.value}")]
+    fixed = (n for n in nodes if n.role in _SHOWING_TEXT or (n.role == "text" and not n.states & _BY_THE_TREE))
+    saying = [node for node in fixed if _SCRUBBED.search(f"{node.name} {node.value}")]
     parents = {node.parent for node in saying}
     return [node.box for node in saying if node.id not in parents]
 

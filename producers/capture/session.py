@@ -369,7 +369,7 @@ class Session:
     def _read(self, now: float) -> None:
         if self._snapshots.step(now):
             self._read_at = now
-            if self._held_since != NEVER:
+            if self._held_since != NEVER and not self._snapshots.vetting:
                 self._film(now)
             # Amid typing, a record of a later time would make the burst's last record seem to be later input.
             elif self._films(now):

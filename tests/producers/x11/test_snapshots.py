@@ -179,6 +179,20 @@ def test_a_page_is_described_in_pixels_with_its_popups_and_its_passing_messages(
     assert not tape.lines_with("zqx")
 
 
+@pytest.mark.parametrize("browser", ["chromium", "firefox"])
+def test_a_message_that_is_fixed_to_the_window_shows_though_its_parent_is_scrolled_away(desktop, stage, browser):
+    page = (
+        "<title>Long</title><header>Top<div id=note role=alert style='position:fixed;top:200px'></div></header>"
+        "<p style='margin:3000px 0'><button autofocus onclick=\"note.innerHTML='<p>Order saved</p>'\">Save</button>"
+    )
+    site = stage.site({"/": page})
+    stage.browser(site, "Long", browser)
+    with taping(desktop, f"{site}/*") as tape:
+        desktop.click(*middle(recorded(desktop, tape, lambda nodes: find(nodes, name="Save"), "the button")))
+        recorded(desktop, tape, lambda nodes: saying(nodes, "Order saved"), "the message")
+    assert not saying(tape.nodes(), "Top")
+
+
 def test_a_sheet_gives_its_current_cell_and_no_second_menu_bar(desktop):
     with (
         Scene(desktop, TASKS["calc-sum"], layout=Layout((0, 0), (-200, -100))),
@@ -193,12 +207,14 @@ def test_a_sheet_gives_its_current_cell_and_no_second_menu_bar(desktop):
     assert font.box.contains(*middle(find(tape.nodes(), parent=font.id, role="text")))
 
 
-def test_a_qt_dialog_gives_the_items_that_show_of_a_long_list(desktop):
+def test_qt_gives_its_context_menu_and_the_items_that_show_of_a_long_list(desktop):
     with Scene(desktop, TASKS["featherpad-save-as"], layout=Layout((20, 20))) as scene:
         for number in range(900):
             scene.write(scene.documents / f"a{number:03}.txt", "")
         with taping(desktop, "featherpad") as tape:
-            desktop.key("ctrl+o")
+            desktop.click(*middle(recorded(desktop, tape, lambda n: find(n, state="multiline"), "the text")), button=3)
+            recorded(desktop, tape, lambda nodes: find(nodes, role="menu item", name="Select All"), "the context menu")
+            desktop.key("Escape", "ctrl+o")
             recorded(desktop, tape, lambda nodes: sum(node.name.endswith(".txt") for node in nodes) > 5, "the files")
     names = [node.name for node in tape.nodes() if node.name.endswith(".txt")]
     assert names == [f"a{number:03}.txt" for number in range(len(names))]

@@ -76,7 +76,13 @@ def overlaps(one: Box, other: Box) -> bool:
 
 def within(inner: Box, outer: Box) -> bool:
     """Whether most of `inner` lies in `outer`."""
-    return overlaps(inner, outer) and area(common(inner, outer)) >= 0.7 * area(inner)
+    left, top, width, height = inner
+    outer_left, outer_top, outer_width, outer_height = outer
+    if top >= outer_top + outer_height or outer_top >= top + height:
+        return False
+    across = min(left + width, outer_left + outer_width) - max(left, outer_left)
+    down = min(top + height, outer_top + outer_height) - max(top, outer_top)
+    return -width < left - outer_left < outer_width and across * down >= 0.7 * width * height
 
 
 def same_row(one: Box, other: Box) -> bool:

@@ -7,7 +7,7 @@ from deskwise.schemas.activity import Box
 from deskwise.schemas.entry import Role
 from deskwise.screen import boxes
 from deskwise.screen.boxes import bottom, right
-from deskwise.screen.labels import likeness, word_count
+from deskwise.screen.labels import is_wordy, likeness, word_count
 from deskwise.screen.model import Control, Naming
 from deskwise.screen.sources.pixels.captions import has_colon
 from deskwise.screen.sources.pixels.colours import VIVID, chroma, ground_of
@@ -26,7 +26,9 @@ _UNDERLINE_REACH = 20
 def take_title_bar(parts: Parts, title: str) -> list[Control]:
     """A window's box may or may not take in its frame, so the title itself has to show."""
     for row in in_rows(line for line in parts.lines if bottom(line.box) <= parts.px(_TITLE_BAR))[:1]:
-        text = " ".join(line.text for line in row)
+        text = " ".join(
+            line.text for line in row if is_wordy(line.text) and right(line.box) < parts.box.width - parts.px(8)
+        )
         middle = boxes.centre(row[0].box)[1]
         is_tab = any(icon.name == "Add" and bottom(icon.box) <= 2 * middle for icon in parts.icons)
         if title and not is_tab and likeness(text, title[: len(text) + 3]) >= 0.8:

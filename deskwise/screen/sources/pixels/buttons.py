@@ -2,27 +2,16 @@
 
 from dataclasses import replace
 
-import cv2
-
-from deskwise.schemas.activity import Box
 from deskwise.schemas.entry import Role
 from deskwise.screen import boxes
-from deskwise.screen.labels import is_wordy
+from deskwise.screen.labels import HAN, is_wordy
 from deskwise.screen.model import Control, Naming
 from deskwise.screen.sources.pixels.frames import Form, Framed
 from deskwise.screen.sources.pixels.parts import Parts, as_one, in_rows, pictured, written
 
 _KEYPAD = 9  # buttons with a digit each
 _SIGNS = {"Add": "+", "Minus": "-", "Close": "×"}
-_MISREAD_SIGNS = {
-    "二": "=",
-    "十": "+",
-    "一": "-",
-    "水": "*",
-    "米": "*",
-    "大": "*",
-    "★": "*",
-}  # once cut out and enlarged
+_MISREAD_SIGNS = {"二": "=", "十": "+", "一": "-"}
 
 
 def take_buttons(frames: list[Framed], parts: Parts) -> list[Control]:
@@ -56,8 +45,7 @@ def take_buttons(frames: list[Framed], parts: Parts) -> list[Control]:
 
 def _key(frame: Framed, parts: Parts) -> Control:
     """Among digits, a cross is no Close button, and a speck is the decimal point."""
-    inside = boxes.grown(frame.box, -parts.px(5))
-    ink = boxes.moved(Box(*cv2.boundingRect(boxes.cut(parts.edges.ink, inside))), inside.left, inside.top)
+    ink = parts.edges.tight(boxes.grown(frame.box, -parts.px(5)))
     control = Control(Role.BUTTON, frame.box, naming=Naming.TEXT, name_box=ink)
     if not boxes.area(ink):
         return Control(Role.BUTTON, frame.box, confidence=0.0)
@@ -66,6 +54,6 @@ def _key(frame: Framed, parts: Parts) -> Control:
     if len(frame.icons) == 1 and not frame.lines and frame.icons[0].name in _SIGNS:
         return replace(control, name=_SIGNS[frame.icons[0].name])
     line = parts.ocr.read(parts.pixels, ink)
-    if line.text in _MISREAD_SIGNS:
-        return replace(control, name=_MISREAD_SIGNS[line.text])
+    if HAN.search(line.text):  # Cut out and enlarged, a sign reads as a Chinese character.
+        return replace(control, name=_MISREAD_SIGNS.get(line.text, "*"))
     return replace(control, name=line.text, confidence=line.confidence)

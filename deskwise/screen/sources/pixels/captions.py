@@ -86,6 +86,7 @@ def _above(field: Box, lines: list[Line], parts: Parts) -> list[tuple[float, Lin
         gap = (field.top - bottom(line.box)) / parts.edges.scale
         flush = abs(line.box.left - field.left) <= parts.px(_FLUSH)
         centred = not _is_row(field, parts) and abs(boxes.centre(line.box)[0] - boxes.centre(field)[0]) <= parts.px(8)
-        if -_FLUSH / 2 <= gap <= _REACH_UP and (flush or centred):
+        reach = _REACH_UP if _is_row(field, parts) else _REACH_UP + _FIRST_ROW  # An editor has a toolbar between.
+        if -_FLUSH / 2 <= gap <= reach and (flush or centred):
             found.append((gap / _REACH_UP + (0.3 if has_colon(line) else 1), line))
     return found

@@ -113,6 +113,10 @@ class Edges:
                 boxes.cut(sides, side)[:] = 0
         return sides
 
+    def tight(self, box: Box) -> Box:
+        """The box of the ink in a box. It has no area if there is none."""
+        return boxes.moved(Box(*cv2.boundingRect(boxes.cut(self.ink, box))), box.left, box.top)
+
     def divided(self, one: Box, other: Box) -> bool:
         """Whether an upright rule stands between two boxes of a row."""
         return bool(self.upright[boxes.centre(other)[1], boxes.right(one) : other.left].any())

@@ -74,7 +74,7 @@ def parted(word: Box, edges: Edges, *, at_start: bool) -> Run:
     if not len(blank) or off.min() > 0.3 * word.height:
         return [word]
     x = int(blank[off.argmin()])
-    halves = [boxes.moved(Box(*cv2.boundingRect(ink[:, a:b])), word.left + a, word.top) for a, b in ((0, x), (x, None))]
+    halves = [edges.tight(Box(word.left + a, word.top, b - a, word.height)) for a, b in ((0, x), (x, word.width))]
     icon, rest = halves if at_start else halves[::-1]
     return halves if icon.top < rest.top and icon.height > rest.height + edges.scale else [word]
 

@@ -110,8 +110,19 @@ class Ocr:
         text = "".join(_plain(alphabet[index]) for index in best[kept])
         letter = min((float(sureness[at]) for at in kept if alphabet[best[at]].isalnum()), default=1.0)
         return _Reading(
-            text, float(sureness[kept].mean()), float(sureness.min()), tuple(places.clip(0, 1).tolist()), letter
+            text, float(sureness[kept].mean()), _weakest(scores, best), tuple(places.clip(0, 1).tolist()), letter
         )
+
+
+def _weakest(scores: NDArray[np.float32], best: NDArray[np.intp]) -> float:
+    """Doubt about a space, or about where exactly a character begins, doesn't count."""
+    weakest = 1.0
+    for at in np.flatnonzero(scores[np.arange(len(best)), best] < _DOUBT):
+        rivals = scores[at].copy()
+        rivals[[0, -1, *best[max(0, at - 1) : at + 2]]] = 0
+        alone = best[at] not in (0, len(rivals) - 1, *best[max(0, at - 1) : at], *best[at + 1 : at + 2])
+        weakest = min(weakest, float(scores[at, best[at]]) if alone else 1 - float(rivals.sum()))
+    return weakest
 
 
 def _cleaned(ink: NDArray[np.float32]) -> NDArray[np.float32]:

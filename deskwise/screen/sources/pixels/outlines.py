@@ -63,6 +63,9 @@ def _past_the_caret(box: Box, edges: Edges) -> Box:
 
 def _wipe_rim(box: Box, hull: np.typing.NDArray[np.int32], edges: Edges) -> None:
     """Rounded corners and short sides are no rules, and would pass for letters."""
+    sides = (boxes.cut(edges.upright, Box(x - 1, box.top + 1, 3, 1)).any() for x in (box.left, right(box)))
+    if all(sides) and box.width > 2 * edges.px(_NARROWEST):
+        return
     around = boxes.common(boxes.grown(box, edges.px(_RIM)), boxes.extent(edges.ink))
     corner = min(box.height // 2, edges.px(TALLEST_CONTROL) // 2) + edges.px(_RIM)
     tall = box.height > edges.px(TALLEST_CONTROL)

@@ -8,6 +8,7 @@ from deskwise.schemas.frames import Pixels
 from deskwise.screen import boxes
 from deskwise.screen.boxes import bottom, right
 from deskwise.screen.sources.pixels.colours import brightness, ground_of
+from deskwise.screen.sources.pixels.frames import ARROWS
 from deskwise.screen.sources.pixels.outlines import TALLEST_CONTROL
 from deskwise.screen.sources.pixels.parts import Parts, in_rows
 
@@ -56,9 +57,14 @@ def find_dialog(parts: Parts) -> Box | None:
 def find_popups(parts: Parts) -> list[Box]:
     """Narrow boxes that float over the page, and hold nothing but labels that start under each other."""
     found: list[Box] = []
-    for box in _stacked(parts):
+    for stack in _stacked(parts):
+        box = _below_its_field(stack, parts)
         rows = in_rows(parts.lines_in(box))
-        if len(rows) < 2 or any(boxes.overlaps(box, other) for other in found) or not _floats(box, parts):
+        if (
+            len(rows) < 1 + (box == stack)
+            or any(boxes.overlaps(box, other) for other in found)
+            or not _floats(box, stack, parts)
+        ):
             continue
         starts = [row[0].box.left for row in rows]
         flush = sum(abs(start - np.median(starts)) <= parts.px(3) for start in starts) >= 0.8 * len(rows)
@@ -87,10 +93,23 @@ def _stacked(parts: Parts) -> list[Box]:
     return stacks
 
 
-def _floats(box: Box, parts: Parts) -> bool:
+def _below_its_field(stack: Box, parts: Parts) -> Box:
+    """A picker's list shares its sides with the picker, and may begin with a field to search it."""
+    arrows = [parts.holder(icon.box) for icon in parts.icons_in(stack) if icon.name in ARROWS][:1]
+    fields = [
+        one for one in parts.outlines if boxes.within(one, stack) and 0.85 * stack.width < one.width < stack.width - 4
+    ]
+    heads = [one for one in arrows if one.top == stack.top and one != stack]
+    heads += [one for one in fields if heads and one.top - bottom(heads[0]) <= parts.px(_HANGS)]
+    return boxes.spanning(stack.left, max(map(bottom, heads)) + 2, right(stack), bottom(stack)) if heads else stack
+
+
+def _floats(box: Box, stack: Box, parts: Parts) -> bool:
     """Whether it hangs from something, and either casts a shadow or cuts off a rule of the page."""
+    if parts.holder(stack).width < 1.3 * stack.width:
+        return False  # a part of a side bar
     near, far, inset = parts.px(_SHADOW[0]) + 1, parts.px(_SHADOW[1]), parts.px(6)
-    sides = [Box(x, box.top + inset, 2, box.height - 2 * inset) for x in (box.left - inset, right(box) + inset)]
+    sides = [Box(x, stack.top + inset, 2, stack.height - 2 * inset) for x in (box.left - inset, right(box) + inset)]
     touching = (one for one in parts.outlines if boxes.overlaps(one, sides[0]) or boxes.overlaps(one, sides[1]))
     if any(abs(one.top - box.top) <= 2 and not boxes.within(box, one) for one in touching):
         return False  # a table's column
@@ -103,7 +122,7 @@ def _floats(box: Box, parts: Parts) -> bool:
     cut_off = [
         set(np.flatnonzero(view.min(axis=1))) for one in sides if (view := boxes.cut(parts.edges.level, one)).size
     ]
-    middle = boxes.cut(parts.edges.level, Box(boxes.centre(box)[0], box.top + inset, 1, box.height - 2 * inset))
+    middle = boxes.cut(parts.edges.level, sides[0]._replace(left=boxes.centre(box)[0], width=1))
     return shadow or (len(cut_off) == 2 and bool(cut_off[0] & cut_off[1] - set(np.flatnonzero(middle))))
 
 

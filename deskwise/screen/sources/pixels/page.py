@@ -63,8 +63,10 @@ def read_page(parts: Parts, title: str) -> tuple[list[Layer], list[Message]]:
     layers += [_layer(LayerKind.DIALOG, dialog, over, parts)] if dialog else []
     for box, items in drawn.items():
         kind, role = popups.kind_and_role(popups.opener_of(box, controls, parts.edges.scale))
+        is_data = role == Role.SUGGESTION
         items = [
-            replace(one, role=role, data_confidence=UNSURE) if one.role == Role.MENU_ITEM else one for one in items
+            replace(one, role=role, is_data=is_data, data_confidence=UNSURE) if one.role == Role.MENU_ITEM else one
+            for one in items
         ]
         layers.append(Layer(kind, box, tuple(items)))
     return layers, messages

@@ -23,7 +23,7 @@ def opener_of(popup: Box, controls: list[Control], scale: float) -> Control | No
     """The field or drop-down list that a popup hangs from or stands on."""
     near = boxes.grown(popup, 0, round(_FLUSH * scale))
     fields = (one for one in controls if one.role in (Role.FIELD, Role.DROP_DOWN) and boxes.overlaps(one.box, near))
-    hanging = (one for one in fields if not boxes.within(one.box, popup) and popup.width >= one.box.width / 2)
+    hanging = (one for one in fields if not boxes.within(one.box, popup))
     return next((one for one in hanging if abs(one.box.left - popup.left) <= _FLUSH * scale), None)
 
 

@@ -51,7 +51,9 @@ class PartReader:
             words, peeled = self._peel(pixels, run, edges)
             icons += peeled
             if words and (line := self._line(pixels, boxes.joined(words), edges)):
+                line, unread = _without_unread(line, edges)
                 lines.append(line)
+                icons += [self.namer.name(pixels, box) for box in unread]
             elif words:
                 tangles.append(boxes.joined(words))
                 icons += [self.namer.name(pixels, word) for word in words if _may_be_icon(word, edges)]
@@ -146,6 +148,23 @@ def _may_be_icon(box: Box, edges: Edges) -> bool:
     return edges.px(SPECK) <= longer <= 1.5 * edges.px(LARGEST_ICON) and (
         longer <= 2.5 * shorter or shorter <= edges.px(SPECK)
     )
+
+
+def _without_unread(line: Line, edges: Edges) -> tuple[Line, list[Box]]:
+    """Ink before the first character is an icon that touches its label."""
+    box = line.box
+    lead, advance = line.places[0] * box.width, (1 - line.places[0]) * box.width / (len(line.text) - 0.5)
+    cut = round(lead - 0.8 * advance)
+    if len(line.text) < 3 or cut < 0.8 * box.height:
+        return line, []
+    icon, rest = (
+        edges.tight(part)
+        for part in (box._replace(width=cut), Box(box.left + cut, box.top, box.width - cut, box.height))
+    )
+    if not boxes.area(icon) or not boxes.area(rest):
+        return line, []
+    places = tuple((box.left + place * box.width - rest.left) / rest.width for place in line.places)
+    return line._replace(box=rest, places=places), [icon]
 
 
 def _rejoined(lines: list[Line], edges: Edges) -> list[Line]:

@@ -66,9 +66,15 @@ def _single_columns(parts: Parts) -> list[Control]:
     """A list under one header in an outline of its own. Links, or a coloured head, would make it a side bar."""
     controls = []
     for header in list(parts.lines):
-        cell, paint = parts.holder(header.box), parts.paint(header.box)
-        if header not in parts.lines or not _may_be_header(header) or not _pane_under(header.box, parts):
+        cell = parts.holder(header.box)
+        if (
+            cell.height > parts.px(_MARGIN)
+            or header not in parts.lines
+            or not _may_be_header(header)
+            or not _pane_under(header.box, parts)
+        ):
             continue
+        paint = parts.paint(header.box)
         body, last = [], header.box
         for line in (
             row[0] for row in in_rows(parts.lines_in(Box(cell.left, bottom(cell), cell.width, parts.box.height)))
@@ -116,7 +122,7 @@ def _are_neighbours(one: Box, other: Box, parts: Parts) -> bool:
     first, second = parts.holder(one), parts.holder(other)
     apart = (
         first != second
-        and max(first.height, second.height) > parts.px(_GREATEST_PITCH)
+        and min(first.height, second.height) > parts.px(_GREATEST_PITCH)
         and abs(first.top - second.top) > 2
     )
     return alike and not apart and not (view.size and view.all(axis=0).any())
@@ -147,10 +153,11 @@ def _body(headers: list[Line], below: list[Line], parts: Parts) -> list[_Cells]:
         columns = [_column_of(line.box, headers, parts) for line in row]
         if middle - last > pitch or any(map(has_colon, row)) or columns.count(None) > (len(row) + 1) // 3:
             break
-        skipped = skipped + 1 if len(set(columns) - {None}) < 2 else 0
+        filters = not body and len({line.text for line in row}) == 1
+        skipped = skipped + 1 if filters or len(set(columns) - {None}) < 2 else 0
         if skipped > 2:
             break
-        if skipped:  # a group's title, or a cell's second line
+        if skipped:  # a group's title, a cell's second line, or fields that filter the columns
             last = middle
             continue
         grouped = {
@@ -209,6 +216,10 @@ def _controls(headers: list[Line], body: list[_Cells], parts: Parts) -> list[Con
     columns = [boxes.joined([line.box, *(row[at].box for row in body if at in row)]) for at, line in enumerate(headers)]
     outer = boxes.union(parts.holder(headers[0].box), parts.holder(headers[-1].box))
     left = max(outer.left, columns[0].left - parts.px(_MARGIN))
+    margin = Box(
+        columns[0].left - parts.px(_MARGIN), columns[0].top, parts.px(_MARGIN), columns[0].height + parts.px(_FLUSH)
+    )
+    left = min([left, *(icon.box.left for icon in parts.icons_in(margin) if state_of(icon, parts))])
     end = max(right(columns[-1]), min(right(outer), right(parts.pane(columns[-1]))))
     sides = [
         min(left, columns[0].left),

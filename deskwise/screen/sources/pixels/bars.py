@@ -44,7 +44,11 @@ def take_title_bar(parts: Parts, title: str) -> list[Control]:
 def take_menu_bar(parts: Parts) -> list[Control]:
     for row in in_rows(line for line in parts.lines if bottom(line.box) <= parts.px(_MENU_BAR)):
         titles = _neighbours(row, parts.px(_MENU_GAP))[0]
-        if len(titles) >= _LEAST_MENUS and titles[0].box.left <= parts.px(_MENU_GAP) and all(map(_is_title, titles)):
+        if (
+            len(titles) >= _LEAST_MENUS
+            and titles[0].box.left <= parts.px(_MENU_GAP)
+            and all(_is_title(one) and not _is_underlined(one.box, parts) for one in titles)
+        ):
             parts.take(titles)
             return [written(Role.MENU, title, boxes.grown(title.box, parts.px(5))) for title in titles]
     return []

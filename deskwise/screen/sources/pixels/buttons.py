@@ -1,4 +1,4 @@
-"""Buttons with an outline: those with words, those with an icon, and the keys of a keypad."""
+"""Buttons: those with words, those with an icon, and the keys of a keypad."""
 
 from dataclasses import replace
 
@@ -7,9 +7,13 @@ from deskwise.screen import boxes
 from deskwise.screen.labels import HAN, is_wordy
 from deskwise.screen.model import Control, Naming
 from deskwise.screen.sources.pixels.frames import Form, Framed
+from deskwise.screen.sources.pixels.icons import NAMED
+from deskwise.screen.sources.pixels.marks import state_of
 from deskwise.screen.sources.pixels.parts import Parts, as_one, in_rows, pictured, written
 
 _KEYPAD = 9  # buttons with a digit each
+_SMALLEST_ICON = 7
+_WINDOW_BUTTONS = 110  # the width of all three
 _SIGNS = {"Add": "+", "Minus": "-", "Close": "×"}
 _MISREAD_SIGNS = {"二": "=", "十": "+", "一": "-"}
 
@@ -40,6 +44,26 @@ def take_buttons(frames: list[Framed], parts: Parts) -> list[Control]:
     if keypad:
         blank = [frame for frame in frames if frame.form != Form.BUTTON and boxes.within(frame.box, keypad)]
         controls += [_key(frame, parts) for frame in blank if frame.box.height == digits[0].height and not frame.lines]
+    return controls
+
+
+def take_icons(parts: Parts) -> list[Control]:
+    """Those that stand alone, as on a toolbar."""
+    controls = []
+    for icon in parts.icons:
+        if (state := state_of(icon, parts)) and icon.confidence > NAMED:
+            controls.append(Control(state[0], icon.box, confidence=0.0, checked=state[1]))
+        elif icon.name or min(icon.box[2:]) >= parts.px(_SMALLEST_ICON):
+            controls.append(pictured(icon))
+    parts.take(parts.icons)
+    for close in [one.box for one in controls if one.name == "Close"]:
+        before = [
+            one for one in controls if one.box.left < close.left and boxes.same_row(boxes.grown(one.box, 2), close)
+        ]
+        pair = sorted(before, key=lambda one: one.box.left)[-2:]
+        if len(pair) == 2 and pair[0].name == "Minus" and close.left - pair[0].box.left <= parts.px(_WINDOW_BUTTONS):
+            for one, name in zip(pair, ("Minimize", "Maximize"), strict=True):
+                controls[controls.index(one)] = Control(Role.BUTTON, one.box, name, Naming.ICON, confidence=NAMED)
     return controls
 
 

@@ -68,7 +68,12 @@ def _beside(field: Box, lines: list[Line], obstacles: list[Box], parts: Parts) -
         line
         for line in lines
         if right(line.box) <= field.left + 2
-        and boxes.same_row(line.box, boxes.union(row, field) if has_colon(line) else row)
+        and boxes.same_row(
+            line.box,
+            boxes.union(row, field)
+            if has_colon(line) or abs(boxes.centre(line.box)[1] - boxes.centre(field)[1]) < 5
+            else row,
+        )
     ]
     if not before:
         return []

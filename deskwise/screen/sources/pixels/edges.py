@@ -82,7 +82,7 @@ class Edges:
         uncrossed = np.asarray(cv2.subtract(down, _spread(strokes & ~sides, 1, 2)), np.uint8)
         self.level = self._rules(uncrossed, padded, self.px(_LEVEL_RULE), 1)
         self.upright = self._bounding(sides)
-        self.ink: Pixels = (strokes & ~self.upright) | (bars & ~self.level)
+        self.ink: Pixels = np.maximum(strokes & ~self.upright, bars & ~self.level)
         self.barriers: Pixels = self.level | self.upright | (_over(strongest, _RULE_CONTRAST) & real)
         """All that ends a flat surface."""
 

@@ -188,6 +188,7 @@ def _without_caption(
         *parts.icons_in(boxes.grown(box, box.height, 0)),
     ]
     has_button = box.width >= parts.px(_SEARCH_BAR) and any(chroma(one.ground) > VIVID for one in ends)
+    has_button |= any(line.text in ("Search", "搜索") for one in ends for line in one.lines)
     if field.role != Role.TEXT_AREA and (has_button or any(icon.name == "Search" for icon in icons)):
         return replace(field, name="Search field", naming=Naming.ICON, confidence=_INFERRED)
     for over in reversed(known):  # In a grid of fields, only the first row has captions.

@@ -8,19 +8,18 @@ from deskwise.screen import boxes
 from deskwise.screen.boxes import bottom, right
 from deskwise.screen.model import Control, Layer, LayerKind, Message
 from deskwise.screen.sources.pixels import bars, overlays, popups, words
-from deskwise.screen.sources.pixels.buttons import take_buttons
+from deskwise.screen.sources.pixels.buttons import take_buttons, take_icons
 from deskwise.screen.sources.pixels.colours import brightness, ground_of
 from deskwise.screen.sources.pixels.fields import take_fields
 from deskwise.screen.sources.pixels.frames import TOUCHING, Form, find_frames
 from deskwise.screen.sources.pixels.lists import take_lists
-from deskwise.screen.sources.pixels.marks import state_of, take_marks
+from deskwise.screen.sources.pixels.marks import take_marks
 from deskwise.screen.sources.pixels.outlines import TALLEST_CONTROL
-from deskwise.screen.sources.pixels.parts import UNSURE, Parts, pictured, written
+from deskwise.screen.sources.pixels.parts import UNSURE, Parts, written
 from deskwise.screen.sources.pixels.sheets import take_sheet
 from deskwise.screen.sources.pixels.tables import take_tables
 from deskwise.screen.sources.pixels.tiles import take_tiles
 
-_SMALLEST_ICON = 7
 _SHADE = 25  # levels between a page and a panel on it
 _WIDEST_ROW = 400
 
@@ -37,7 +36,11 @@ def read_page(parts: Parts, title: str) -> tuple[list[Layer], list[Message]]:
     controls += bars.take_tabs(parts)
     controls += take_tables(parts, _free_standing(parts))
     controls += take_marks(parts)
-    taken = [*drawn, *(one.box for one in controls if one.role != Role.TITLE_BAR), *(one.box for one in sheet[-1:])]
+    taken = [
+        *drawn,
+        *(one.box for one in controls if one.role != Role.TITLE_BAR),
+        *(one.box for one in sheet if one.role == Role.FIELD),
+    ]
     frames = find_frames(parts, taken)
     controls += take_fields(frames, taken, parts)
     controls += take_buttons(frames, parts)
@@ -54,7 +57,7 @@ def read_page(parts: Parts, title: str) -> tuple[list[Layer], list[Message]]:
             controls.append(written(Role.ITEM, frame.lines[0], frame.box, UNSURE))
             parts.take(frame.lines)
     controls += words.take_words(parts, usual)
-    controls += _loose_icons(parts)
+    controls += take_icons(parts)
     controls += [Control(Role.AREA, box) for box in parts.outlines if min(box[2:]) > parts.px(TALLEST_CONTROL)]
     controls += sheet
     over = [one for one in controls if dialog and boxes.within(one.box, dialog)]
@@ -84,16 +87,6 @@ def _free_standing(parts: Parts) -> list[Box]:
             one != box and boxes.overlaps(boxes.grown(box, reach), one) and not boxes.within(box, one) for one in small
         )
     ]
-
-
-def _loose_icons(parts: Parts) -> list[Control]:
-    controls = []
-    for icon in parts.icons:
-        if (state := state_of(icon, parts)) and icon.confidence > 0.9:
-            controls.append(Control(state[0], icon.box, confidence=0.0, checked=state[1]))
-        elif icon.name or min(icon.box[2:]) >= parts.px(_SMALLEST_ICON):
-            controls.append(pictured(icon))
-    return controls
 
 
 def _layer(kind: LayerKind, box: Box, controls: list[Control], parts: Parts) -> Layer:

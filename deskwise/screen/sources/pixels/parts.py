@@ -21,6 +21,8 @@ UNSURE = 0.5
 FAINT = 0.61  # placeholders are up to #757575 on white, and values from #555555
 _FAINTER = 0.85
 _SAMPLED_LINES = 24
+_DOUBTFUL_LETTER = 0.55
+_SHORT_NAME = 24  # characters; a longer name is still known with one of them wrong
 
 _Part = TypeVar("_Part", Line, Icon)
 
@@ -102,13 +104,15 @@ def in_rows(parts: Iterable[_Part]) -> list[list[_Part]]:
 
 def as_one(lines: list[Line]) -> Line:
     text = " ".join(line.text for line in lines)
-    return Line(text, min(line.confidence for line in lines), boxes.joined(line.box for line in lines))
+    box, weakest = boxes.joined(line.box for line in lines), min(line.weakest for line in lines)
+    return Line(text, min(line.confidence for line in lines), box, weakest=weakest)
 
 
 def written(role: Role, line: Line, box: Box | None = None, data_confidence: float = 1.0) -> Control:
     """A control that is named by the words on it."""
-    name = plain(line.text)
-    return Control(role, box or line.box, name, Naming.TEXT, line.box, line.confidence, data_confidence=data_confidence)
+    misspelt = line.weakest < _DOUBTFUL_LETTER and len(line.text) <= _SHORT_NAME
+    name, confidence = plain(line.text), line.weakest if misspelt else line.confidence
+    return Control(role, box or line.box, name, Naming.TEXT, line.box, confidence, data_confidence=data_confidence)
 
 
 def pictured(icon: Icon, box: Box | None = None) -> Control:

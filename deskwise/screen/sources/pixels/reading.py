@@ -7,10 +7,11 @@ from deskwise.schemas.activity import Box
 from deskwise.schemas.frames import Pixels
 from deskwise.screen import boxes
 from deskwise.screen.boxes import bottom, right
-from deskwise.screen.labels import HAN, is_wordy
+from deskwise.screen.changes import blobs
+from deskwise.screen.labels import HAN, fold, is_wordy
 from deskwise.screen.sources.pixels.detector import TextDetector
 from deskwise.screen.sources.pixels.edges import Edges
-from deskwise.screen.sources.pixels.icons import Icon, IconNamer, Look
+from deskwise.screen.sources.pixels.icons import NAMED, Icon, IconNamer, Look
 from deskwise.screen.sources.pixels.lines import LARGEST_ICON, SPECK, TALLEST_LINE, Run, find_pieces, find_runs, parted
 from deskwise.screen.sources.pixels.ocr import Line, Ocr
 from deskwise.screen.sources.pixels.outlines import TALLEST_CONTROL, find_outlines
@@ -60,8 +61,38 @@ class PartReader:
         for line in self._untangled(pixels, tangles, lines, edges):
             lines = [*(one for one in lines if not boxes.within(one.box, line.box)), line]
             icons = [icon for icon in icons if not boxes.within(icon.box, line.box)]
+        for switch in self._outlined_switches(pixels, outlines, edges):
+            around = boxes.grown(switch.box, 2)
+            outlines = [box for box in outlines if not boxes.within(box, around)]
+            icons = [*(icon for icon in icons if not boxes.within(icon.box, around)), switch]
+            lines = [line for line in lines if not boxes.within(line.box, around)]
+        days = [line for icon in icons if (line := self._ringed_number(pixels, icon, lines))]
+        icons = [icon for icon in icons if not any(boxes.within(day.box, icon.box) for day in days)]
+        lines = [*(line for line in lines if not any(boxes.within(line.box, day.box) for day in days)), *days]
         lines = [part for line in _rejoined(lines, edges) for part in _separated(line)]
         return Parts(pixels, edges, self.ocr, outlines, lines, sorted(icons, key=lambda icon: icon.box.top))
+
+    def _outlined_switches(self, pixels: Pixels, outlines: list[Box], edges: Edges) -> list[Icon]:
+        """A switch may be large enough to count as an outline, which is then its track or a part of it."""
+        switches = []
+        for box in outlines:
+            if box.height <= edges.px(30) and 1.1 <= box.width / box.height <= 2.5:
+                around = boxes.common(boxes.grown(box, box.height, edges.px(3)), boxes.extent(pixels))
+                drawn = blobs(boxes.cut(edges.drawn, around), around.left, around.top)
+                whole = next((one for one in drawn if boxes.within(box, one) and one.width < around.width), box)
+                if (icon := self.namer.name(pixels, whole)).kind in _SWITCHES and icon.confidence > NAMED:
+                    switches.append(icon)
+        return switches
+
+    def _ringed_number(self, pixels: Pixels, icon: Icon, lines: list[Line]) -> Line | None:
+        """A calendar's day, or a page's number, that is marked with a disc."""
+        box = icon.box
+        if abs(box.width - box.height) > 2 or box.height < 1.5 * TEXT_HEIGHT:
+            return None
+        if sum(line.text.isdigit() and boxes.same_row(line.box, box) for line in lines) < 3:
+            return None
+        line = self.ocr.read(pixels, boxes.grown(box, -box.width // 6, -box.height // 4))
+        return line._replace(box=box, places=()) if line.text.isdigit() and line.confidence > _CLEAR else None
 
     def _untangled(self, pixels: Pixels, tangles: list[Box], known: list[Line], edges: Edges) -> list[Line]:
         """The lines in ink that didn't read as one: over a picture, or touching an icon or each other."""
@@ -70,8 +101,11 @@ class PartReader:
         ]
         found = []
         for box in self._detector.find(pixels, large):
-            read = sum(boxes.area(boxes.common(box, line.box)) for line in known if is_wordy(line.text))
-            if read < boxes.area(box) / 2 and (line := self._line(pixels, box, edges)) and is_wordy(line.text):
+            read = [line for line in known if is_wordy(line.text) and boxes.overlaps(boxes.grown(box, -3), line.box)]
+            if len(read) > 1 or (read and box.width - read[0].box.width < 2 * box.height):
+                continue
+            line = self._line(pixels, box, edges)
+            if line and is_wordy(line.text) and all(fold(part.text) in fold(line.text) for part in read):
                 found.append(line)
         return found
 
@@ -106,18 +140,21 @@ class PartReader:
                 or (icon.name and box.width > box.height)
             ):
                 return True
-            line = self.ocr.read(pixels, box)
-            return not (
-                line.confidence > _CLEAR and (line.text.isdigit() or (len(line.text) > 1 and line.text.isalnum()))
-            )
+            return not self._is_word(pixels, box)
         text = boxes.joined(letters)
         if box.height < edges.px(SPECK + 2):  # an arrow, unlike a comma or a dash, and unlike a star
             middle = text.top < box.top and bottom(box) < bottom(text)
             return middle and icon.name in ("Drop-down arrow", "Collapse")
+        if box.width > box.height and self._is_word(pixels, box):
+            return False
         if self._is_part_of_word(pixels, box, min(letters, key=lambda word: abs(word.left - box.left)), edges):
             return False
         rises = box.top < text.top - edges.scale or box.height > text.height + edges.scale
         return rises or (icon.textness < _NO_WRITING and box.width > 0.85 * box.height) or bool(icon.name)
+
+    def _is_word(self, pixels: Pixels, box: Box) -> bool:
+        line = self.ocr.read(pixels, box)
+        return line.confidence > _CLEAR and (line.text.isdigit() or sum(map(str.isalnum, line.text)) > 1)
 
     def _is_part_of_word(self, pixels: Pixels, box: Box, word: Box, edges: Edges) -> bool:
         """Whether it reads, together with the word that it nearly touches, as letters with no space."""

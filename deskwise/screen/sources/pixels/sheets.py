@@ -13,7 +13,7 @@ from deskwise.screen import boxes
 from deskwise.screen.boxes import bottom
 from deskwise.screen.model import Control, Naming
 from deskwise.screen.sources.pixels.ocr import Line
-from deskwise.screen.sources.pixels.parts import Parts, as_one, in_rows
+from deskwise.screen.sources.pixels.parts import Parts, as_one, in_rows, pictured
 
 _ADDRESS = re.compile(r"[A-Z]{1,3}\d{1,7}(:[A-Z]{1,3}\d{1,7})?")
 _LEAST_COLUMNS = 3
@@ -78,6 +78,7 @@ def _sheet(letters: list[Line], parts: Parts) -> list[Control]:
         field = _named(Role.FIELD, "Name Box", parts.holder(name_box.box))
         controls.append(replace(field, naming=Naming.ICON, value=":".join(selected)))
         parts.take([name_box])
+    controls += [pictured(icon) for icon in parts.icons_in(grid) if icon.name == "Drop-down arrow"]  # a column's filter
     parts.take_all_in(boxes.union(head, grid))
     return controls
 

@@ -22,7 +22,8 @@ _FLUSH = 9  # how far a cell may start, end or be centred from where its header 
 _LONGEST_HEADER = 4  # words
 _BOLDER = 1.15
 _SHADE = 45  # levels by which the header of a sorted column may be darker
-_MARGIN = 44  # before the first column, for a check box
+_MARGIN = 44  # around a header, or before the first column
+_MARK_COLUMN = 120  # from a row's check box to its first text
 
 _Cells = dict[int, Line]
 """A row's text by the number of its column."""
@@ -216,9 +217,8 @@ def _controls(headers: list[Line], body: list[_Cells], parts: Parts) -> list[Con
     columns = [boxes.joined([line.box, *(row[at].box for row in body if at in row)]) for at, line in enumerate(headers)]
     outer = boxes.union(parts.holder(headers[0].box), parts.holder(headers[-1].box))
     left = max(outer.left, columns[0].left - parts.px(_MARGIN))
-    margin = Box(
-        columns[0].left - parts.px(_MARGIN), columns[0].top, parts.px(_MARGIN), columns[0].height + parts.px(_FLUSH)
-    )
+    reach = parts.px(_MARK_COLUMN)
+    margin = Box(columns[0].left - reach, columns[0].top, reach, columns[0].height + parts.px(_FLUSH))
     left = min([left, *(icon.box.left for icon in parts.icons_in(margin) if state_of(icon, parts))])
     end = max(right(columns[-1]), min(right(outer), right(parts.pane(columns[-1]))))
     sides = [

@@ -11,12 +11,14 @@ from deskwise.screen.labels import HAN, is_wordy, word_count
 from deskwise.screen.model import Control, Message, Tone
 from deskwise.screen.sources.pixels.captions import has_colon
 from deskwise.screen.sources.pixels.colours import ground_of, is_same
-from deskwise.screen.sources.pixels.icons import Icon
+from deskwise.screen.sources.pixels.marks import state_of
 from deskwise.screen.sources.pixels.ocr import Line
 from deskwise.screen.sources.pixels.parts import UNSURE, Parts, as_one, written
 
 _LARGER = 1.3  # a heading's type, against the usual
 _SMALLEST_HEADING = 14  # its capitals
+_WRAPS_FROM = 6  # words
+_ICON_GAP = 10
 _SHORTEST_MESSAGE = 5  # letters, of which a Chinese character counts as three
 
 
@@ -71,23 +73,47 @@ def _runs_on(first: Line, second: Line) -> bool:
     )
 
 
-def _arrows_after(line: Line, parts: Parts) -> list[Icon]:
-    after = Box(boxes.right(line.box), line.box.top, 2 * line.box.height + parts.px(6), line.box.height)
-    return [icon for icon in parts.icons_in(after) if icon.kind == "Drop-down arrow"]
-
-
 def take_words(parts: Parts, usual: float) -> list[Control]:
     """`usual` is the size of most type on the screen."""
     controls, large = [], max(_LARGER * usual, parts.px(_SMALLEST_HEADING))
-    for line in parts.lines:
-        if parts.paint(line.box).is_link:
-            role = Role.LINK
-        else:
-            role = Role.HEADING if is_wordy(line.text) and type_size(line) >= large else Role.TEXT
-        control = written(role, line, data_confidence=1.0 if has_colon(line) else UNSURE)
-        if arrows := _arrows_after(line, parts):
-            control = replace(control, role=Role.MENU, box=boxes.union(line.box, arrows[0].box))
-            parts.take(arrows[:1])
-        controls.append(control)
-    parts.take(parts.lines)
+    for line in list(parts.lines):
+        if line not in parts.lines:
+            continue
+        is_heading = is_wordy(line.text) and type_size(line) >= large
+        role = Role.LINK if parts.paint(line.box).is_link else Role.HEADING if is_heading else Role.TEXT
+        lines = [line] if role == Role.TEXT else _wrapped(line, parts)
+        control = written(role, as_one(lines), data_confidence=1.0 if has_colon(line) else UNSURE)
+        if len(line.text) == 1 and not line.text.isdigit():  # as likely a part of a picture
+            control = replace(control, confidence=UNSURE)
+        controls.append(_with_its_icons(control, line.box, parts))
+        parts.take(lines)
     return controls
+
+
+def _wrapped(first: Line, parts: Parts) -> list[Line]:
+    """A long title or link, with the line that it runs on to."""
+    if word_count(first.text) < _WRAPS_FROM:
+        return [first]
+    paint = parts.paint(first.box)
+    under = (line for line in parts.lines if line.box.top > first.box.top and _runs_on(first, line))
+    alike = (
+        line
+        for line in under
+        if abs(type_size(line) - type_size(first)) <= 1.5 and line.box.width <= first.box.width * 1.1
+    )
+    return [first, *[line for line in alike if parts.paint(line.box).is_link == paint.is_link][:1]]
+
+
+def _with_its_icons(control: Control, words: Box, parts: Parts) -> Control:
+    """An icon right before words is theirs, and an arrow right after them opens their menu."""
+    gap = parts.px(_ICON_GAP)
+    for icon in parts.icons:
+        if not boxes.same_row(icon.box, words) or icon.box.height > 3 * words.height:
+            continue
+        opens = icon.kind == "Drop-down arrow" and 0 <= icon.box.left - right(words) <= gap + words.height / 2
+        if opens or (-2 <= words.left - right(icon.box) <= gap and not state_of(icon, parts)):
+            control = replace(
+                control, role=Role.MENU if opens else control.role, box=boxes.union(control.box, icon.box)
+            )
+            parts.take([icon])
+    return control

@@ -16,6 +16,7 @@ _DESCRIPTIONS = {
     Role.TEXT_AREA: "Text area",
     Role.DROP_DOWN: "Drop-down list",
     Role.AREA: "Empty area",
+    Role.TITLE_BAR: "Title bar",
 }
 _GUESS = 0.9
 """A name with less confidence than this is stated, but its step is in doubt."""

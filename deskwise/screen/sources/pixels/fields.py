@@ -11,18 +11,20 @@ from deskwise.schemas.activity import Box
 from deskwise.schemas.entry import Role
 from deskwise.screen import boxes
 from deskwise.screen.boxes import bottom, right
-from deskwise.screen.labels import is_wordy, plain, word_count
+from deskwise.screen.labels import HAN, is_wordy, plain, word_count
 from deskwise.screen.model import Control, Naming
 from deskwise.screen.sources.pixels.captions import has_colon, match_captions
 from deskwise.screen.sources.pixels.colours import VIVID, chroma, is_red
-from deskwise.screen.sources.pixels.frames import ARROWS, TOUCHING, Form, Framed
+from deskwise.screen.sources.pixels.frames import ARROWS, Form, Framed
 from deskwise.screen.sources.pixels.ocr import Line
+from deskwise.screen.sources.pixels.outlines import TOUCHING
 from deskwise.screen.sources.pixels.parts import FAINT, UNSURE, Parts, as_one, in_rows, written
 
 _SEARCH_BAR = 260  # pixels; a field this wide with no caption, and a button at its end, is one
 _ADDRESS = re.compile(r"(https?://|file://|localhost\b|[\w-]+(\.[\w-]+)+(:\d+)?/)\S*")
 _INFERRED = 0.8  # the confidence in a name that is written nowhere
 _DOT_CONTRAST = 120
+_SMALLEST_HAN = 10
 _LEADING = 0.65  # the room between the lines of a text, in their height
 
 
@@ -108,8 +110,10 @@ def _is_field(frame: Framed, caption: Line | None, parts: Parts) -> bool:
     if frame.form == Form.BUTTON:
         return caption is not None or parts.is_faint(frame.lines[0].box)
     if frame.is_underlined:  # A list's rows are ruled too, each under the one before.
-        beside = caption is not None and boxes.same_row(caption.box, frame.box) and caption not in frame.lines
-        return caption is not None and (beside or not frame.lines or _is_lesser(caption, frame.lines[-1], parts))
+        if caption is None:
+            return False
+        between = boxes.spanning(frame.box.left, bottom(caption.box), right(frame.box), boxes.centre(frame.box)[1])
+        return not boxes.cut(parts.edges.level, between).any()
     if frame.form == Form.AREA:
         rows = in_rows(frame.lines)
         starts = [row[0].box for row in rows]
@@ -160,13 +164,18 @@ def _filled(frame: Framed, caption: Line | None, parts: Parts) -> Control:
 
 def _shows_dots(frame: Framed, parts: Parts) -> bool:
     """Whether it holds a row of like dots or stars, and no other writing."""
-    if any(character.isalnum() for line in frame.lines for character in line.text):
-        return False
+    if any(
+        "**" in line.text or (HAN.search(line.text) and line.box.height < parts.px(_SMALLEST_HAN))
+        for line in frame.lines
+    ):
+        return True  # Stars read as 水 or 米.
     grey = cv2.cvtColor(boxes.cut(parts.pixels, boxes.grown(frame.box, -2)), cv2.COLOR_BGR2GRAY)
     ink = (np.abs(grey.astype(np.int16) - np.median(grey)) > _DOT_CONTRAST).astype(np.uint8)
-    _, top, width, height, _ = cv2.connectedComponentsWithStats(ink)[2][1:].T
+    _, top, width, height, drawn = cv2.connectedComponentsWithStats(ink)[2][1:].T
     dots = (np.abs(width - height) <= 1) & (height >= 3) & (height <= parts.px(11))
-    return bool(dots.sum() >= 3 and np.ptp(top[dots]) <= 1) or any("**" in line.text for line in frame.lines)
+    if any(character.isalnum() for line in frame.lines for character in line.text):
+        dots &= (drawn > 0.7 * width * height) & (dots.sum() >= len(dots) - 2)  # Unlike an `o`, a dot is filled.
+    return bool(dots.sum() >= 3 and np.ptp(top[dots]) <= 1)
 
 
 def _without_caption(

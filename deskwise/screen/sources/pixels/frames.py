@@ -10,12 +10,10 @@ from deskwise.screen.changes import blobs
 from deskwise.screen.sources.pixels.colours import VIVID, Colour, brightness, chroma, ground_of, is_same
 from deskwise.screen.sources.pixels.icons import Icon
 from deskwise.screen.sources.pixels.ocr import Line
-from deskwise.screen.sources.pixels.outlines import TALLEST_CONTROL
+from deskwise.screen.sources.pixels.outlines import TALLEST_CONTROL, TOUCHING
 from deskwise.screen.sources.pixels.parts import Parts, in_rows
 
 ARROWS = ("Drop-down arrow", "Collapse", "Spin arrows")
-TOUCHING = 5
-"""Between outlines that share a border."""
 _OFF_CENTRE = 7  # how much the margins of a button's label may differ
 _PADDING = 22  # the most between a field's edge, or its icon, and its text
 _WIDEST_BUTTON = 420

@@ -29,6 +29,7 @@ def take_lists(parts: Parts, others: list[Box]) -> list[Control]:
         pitch = median_low(boxes.centre(b.box)[1] - boxes.centre(a.box)[1] for a, b in pairwise(stack))
         pane = min((parts.pane(line.box) for line in stack), key=boxes.area)
         widest = max(right(line.box) for line in stack)
+        is_list = right(pane) - stack[0].box.left <= parts.px(_WIDEST) and pane.width < 0.8 * parts.box.width
         end = right(pane) if right(pane) - stack[0].box.left <= parts.px(_WIDEST) else widest
         ground = ground_of(parts.pixels, boxes.joined(line.box for line in stack))
         for line in stack:
@@ -37,7 +38,9 @@ def take_lists(parts: Parts, others: list[Box]) -> list[Control]:
                 max(pane.left, line.box.left - parts.px(_ICON_ROOM)), top, max(end, right(line.box)), top + pitch
             )
             row = _up_to_neighbours(row, line.box, [*others, *(one.box for one in parts.lines)])
-            item = written(Role.ITEM, line, row, UNSURE)
+            item = written(
+                Role.ITEM if is_list else Role.LINK if parts.paint(line.box).is_link else Role.TEXT, line, row, UNSURE
+            )
             controls.append(replace(item, selected=not is_same(parts.paint(line.box).ground, ground)))
             parts.take(icon for icon in parts.icons_in(row) if icon.box.left < line.box.left or not icon.name)
     parts.take(line for line in parts.lines if any(line.box == control.name_box for control in controls))

@@ -1,6 +1,7 @@
 """Check boxes, radio buttons and switches, with their labels and states."""
 
 from dataclasses import replace
+from functools import partial
 
 from deskwise.schemas.activity import Box
 from deskwise.schemas.entry import Role
@@ -22,6 +23,7 @@ _MARKS: dict[str, tuple[Role, bool]] = {
 }
 _SIZES = (9, 30)
 _LABEL_GAP = 22  # to the label after it
+_ROW_REACH = 120  # to the words of its row in a list
 _CAPTION_REACH = 600  # a switch stands at the far end of its row
 
 
@@ -40,7 +42,7 @@ def take_marks(parts: Parts) -> list[Control]:
     """Those with a label. The others may be a table's, or icons after all."""
     controls = []
     marks = [(icon, state) for icon in parts.icons if (state := state_of(icon, parts))]
-    for find in (_label_after, _label_before):
+    for find in (_label_after, _label_before, partial(_label_after, reach=_ROW_REACH)):
         for icon, (role, checked) in marks:
             if icon in parts.icons and (label := find(icon.box, parts)):
                 near = label.box.left > icon.box.left
@@ -51,10 +53,10 @@ def take_marks(parts: Parts) -> list[Control]:
     return controls
 
 
-def _label_after(mark: Box, parts: Parts) -> Line | None:
+def _label_after(mark: Box, parts: Parts, reach: int = _LABEL_GAP) -> Line | None:
     row = (line for line in parts.lines if boxes.same_row(line.box, mark) and line.box.left >= right(mark) - 1)
     label = min(row, key=lambda line: line.box.left, default=None)
-    if label is None or label.box.left - right(mark) > parts.px(_LABEL_GAP) or parts.edges.divided(mark, label.box):
+    if label is None or label.box.left - right(mark) > parts.px(reach) or parts.edges.divided(mark, label.box):
         return None
     return label
 

@@ -10,6 +10,8 @@ from deskwise.screen.sources.pixels.edges import Edges
 
 TALLEST_CONTROL = 64
 """An outline that is taller holds a text area, a list or a group."""
+TOUCHING = 5
+"""Between outlines that share a border."""
 _LOWEST = 12  # a line of small text
 _NARROWEST = 30  # anything less is part of an icon, unless it is as high as a square button
 _SQUARE_BUTTON = 21

@@ -11,12 +11,14 @@ from deskwise.screen.sources.pixels import bars, overlays, popups, words
 from deskwise.screen.sources.pixels.buttons import take_buttons, take_icons
 from deskwise.screen.sources.pixels.colours import brightness, ground_of
 from deskwise.screen.sources.pixels.fields import take_fields
-from deskwise.screen.sources.pixels.frames import TOUCHING, Form, find_frames
+from deskwise.screen.sources.pixels.frames import Form, find_frames
 from deskwise.screen.sources.pixels.lists import take_lists
 from deskwise.screen.sources.pixels.marks import take_marks
 from deskwise.screen.sources.pixels.outlines import TALLEST_CONTROL
 from deskwise.screen.sources.pixels.parts import UNSURE, Parts, written
+from deskwise.screen.sources.pixels.rows import in_their_rows
 from deskwise.screen.sources.pixels.sheets import take_sheet
+from deskwise.screen.sources.pixels.sliders import take_sliders
 from deskwise.screen.sources.pixels.tables import take_tables
 from deskwise.screen.sources.pixels.tiles import take_tiles
 
@@ -34,11 +36,16 @@ def read_page(parts: Parts, title: str) -> tuple[list[Layer], list[Message]]:
         parts.outlines = [box for box in parts.outlines if not boxes.within(box, grid)]
     controls += take_tiles(parts)
     controls += bars.take_tabs(parts)
-    controls += take_tables(parts, _free_standing(parts))
+    controls += take_tables(parts)
+    rows = {one.row.box for one in controls if one.row}
+    parts.outlines = [
+        box for box in parts.outlines if box in parts.free_standing or not any(boxes.within(box, row) for row in rows)
+    ]
+    controls += take_sliders(parts)
     controls += take_marks(parts)
     taken = [
         *drawn,
-        *(one.box for one in controls if one.role != Role.TITLE_BAR),
+        *(one.box for one in controls if one.role != Role.TITLE_BAR and not one.row),
         *(one.box for one in sheet if one.role == Role.FIELD),
     ]
     frames = find_frames(parts, taken)
@@ -57,7 +64,7 @@ def read_page(parts: Parts, title: str) -> tuple[list[Layer], list[Message]]:
             controls.append(written(Role.ITEM, frame.lines[0], frame.box, UNSURE))
             parts.take(frame.lines)
     controls += words.take_words(parts, usual)
-    controls += take_icons(parts)
+    controls = in_their_rows([*controls, *take_icons(parts)], parts.edges.scale)
     controls += [Control(Role.AREA, box) for box in parts.outlines if min(box[2:]) > parts.px(TALLEST_CONTROL)]
     controls += sheet
     over = [one for one in controls if dialog and boxes.within(one.box, dialog)]
@@ -73,20 +80,6 @@ def read_page(parts: Parts, title: str) -> tuple[list[Layer], list[Message]]:
         ]
         layers.append(Layer(kind, box, tuple(items)))
     return layers, messages
-
-
-def _free_standing(parts: Parts) -> list[Box]:
-    """The small outlines that touch no other, as a table's cells and rows do."""
-    small = [box for box in parts.outlines if box.height <= parts.px(TALLEST_CONTROL)]
-    single = [box for box in small if len(parts.lines_in(box)) == 1]
-    reach = parts.px(TOUCHING) - 1
-    return [
-        box
-        for box in single
-        if not any(
-            one != box and boxes.overlaps(boxes.grown(box, reach), one) and not boxes.within(box, one) for one in small
-        )
-    ]
 
 
 def _layer(kind: LayerKind, box: Box, controls: list[Control], parts: Parts) -> Layer:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import TypeVar
 
 from deskwise.schemas.activity import Box
@@ -14,7 +15,7 @@ from deskwise.screen.sources.pixels.colours import VIVID, Paint, chroma, paint_o
 from deskwise.screen.sources.pixels.edges import Edges
 from deskwise.screen.sources.pixels.icons import Icon
 from deskwise.screen.sources.pixels.ocr import Line, Ocr
-from deskwise.screen.sources.pixels.outlines import TALLEST_CONTROL
+from deskwise.screen.sources.pixels.outlines import TALLEST_CONTROL, TOUCHING
 
 UNSURE = 0.5
 """The `data_confidence` of words that may be the interface's or a record's."""
@@ -81,6 +82,16 @@ class Parts:
         while (box := self.holder(box)).height <= self.px(TALLEST_CONTROL) and box != self.box:
             pass
         return box
+
+    @cached_property
+    def free_standing(self) -> set[Box]:
+        """The small outlines that touch no other, as a table's cells and rows do."""
+        small = [box for box in self.outlines if box.height <= self.px(TALLEST_CONTROL)]
+        return {box for box in small if len(self.lines_in(box)) <= 1 and not self._touches(box, small)}
+
+    def _touches(self, box: Box, others: list[Box]) -> bool:
+        near = boxes.grown(box, self.px(TOUCHING) - 1)
+        return any(boxes.overlaps(near, one) and not boxes.within(box, one) for one in others)
 
     def take(self, taken: Iterable[Line | Icon]) -> None:
         gone = {part.box for part in taken}

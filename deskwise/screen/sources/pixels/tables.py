@@ -13,6 +13,7 @@ from deskwise.screen.labels import is_wordy, plain, word_count
 from deskwise.screen.model import Control, Naming, Row
 from deskwise.screen.sources.pixels.captions import has_colon
 from deskwise.screen.sources.pixels.colours import VIVID, brightness, chroma, is_same
+from deskwise.screen.sources.pixels.icons import Icon
 from deskwise.screen.sources.pixels.marks import state_of
 from deskwise.screen.sources.pixels.ocr import Line
 from deskwise.screen.sources.pixels.parts import Parts, as_one, in_rows, pictured, written
@@ -29,10 +30,10 @@ _Cells = dict[int, Line]
 """A row's text by the number of its column."""
 
 
-def take_tables(parts: Parts, framed: list[Box]) -> list[Control]:
-    """`framed` are buttons and fields that stand free, whose text is no table's."""
+def take_tables(parts: Parts) -> list[Control]:
+    """The buttons and fields that stand free within one are left to their own rules."""
     controls: list[Control] = []
-    lines = [line for line in parts.lines if not any(boxes.within(line.box, box) for box in framed)]
+    lines = [line for line in parts.lines if parts.holder(line.box) not in parts.free_standing]
     for row in in_rows(lines):
         for headers in _header_groups([line for line in row if line in parts.lines], parts):
             below = [line for line in lines if line.box.top >= bottom(headers[0].box) and line in parts.lines]
@@ -213,6 +214,9 @@ def _is_table(headers: list[Line], body: list[_Cells], parts: Parts) -> bool:
 
 
 def _controls(headers: list[Line], body: list[_Cells], parts: Parts) -> list[Control]:
+    def is_free(box: Box) -> bool:
+        return parts.holder(box) not in parts.free_standing
+
     names = [plain(line.text) for line in headers]
     columns = [boxes.joined([line.box, *(row[at].box for row in body if at in row)]) for at, line in enumerate(headers)]
     outer = boxes.union(parts.holder(headers[0].box), parts.holder(headers[-1].box))
@@ -255,8 +259,13 @@ def _controls(headers: list[Line], body: list[_Cells], parts: Parts) -> list[Con
             is_command = at in cells and len(body) > 1 and at != own and _is_command(at, body, parts)
             cell = replace(cell, role=Role.LINK, box=cells[at].box) if is_command else cell
             controls.append(replace(cell, is_data=not is_command, column=name, row=row, selected=selected))
-        controls += _widgets(row, parts)
-        parts.take_all_in(box)
+        controls += _widgets(row, [icon for icon in parts.icons_in(box) if is_free(icon.box)], parts)
+        parts.take(
+            [
+                *(line for line in parts.lines_in(box) if is_free(line.box)),
+                *(icon for icon in parts.icons_in(box) if is_free(icon.box)),
+            ]
+        )
     parts.take(
         [
             *headers,
@@ -280,10 +289,10 @@ def _is_command(column: int, body: list[_Cells], parts: Parts) -> bool:
     return len(texts) == 1 and parts.paint(body[0][column].box).is_link
 
 
-def _widgets(row: Row, parts: Parts) -> list[Control]:
+def _widgets(row: Row, icons: list[Icon], parts: Parts) -> list[Control]:
     """A row's check box is named by its record, and its icons by their pictures."""
     controls = []
-    for icon in parts.icons_in(row.box):
+    for icon in icons:
         if state := state_of(icon, parts):
             box = boxes.grown(icon.box, parts.px(3))
             controls.append(

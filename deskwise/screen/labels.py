@@ -4,15 +4,19 @@ import re
 from difflib import SequenceMatcher
 
 _MNEMONIC = re.compile(r"\s*[(（]_?[A-Za-z0-9][)）]?(?=[\s.…:：]*$)")
-_SHORTCUT = re.compile(r"\s*[(（]?\b(?:(?:(?:Ctrl|Alt|Shift|Cmd|Super)\s?\+\s?)+\S{1,9}|(?<=[(（])F\d\d?)[)）]?$")
+_CHORD = r"\b(?:(?:Ctrl|Strg|Alt|Shift|Umschalt|Cmd|Super)\s?\+\s?)+\S{1,9}|[⌘⌃⌥⇧]+\S{1,6}"
+_KEY = r"F\d\d?|Esc|Del|Entf|Ins|Enter"
+_SHORTCUT = re.compile(rf"\s*(?:[(（\[]?(?:{_CHORD})[)）\]]?|[(（\[](?:{_KEY})[)）\]])$")
+_AFTER_A_TAB = re.compile(rf"(?<=\S)\s*\t\s*(?:{_KEY})\s*$")
+_REQUIRED = re.compile(r"^\*\s*(?=[^\W\d])|\s*[(（](?i:required|optional|必填|选填)[)）](?=[\s:：*]*$)")
 _ARROWS = "▼▾▲▴►▶▸›∨✓✔√□■☐☑○●◉•|"
 HAN = re.compile(r"[\u4e00-\u9fff]")
 
 
 def plain(label: str) -> str:
-    """Without mnemonic, shortcut, arrow, ellipsis or colon: `查找(F)...` is `查找`, and `Search for:` `Search for`."""
-    label = " ".join(label.split())
-    bare = _SHORTCUT.sub("", label.strip(_ARROWS + " "))
+    """Without mnemonic, shortcut, arrow, ellipsis, colon or sign of being required: `查找(F)...` is `查找`."""
+    label = " ".join(_AFTER_A_TAB.sub("", label).split())
+    bare = _SHORTCUT.sub("", _REQUIRED.sub("", label.strip(_ARROWS + " ")))
     if HAN.search(bare):
         bare = _MNEMONIC.sub("", bare)
     return bare.rstrip(".。…·:：* ") or label

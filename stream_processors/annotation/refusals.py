@@ -1,5 +1,7 @@
 """Knows an error by its role, its colour and what follows it, whatever its language."""
 
+from itertools import islice
+
 import numpy as np
 
 from deskwise.schemas.entry import Role
@@ -68,9 +70,9 @@ def refusal_in_dialog(opener: Move, closer: Move, later: list[Move], screens: Sc
         message.tone in _BAD for message in closer.before.messages if boxes.overlaps(message.box, dialog.box)
     )
     # A command that came before its record was picked is followed by picking one.
+    worked = (one for one in later if one.place == opener.place and one.role not in (Role.MENU, Role.MENU_ITEM))
     picks = (
-        bool(later)
-        and later[0].role == Role.ITEM
+        any(one.role == Role.ITEM for one in islice(worked, 1))
         and not any(one.selected and one.row for one in opener.before.controls())
     )
     if went_otherwise or (later and (alarming or picks or _has_a_warning_sign(closer, dialog, screens))):

@@ -34,7 +34,7 @@ def take_title_bar(parts: Parts, title: str) -> list[Control]:
         if title and not is_tab and likeness(text, title[: len(text) + 3]) >= 0.8:
             bar = Box(0, 0, parts.box.width, 2 * middle + 1)
             close = Box(bar.width - bar.height, 0, bar.height, bar.height)
-            parts.take([*row, *parts.icons_in(close)])
+            parts.take([*row, *parts.icons_in(close), *parts.icons_in(close._replace(left=0))])
             if not parts.edges.drawn[2 : bar.height - 2, close.left : bar.width - 2].any():
                 return [Control(Role.TITLE_BAR, bar)]
             return [Control(Role.TITLE_BAR, bar), Control(Role.BUTTON, close, "Close", Naming.ICON)]

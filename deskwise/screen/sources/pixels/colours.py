@@ -18,6 +18,7 @@ VIVID = 50
 _TINT = 10  # the same for a pale ground, like a banner's
 _SAME = 4
 _TONES = ((18, Tone.ERROR), (65, Tone.WARNING), (170, Tone.SUCCESS), (335, Tone.PLAIN), (361, Tone.ERROR))  # by hue
+_SHADES = 16  # levels that count as one
 _SAMPLES = 12  # along each side
 
 
@@ -68,12 +69,16 @@ def _hue(colour: Colour) -> float:
 def ground_of(pixels: Pixels, box: Box) -> Colour:
     """The colour that most of a box has. Black if it is off the picture."""
     samples = boxes.cut(pixels, box)[:: 1 + box.height // _SAMPLES, :: 1 + box.width // _SAMPLES].reshape(-1, 3)
-    blue, green, red = np.sort(samples, axis=0)[len(samples) // 2].tolist() if len(samples) else (0, 0, 0)
+    if not len(samples):
+        return 0, 0, 0
+    shades = samples[:, 1] // _SHADES  # Bold type can cover most of its box, but in many shades.
+    commonest = samples[shades == np.bincount(shades).argmax()]
+    blue, green, red = np.sort(commonest, axis=0)[len(commonest) // 2].tolist()
     return blue, green, red
 
 
 def paint_of(pixels: Pixels, box: Box) -> Paint:
-    ground = ground_of(pixels, boxes.grown(box, 2))
+    ground = ground_of(pixels, boxes.grown(box, 2 + box.height // 10))
     view = boxes.cut(pixels, box).astype(np.int16)
     ink = np.abs(view - np.array(ground, np.int16)).sum(axis=2)
     if not ink.any():

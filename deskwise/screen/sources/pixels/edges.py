@@ -22,6 +22,7 @@ _BLOCK = 15  # how far: to the ends of a block of 8 pixels, on either side
 _NOISY = 0.3  # the share of uneven pixels beside text; under 0.05 in exact pictures, over 0.5 in JPEG
 _LEVEL_RULE = 34  # longer than any stroke of a letter or a toolbar's icon
 _UPRIGHT_RULE = 14  # the side of the lowest field; it counts only where it meets a level rule
+_CORNER = 7  # across the place where two rules meet, whose rounding is no ink
 _LONE_RULE = 44  # taller than a heading's strokes
 
 
@@ -81,8 +82,12 @@ class Edges:
         # The tops of letters make a run of edges too, but one that strokes cross.
         uncrossed = np.asarray(cv2.subtract(down, _spread(strokes & ~sides, 1, 2)), np.uint8)
         self.level = self._rules(uncrossed, padded, self.px(_LEVEL_RULE), 1)
+        self.straight = _over(uncrossed, _RULE_CONTRAST)
+        """Level edges of any length that are no part of a letter."""
         self.upright = self._bounding(sides)
-        self.ink: Pixels = np.maximum(strokes & ~self.upright, bars & ~self.level)
+        reach = self.px(_CORNER) | 1
+        corners = _spread(self.level, reach, reach) & _spread(self.upright, reach, reach)
+        self.ink: Pixels = np.asarray(cv2.subtract((strokes & ~self.upright) | (bars & ~self.level), corners), np.uint8)
         self.barriers: Pixels = self.level | self.upright | (_over(strongest, _RULE_CONTRAST) & real)
         """All that ends a flat surface."""
 
@@ -116,6 +121,15 @@ class Edges:
     def tight(self, box: Box) -> Box:
         """The box of the ink in a box. It has no area if there is none."""
         return boxes.moved(Box(*cv2.boundingRect(boxes.cut(self.ink, box))), box.left, box.top)
+
+    def has_caret(self, box: Box) -> bool:
+        """Whether a box is as high as it is only because of one upright line."""
+        ink = boxes.cut(self.ink, box)
+        tall = np.flatnonzero(np.count_nonzero(ink, axis=0) >= box.height - 2)
+        if not len(tall) or tall[-1] - tall[0] > self.px(2) or box.height < self.px(_UPRIGHT_RULE):
+            return False
+        rest = np.delete(ink, np.s_[max(0, tall[0] - 1) : tall[-1] + 2], axis=1)
+        return np.count_nonzero(rest.any(axis=1)) <= box.height - 2
 
     def divided(self, one: Box, other: Box) -> bool:
         """Whether an upright rule stands between two boxes of a row."""

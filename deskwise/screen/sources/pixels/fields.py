@@ -44,7 +44,7 @@ def take_fields(frames: list[Framed], others: list[Box], parts: Parts) -> list[C
         control = _filled(frame, caption, parts)
         if caption:
             required = "*" in caption.text
-            name = plain(caption.text.lstrip("* "))
+            name = plain(caption.text)
             control = replace(control, name=name, naming=Naming.CAPTION, name_box=caption.box, required=required)
             controls += [replace(control, confidence=caption.confidence), written(Role.TEXT, caption)]
         else:

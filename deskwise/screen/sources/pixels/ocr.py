@@ -108,7 +108,12 @@ class Ocr:
         kept = kept[(kept >= written[0]) & (kept <= written[-1])]
         places = ((kept + 0.5) / len(best) * padded.shape[1] - margin - 1) / ink.shape[1]
         text = "".join(_plain(alphabet[index]) for index in best[kept])
-        letter = min((float(sureness[at]) for at in kept if alphabet[best[at]].isalnum()), default=1.0)
+        letters = (
+            at for at, before, own in zip(kept, f" {text}", text, strict=False) if own.isalnum() and before != "("
+        )
+        letter = min(
+            (float(sureness[at]) for at in letters), default=1.0
+        )  # A mnemonic in brackets is no part of a name.
         return _Reading(
             text, float(sureness[kept].mean()), _weakest(scores, best), tuple(places.clip(0, 1).tolist()), letter
         )

@@ -43,8 +43,8 @@ def _is_ruled(box: Box, edges: Edges) -> bool:
     """Whether straight edges run along most of its top and bottom, as they don't around a patch of a photograph."""
     corner = min(box.height // 2, box.width // 4, edges.px(TALLEST_CONTROL) // 2)
     for y in (box.top, bottom(box)):
-        band = edges.steps_down[max(0, y - 1) : y + 2, box.left + corner : right(box) - corner]
-        if 0 < y < len(edges.ink) and band.any(axis=0).mean() < 0.6:
+        band = edges.straight[max(0, y - 1) : y + 2, box.left + corner : right(box) - corner]
+        if 0 < y < len(edges.ink) and band.mean(axis=1).max() < 0.55 * 255:
             return False
     return True
 

@@ -48,7 +48,7 @@ def read_page(parts: Parts, title: str) -> tuple[list[Layer], list[Message]]:
         *(one.box for one in controls if one.role != Role.TITLE_BAR and not one.row),
         *(one.box for one in sheet if one.role == Role.FIELD),
     ]
-    frames = find_frames(parts, taken)
+    frames = [one for one in find_frames(parts, taken) if not any(boxes.within(row, one.box) for row in rows)]
     controls += take_fields(frames, taken, parts)
     controls += take_buttons(frames, parts)
     messages = words.find_messages(parts)

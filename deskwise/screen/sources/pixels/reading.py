@@ -9,6 +9,7 @@ from deskwise.screen import boxes
 from deskwise.screen.boxes import bottom, right
 from deskwise.screen.changes import blobs
 from deskwise.screen.labels import HAN, fold, is_wordy
+from deskwise.screen.sources.pixels.colours import VIVID, chroma, ground_of
 from deskwise.screen.sources.pixels.detector import TextDetector
 from deskwise.screen.sources.pixels.edges import Edges
 from deskwise.screen.sources.pixels.icons import NAMED, Icon, IconNamer, Look
@@ -23,6 +24,7 @@ _CLEAR = 0.95  # for a character or two, which an icon can pass for
 _WRITING = 0.97  # the `textness` from which even what towers over the letters beside it is one
 _NO_WRITING = 0.02  # the most `textness` of an icon that is no larger than the letters beside it
 _SMALLEST_TANGLE = 34  # wider than an icon
+_LETTERS = ("Bold", "Italic", "Underline", "Strikethrough", "Font colour", "Sum")
 _SWITCHES = (Look.SWITCH_OFF, Look.SWITCH_ON)
 _SEPARATOR = re.compile(r" ?[›»|｜] ?| > ")  # between the links of a trail or a bar
 _RUNS_ON = re.compile(r"([,，、。！？]| [-–—])\n|\n([(（，、]|[-–—] )")
@@ -70,6 +72,9 @@ class PartReader:
         icons = [icon for icon in icons if not any(boxes.within(day.box, icon.box) for day in days)]
         lines = [*(line for line in lines if not any(boxes.within(line.box, day.box) for day in days)), *days]
         lines = [part for line in _rejoined(lines, edges) for part in _separated(line)]
+        outlines = sorted(
+            {_with_selection(pixels, box, lines, edges) for box in outlines}, key=lambda box: (boxes.area(box), box)
+        )
         return Parts(pixels, edges, self.ocr, outlines, lines, sorted(icons, key=lambda icon: icon.box.top))
 
     def _outlined_switches(self, pixels: Pixels, outlines: list[Box], edges: Edges) -> list[Icon]:
@@ -126,6 +131,8 @@ class PartReader:
 
     def _is_icon(self, pixels: Pixels, icon: Icon, beside: Run, edges: Edges) -> bool:
         box = icon.box
+        if not icon.name and edges.has_caret(box):
+            return False
         letters = [word for word in beside if word.height >= edges.px(SPECK)]
         towers = bool(letters) and min(box[2:]) > max(word.height for word in letters) + edges.scale
         if icon.textness > (_WRITING if towers else 0.5) or (
@@ -150,7 +157,9 @@ class PartReader:
         if self._is_part_of_word(pixels, box, min(letters, key=lambda word: abs(word.left - box.left)), edges):
             return False
         rises = box.top < text.top - edges.scale or box.height > text.height + edges.scale
-        return rises or (icon.textness < _NO_WRITING and box.width > 0.85 * box.height) or bool(icon.name)
+        known = icon.kind not in (Look.OTHER, Look.TEXT, *_LETTERS) and icon.confidence > NAMED
+        leads = box.left < text.left and icon.textness < _NO_WRITING and box.width > 0.85 * box.height
+        return known or leads or towers or (rises and box.left < text.left)
 
     def _is_word(self, pixels: Pixels, box: Box) -> bool:
         line = self.ocr.read(pixels, box)
@@ -183,8 +192,22 @@ class PartReader:
 def _may_be_icon(box: Box, edges: Edges) -> bool:
     longer, shorter = max(box.width, box.height), min(box.width, box.height)
     return edges.px(SPECK) <= longer <= 1.5 * edges.px(LARGEST_ICON) and (
-        longer <= 2.5 * shorter or shorter <= edges.px(SPECK)
+        longer <= 2.5 * shorter or (shorter <= edges.px(SPECK) and longer <= edges.px(22))
     )
+
+
+def _with_selection(pixels: Pixels, box: Box, lines: list[Line], edges: Edges) -> Box:
+    """Selected text that fills a field's height ends its surface, and has no padding before the rest."""
+    if box.height > edges.px(TALLEST_CONTROL) / 2 or box.width < 2 * box.height:
+        return box
+    for line in lines:
+        touches = (
+            -1 <= box.left - right(line.box) <= edges.px(3)
+            and box.top - 2 <= line.box.top < bottom(line.box) <= bottom(box) + 2
+        )
+        if touches and chroma(ground_of(pixels, line.box)) > VIVID > chroma(ground_of(pixels, box)):
+            return boxes.spanning(line.box.left - edges.px(4), box.top, right(box), bottom(box))
+    return box
 
 
 def _without_unread(line: Line, edges: Edges) -> tuple[Line, list[Box]]:

@@ -40,7 +40,7 @@ def _ink(control: Control) -> Box:
 def _in_table(control: Control, cells: list[Control]) -> Control:
     """A field in a cell goes by its column."""
     cell = next((one for one in cells if one.box.contains(*boxes.centre(control.box))), None)
-    if cell is None:
+    if cell is None or control.box.height > 1.5 * cell.box.height:
         return control
     if control.role in HOLDS_VALUE and cell.column:
         control = replace(control, name=cell.column, naming=Naming.CAPTION, confidence=1.0, column=cell.column)

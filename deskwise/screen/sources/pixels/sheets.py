@@ -16,13 +16,25 @@ from deskwise.screen.sources.pixels.ocr import Line
 from deskwise.screen.sources.pixels.parts import Parts, as_one, in_rows, pictured
 
 _ADDRESS = re.compile(r"[A-Z]{1,3}\d{1,7}(:[A-Z]{1,3}\d{1,7})?")
+_NAME_BOX_REACH = 60  # from the corner of the grid
 _LEAST_COLUMNS = 3
 _NARROWEST = 9  # a column or row; closer edges are the two sides of one rule
 
 
 def take_sheet(parts: Parts) -> list[Control]:
     """The headers' rules give the grid, and a vote among the headers that were read gives its addresses."""
-    for row in in_rows(line for line in parts.lines if re.fullmatch("[A-Za-z]{1,2}", line.text)):
+    lines = list(parts.lines)
+    for name_box in [
+        line.box for line in lines if line.box.left < parts.box.width / 3 and _ADDRESS.fullmatch(_address(line.text))
+    ][:2]:
+        # A lone letter passes for an icon.
+        band = Box(name_box.left, bottom(name_box), parts.box.width, parts.px(_NAME_BOX_REACH))
+        lines += [
+            parts.ocr.read(parts.pixels, icon.box)
+            for icon in parts.icons_in(band)
+            if icon.box.height < 1.5 * name_box.height
+        ]
+    for row in in_rows(line for line in lines if re.fullmatch("[A-Za-z]{1,2}", line.text)):
         if len(row) >= _LEAST_COLUMNS and (controls := _sheet(row, parts)):
             return controls
     return []
@@ -92,7 +104,7 @@ def _address(text: str) -> str:
 
 
 def _is_name_box(line: Line, head: Box, parts: Parts) -> bool:
-    near = 0 < head.top - line.box.top <= parts.px(60) and line.box.left < head.left + parts.px(60)
+    near = 0 < head.top - line.box.top <= parts.px(_NAME_BOX_REACH) > line.box.left - head.left
     return near and bool(_ADDRESS.fullmatch(_address(line.text)))
 
 

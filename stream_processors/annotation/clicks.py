@@ -224,7 +224,8 @@ def _as_row(move: Move, screens: Screens) -> None:
         if control.expanded is not None or control.node is not None:
             move.unfolds = bool(now and now.expanded != control.expanded)
         else:
-            arrow, under = boxes.around(action.point, 12, 12), text._replace(top=boxes.bottom(text) + 4)
+            arrow = boxes.around(action.point, 12, 12)
+            under = text._replace(top=boxes.bottom(text) + 4, width=max(text.width, 10 * text.height))
             move.unfolds = not any(frames.keeps_its_shapes(box, action.before, action.after) for box in (arrow, under))
 
 

@@ -37,7 +37,8 @@ def name_typing(move: Move, earlier: list[Move], screens: Screens) -> None:
     was, now = _field(move, earlier)
     _aim(move, was, earlier)
     old, move.shown = was.value or "", now.value if now else None
-    if was.role not in (Role.FIELD, Role.DROP_DOWN) and (was.node is None or move.shown is None):
+    is_read = move.shown is not None and (was.node is not None or was.role == Role.CELL)
+    if was.role not in (Role.FIELD, Role.DROP_DOWN) and not is_read:
         old, move.shown = _changed_line(move, was.box)
     replaces = was.role == Role.CELL or _was_selected(earlier)
     move.text = action.text

@@ -4,6 +4,7 @@ from deskwise.schemas.activity import Box
 from deskwise.screen import boxes
 from deskwise.screen.boxes import bottom, right
 from deskwise.screen.labels import HAN, word_count
+from deskwise.screen.sources.pixels.colours import brightness, ground_of
 from deskwise.screen.sources.pixels.ocr import Line
 from deskwise.screen.sources.pixels.outlines import TALLEST_CONTROL
 from deskwise.screen.sources.pixels.parts import Parts
@@ -51,14 +52,16 @@ def _may_be_caption(line: Line, parts: Parts) -> bool:
 
 
 def _share_a_surface(caption: Box, field: Box, parts: Parts) -> bool:
-    """A caption may also have a cell of its own that touches the field."""
+    """A caption may also have a darker cell of its own that touches the field."""
     holder = parts.holder(caption)
     if holder == field:
         return False
     touches = (
         _is_row(holder, parts) and boxes.same_row(holder, field) and field.left - right(holder) <= parts.px(_FLUSH)
     )
-    return touches or boxes.within(field, holder)
+    return boxes.within(field, holder) or (
+        touches and brightness(parts.paint(caption).ground) < brightness(ground_of(parts.pixels, field))
+    )
 
 
 def _beside(field: Box, lines: list[Line], obstacles: list[Box], parts: Parts) -> list[tuple[float, Line]]:

@@ -77,6 +77,8 @@ class Edges:
         self.drawn: Pixels = strokes | bars
         """Ink and strong rules alike."""
         self.scale = scale or measure_scale(closed(self.drawn, 3, 1))
+        self.across = across
+        """By how many levels each pixel differs from the one before it."""
         self.steps_across, self.steps_down = _over(across, _RULE_CONTRAST), _over(down, _RULE_CONTRAST)
         sides = self._rules(across, padded, 1, self.px(_UPRIGHT_RULE))
         # The tops of letters make a run of edges too, but one that strokes cross.
@@ -109,14 +111,21 @@ class Edges:
 
     def _bounding(self, sides: Pixels) -> Pixels:
         """The upright edges that bound something, as opposed to the stems of tall letters."""
-        reach = self.px(4)
         for side in blobs(sides):
             ends = (Box(side.left, y, side.width, 1) for y in (side.top, boxes.bottom(side) - 1))
-            if side.height < self.px(_LONE_RULE) and not all(
-                boxes.cut(self.level, boxes.grown(end, reach)).any() for end in ends
-            ):
+            if side.height < self.px(_LONE_RULE) and not all(map(self._meets_a_rule, ends)):
                 boxes.cut(sides, side)[:] = 0
         return sides
+
+    def _meets_a_rule(self, end: Box) -> bool:
+        """It touches one, or stops short of one's end, as at a rounded corner. A letter stops short of its middle."""
+        reach = self.px(_CORNER) // 2 + 1
+        if not boxes.cut(self.level, boxes.grown(end, reach)).any():
+            return False
+        beside = (Box(x, end.top - reach, 1, 2 * reach + 1) for x in (end.left - reach, boxes.right(end) + reach))
+        return bool(boxes.cut(self.level, boxes.grown(end, 1)).any()) or not all(
+            boxes.cut(self.level, box).any() for box in beside
+        )
 
     def tight(self, box: Box) -> Box:
         """The box of the ink in a box. It has no area if there is none."""

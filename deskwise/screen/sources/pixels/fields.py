@@ -209,6 +209,7 @@ def _without_caption(
             and 0 < box.top - bottom(over.box) < box.height
         ):
             return replace(field, name=over.name, naming=Naming.CAPTION, name_box=over.name_box, column=over.name)
-    if field.role == Role.DROP_DOWN and field.value and not _is_number(frame) and not field.value[0].isdigit():
+    is_button = field.role == Role.DROP_DOWN and box.width < parts.px(_SEARCH_BAR)
+    if is_button and field.value and field.value[0].isalpha() and not any(map(str.isdigit, field.value)):
         return replace(written(Role.DROP_DOWN, as_one(frame.lines), box, UNSURE), value=field.value)
     return field

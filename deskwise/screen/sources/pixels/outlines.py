@@ -16,6 +16,7 @@ _LOWEST = 12  # a line of small text
 _NARROWEST = 30  # anything less is part of an icon, unless it is as high as a square button
 _SQUARE_BUTTON = 21
 _RECTANGULAR = 0.86  # of its box; a pill fills 0.89 or more, and a circle 0.79
+_CARET_CONTRAST = 90  # levels; a rule between two cells is fainter
 _RIM = 3  # a border, or a focus ring
 
 
@@ -50,17 +51,25 @@ def _is_ruled(box: Box, edges: Edges) -> bool:
 
 
 def _past_the_caret(box: Box, edges: Edges) -> Box:
-    """A caret or a selection can cut a tight field in two, but its topmost and lowest rows run on."""
-    if box.height > edges.px(TALLEST_CONTROL):
+    """A caret or a selection can cut a tight field in two, but a row of ground along its top or bottom runs on."""
+    x, y = boxes.centre(box)
+    sides = (boxes.cut(edges.across, Box(end - 1, y, 3, 1)) for end in (box.left, right(box)))
+    if box.height > edges.px(TALLEST_CONTROL) or all(side.max(initial=0) < _CARET_CONTRAST for side in sides):
         return box
-    x, ends = boxes.centre(box)[0], []
-    for y in (box.top, bottom(box) - 1):
-        steps = np.flatnonzero(edges.steps_across[y])
-        ends.append((int(steps[steps <= x].max(initial=0)), int(steps[steps > x].min(initial=edges.ink.shape[1]))))
-    left, end = ends[0]
-    whole = boxes.spanning(left, box.top, end, bottom(box))
-    longer = left <= box.left and end >= right(box) and whole.width > box.width + _RIM
-    return whole if ends[0] == ends[1] and longer and edges.steps_down[box.top, left:end].all() else box
+    spans = []
+    for row in (box.top, box.top + 1, bottom(box) - 2, bottom(box) - 1):
+        steps = np.flatnonzero(edges.steps_across[row])
+        left, end = steps[steps <= x].max(initial=0), steps[steps > x].min(initial=edges.ink.shape[1])
+        spans.append(boxes.union(box, boxes.spanning(left, box.top, end, bottom(box))))
+    longer = (span for span in spans if span.width > box.width + _RIM and _is_ruled_all_along(span, edges))
+    return max(longer, key=boxes.area, default=box)
+
+
+def _is_ruled_all_along(box: Box, edges: Edges) -> bool:
+    bands = (
+        edges.steps_down[max(0, y - 2) : y + 2, box.left + _RIM : right(box) - _RIM] for y in (box.top, bottom(box))
+    )
+    return all(band.any(axis=0).all() for band in bands)
 
 
 def _wipe_rim(box: Box, hull: np.typing.NDArray[np.int32], edges: Edges) -> None:

@@ -22,7 +22,7 @@ UNSURE = 0.5
 FAINT = 0.61  # placeholders are up to #757575 on white, and values from #555555
 _FAINTER = 0.85
 _SAMPLED_LINES = 24
-_DOUBTFUL_LETTER = 0.55
+_DOUBTFUL_LETTER = 0.5
 _SHORT_NAME = 24  # characters; a longer name is still known with one of them wrong
 
 _Part = TypeVar("_Part", Line, Icon)

@@ -135,6 +135,7 @@ class PartReader:
             return False
         letters = [word for word in beside if word.height >= edges.px(SPECK)]
         towers = bool(letters) and min(box[2:]) > max(word.height for word in letters) + edges.scale
+        towers = towers and box.top < min(word.top for word in letters)
         if icon.textness > (_WRITING if towers else 0.5) or (
             box.width > 1.7 * box.height > edges.px(TEXT_HEIGHT) and not icon.name
         ):

@@ -17,41 +17,35 @@ from deskwise.screen.sources.pixels.parts import Parts, as_one, in_rows, picture
 
 _ADDRESS = re.compile(r"[A-Z]{1,3}\d{1,7}(:[A-Z]{1,3}\d{1,7})?")
 _NAME_BOX_REACH = 60  # from the corner of the grid
+_SAMPLED_HEIGHT = 300  # of the grid, since a long text hides the rules that it crosses
 _LEAST_COLUMNS = 3
 _NARROWEST = 9  # a column or row; closer edges are the two sides of one rule
 
 
 def take_sheet(parts: Parts) -> list[Control]:
-    """The headers' rules give the grid, and a vote among the headers that were read gives its addresses."""
-    lines = list(parts.lines)
-    for name_box in [
-        line.box for line in lines if line.box.left < parts.box.width / 3 and _ADDRESS.fullmatch(_address(line.text))
-    ][:2]:
-        # A lone letter passes for an icon.
-        band = Box(name_box.left, bottom(name_box), parts.box.width, parts.px(_NAME_BOX_REACH))
-        lines += [
-            parts.ocr.read(parts.pixels, icon.box)
-            for icon in parts.icons_in(band)
-            if icon.box.height < 1.5 * name_box.height
-        ]
-    for row in in_rows(line for line in lines if re.fullmatch("[A-Za-z]{1,2}", line.text)):
-        if len(row) >= _LEAST_COLUMNS and (controls := _sheet(row, parts)):
-            return controls
+    """The rules give the grid, and a vote among the headers that were read gives its addresses."""
+    for row in in_rows(line for line in parts.lines if re.fullmatch("[A-Za-z]{1,2}", line.text)):
+        if len(row) >= _LEAST_COLUMNS - 1:
+            band = boxes.grown(row[0].box, parts.box.width, 2)
+            read = (parts.ocr.read(parts.pixels, icon.box) for icon in parts.icons_in(band))  # `B` passes for Bold.
+            letters = [*row, *(line for line in read if re.fullmatch("[A-Z]", line.text))]
+            if controls := _sheet(letters, parts):
+                return controls
     return []
 
 
 def _sheet(letters: list[Line], parts: Parts) -> list[Control]:
     edges, first = parts.edges, boxes.joined(line.box for line in letters)
-    band = edges.steps_across[first.top - 1 : bottom(first) + 1]
-    sides = _rules((band.min(axis=0) > 0) & (edges.ink[first.top : bottom(first)].max(axis=0) == 0), parts)
+    ruled = edges.upright[first.top : first.top + parts.px(_SAMPLED_HEIGHT)].mean(axis=0) > 0.3 * 255
+    sides = _rules(ruled | (edges.upright[boxes.centre(first)[1]] > 0), parts)
     columns = _numbered(sides, [(boxes.centre(line.box)[0], _column_number(line.text)) for line in letters])
     if len(columns) < _LEAST_COLUMNS:
         return []
     start = columns[0][1]
     gutter = boxes.spanning(max([0, *(x for x in sides if x < start)]), bottom(first), start, parts.box.height)
     numbers = [(boxes.centre(line.box)[1], int(line.text)) for line in parts.lines_in(gutter) if line.text.isdecimal()]
-    ruled = boxes.cut(edges.steps_down, boxes.grown(gutter, -2, 0))
-    levels = [gutter.top + y for y in _rules(ruled.mean(axis=1) > 0.9 * 255, parts)] if ruled.size else []
+    steps = boxes.cut(edges.steps_down, boxes.grown(gutter, -2, 0))
+    levels = [gutter.top + y for y in _rules(steps.mean(axis=1) > 0.9 * 255, parts)] if steps.size else []
     rows = _numbered(levels, numbers)
     if len(rows) < _LEAST_COLUMNS:
         return []

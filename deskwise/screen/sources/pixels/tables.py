@@ -127,6 +127,10 @@ def _are_neighbours(one: Box, other: Box, parts: Parts) -> bool:
         and min(first.height, second.height) > parts.px(_GREATEST_PITCH)
         and abs(first.top - second.top) > 2
     )
+    first, second = (parts.holder(Box(box.left, bottom(box) + parts.px(_MARGIN) // 2, 2, 2)) for box in (one, other))
+    apart |= second.left - right(first) > parts.px(_FLUSH) and max(first.height, second.height) > parts.px(
+        _GREATEST_PITCH
+    )
     return alike and not apart and not (view.size and view.all(axis=0).any())
 
 
@@ -138,7 +142,9 @@ def _column_of(box: Box, headers: list[Line], parts: Parts) -> int | None:
     cells = [
         at
         for at, one in enumerate(headers)
-        if (cell := parts.holder(one.box)).left <= box.left and right(box) <= right(cell) + 2
+        if (cell := parts.holder(one.box)).left <= box.left
+        and right(box) <= right(cell) + 2
+        and cell.height <= parts.px(_GREATEST_PITCH)
     ]
     return cells[0] if len(cells) == 1 and not over else None
 

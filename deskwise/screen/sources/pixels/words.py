@@ -79,7 +79,7 @@ def take_words(parts: Parts, usual: float) -> list[Control]:
     for line in list(parts.lines):
         if line not in parts.lines:
             continue
-        is_heading = is_wordy(line.text) and type_size(line) >= large
+        is_heading = is_wordy(line.text) and any(map(str.isalpha, line.text)) and type_size(line) >= large
         role = Role.LINK if parts.paint(line.box).is_link else Role.HEADING if is_heading else Role.TEXT
         lines = [line] if role == Role.TEXT else _wrapped(line, parts)
         control = written(role, as_one(lines), data_confidence=1.0 if has_colon(line) else UNSURE)

@@ -14,8 +14,8 @@ from deskwise.runtime.stores import open_store
 from deskwise.schemas.activity import decode_activity
 from deskwise.schemas.snapshots import new_nodes
 from deskwise.schemas.topics import Topic
+from deskwise.screen.sources.pixels import PixelSource
 from deskwise.settings import load_settings
-from deskwise.vision.ocr import Ocr
 from tests.commands import deskwise, running
 from tests.desktop import Desktop
 from tests.producers.rig import FORBIDDEN, WANTED, Stage, Tape, count
@@ -86,5 +86,5 @@ def test_no_canary_reaches_the_recording_the_store_or_the_logs(home):
         assert canary not in tape.text + entries + log
     # Three letters turn up by chance among compressed bytes.
     assert not re.search(rb"zqx(gtk|tk|web|window|other|title|tab|pause|hidden|foot)|4111 1111", stored)
-    ocr = Ocr()
-    assert not [line.text for image in images for line in ocr.read_all(image) if "1111" in line.text]
+    ocr = PixelSource()
+    assert not [line.text for image in images for line in ocr.read_lines(image) if "1111" in line.text]

@@ -7,7 +7,6 @@ import pytest
 
 from deskwise.schemas.wire import encode
 from deskwise.stream_processors.annotation.settings import AnnotationSettings
-from deskwise.vision.ocr import Ocr
 from tests.stream_processors.annotation.sketch import DIALOG, Sketch, form, told
 
 CARD = "4111 1111 1111 1111"
@@ -17,7 +16,7 @@ ocr = cache(Ocr)
 def legible(annotation):
     """All that can be read in the evidence and its images."""
     pictures = (cv2.imdecode(np.frombuffer(image.payload, np.uint8), cv2.IMREAD_COLOR) for image in annotation.images)
-    lines = [line.text for picture in pictures for line in ocr().read_all(picture)]
+    lines = [line.text for picture in pictures for line in ocr().read_lines(picture)]
     hashes = {"shots": True, "id": True, "ref": True, "span": True, "at": True}
     hashes |= {"elements": {"__all__": {"crop"}}, "plan": {"steps": {"__all__": {"image"}}}}
     return "\n".join([annotation.evidence.model_dump_json(exclude=hashes), *lines])

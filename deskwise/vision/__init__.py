@@ -1,1 +1,0 @@
-"""Reading a screen: its text, its controls, and where a known control is now."""

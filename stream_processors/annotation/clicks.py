@@ -10,6 +10,7 @@ from deskwise.screen.captions import caption_of
 from deskwise.screen.differences import counterpart
 from deskwise.screen.labels import fold, is_wordy, likeness, plain
 from deskwise.screen.model import HOLDS_VALUE, Control, LayerKind, Naming
+from deskwise.screen.sources.pixels.parts import UNSURE
 from deskwise.stream_processors.annotation import sheets, unnamed
 from deskwise.stream_processors.annotation.hit_tests import control_at
 from deskwise.stream_processors.annotation.moves import Move
@@ -149,6 +150,11 @@ def _by_answer(move: Move, screens: Screens) -> None:
     point = action.point or (0, 0)
     if control is None or action.kind == "right_click":
         return
+    is_framed = control.role == Role.FIELD and control.node is None and not control.is_named
+    if is_framed and is_wordy(control.value or "") and _leads_elsewhere(move, screens):
+        # Words in an outline look like a field's value, but a click into a field leads nowhere.
+        name = plain(control.value or "")
+        control = move.control = Control(Role.BUTTON, control.box, name, Naming.TEXT, data_confidence=UNSURE)
     if control.role == Role.TEXT and control.is_named:  # A caption works its control.
         owners = (
             one for one in move.before.controls() if one.naming == Naming.CAPTION and one.name_box == control.name_box
@@ -178,6 +184,11 @@ def _by_answer(move: Move, screens: Screens) -> None:
             move.control = replace(control, role=Role.MENU, is_data=False) if not control.row else control
     elif not _turns_a_number(move) and control.role in (Role.ITEM, Role.TEXT):
         _as_row(move, screens)
+
+
+def _leads_elsewhere(move: Move, screens: Screens) -> bool:
+    gone = move.control is not None and counterpart(move.control, move.after) is None
+    return screens.frames.shows(move.action.until) and not move.action.opens_menu and (move.changes_place or gone)
 
 
 def _flipped(control: Control) -> bool | None:

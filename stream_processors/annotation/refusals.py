@@ -71,10 +71,8 @@ def refusal_in_dialog(opener: Move, closer: Move, later: list[Move], screens: Sc
     )
     # A command that came before its record was picked is followed by picking one.
     worked = (one for one in later if one.place == opener.place and one.role not in (Role.MENU, Role.MENU_ITEM))
-    picks = (
-        any(one.role == Role.ITEM for one in islice(worked, 1))
-        and not any(one.selected and one.row for one in opener.before.controls())
-    )
+    had_record = any(one.selected and one.row for one in opener.before.controls())
+    picks = not had_record and any(one.role == Role.ITEM for one in islice(worked, 1))
     if went_otherwise or (later and (alarming or picks or _has_a_warning_sign(closer, dialog, screens))):
         return message_of(dialog)
     return None

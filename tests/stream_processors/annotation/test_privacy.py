@@ -10,7 +10,7 @@ from deskwise.stream_processors.annotation.settings import AnnotationSettings
 from tests.stream_processors.annotation.sketch import DIALOG, Sketch, form, told
 
 CARD = "4111 1111 1111 1111"
-ocr = cache(Ocr)
+ocr = cache(PixelSource)
 
 
 def legible(annotation):

@@ -34,7 +34,10 @@ def state_of(icon: Icon, parts: Parts) -> tuple[Role, bool] | None:
         return None
     if icon.kind not in (Look.SWITCH_OFF, Look.SWITCH_ON) and abs(box.width - box.height) > parts.px(3):
         return None
-    swatch = not mark[1] and chroma(ground_of(parts.pixels, boxes.grown(box, -box.height // 4))) > VIVID
+    inside, around = (
+        chroma(ground_of(parts.pixels, boxes.grown(box, by))) for by in (-box.height // 4, box.height // 2)
+    )
+    swatch = not mark[1] and inside > VIVID > around
     return None if swatch else mark
 
 

@@ -6,7 +6,7 @@ from deskwise.schemas.activity import Box
 from deskwise.schemas.entry import Role
 from deskwise.screen import boxes
 from deskwise.screen.boxes import bottom, right
-from deskwise.screen.model import Control, Layer, LayerKind, Message
+from deskwise.screen.model import HOLDS_VALUE, Control, Layer, LayerKind, Message
 from deskwise.screen.sources.pixels import bars, overlays, popups, words
 from deskwise.screen.sources.pixels.buttons import take_buttons, take_icons
 from deskwise.screen.sources.pixels.colours import brightness, ground_of
@@ -51,7 +51,7 @@ def read_page(parts: Parts, title: str) -> tuple[list[Layer], list[Message]]:
     frames = [one for one in find_frames(parts, taken) if not any(boxes.within(row, one.box) for row in rows)]
     controls += take_fields(frames, taken, parts)
     controls += take_buttons(frames, parts)
-    messages = words.find_messages(parts)
+    messages = words.find_messages(parts, [one.box for one in controls if one.role in HOLDS_VALUE])
     controls += take_lists(parts, [one.box for one in controls])
     for frame in frames:  # A highlighted row, or one that rules set apart.
         alone = (

@@ -10,7 +10,7 @@ from deskwise.screen.boxes import bottom, right
 from deskwise.screen.labels import HAN, is_wordy, word_count
 from deskwise.screen.model import Control, Message, Tone
 from deskwise.screen.sources.pixels.captions import has_colon
-from deskwise.screen.sources.pixels.colours import ground_of, is_same
+from deskwise.screen.sources.pixels.colours import VIVID, chroma, ground_of, is_same
 from deskwise.screen.sources.pixels.marks import state_of
 from deskwise.screen.sources.pixels.ocr import Line
 from deskwise.screen.sources.pixels.parts import UNSURE, Parts, as_one, written
@@ -35,7 +35,7 @@ def usual_size(lines: list[Line]) -> float:
     return median(map(type_size, lines)) if lines else 0.0
 
 
-def find_messages(parts: Parts) -> list[Message]:
+def find_messages(parts: Parts, fields: list[Box]) -> list[Message]:
     """Sentences in red, amber or green, or on such a ground. The lines of one are joined."""
     page = ground_of(parts.pixels, parts.box)
     found: list[tuple[Tone, list[Line]]] = []
@@ -56,14 +56,22 @@ def find_messages(parts: Parts) -> list[Message]:
         elif sum(map(str.isalpha, line.text)) + 2 * len(HAN.findall(line.text)) >= _SHORTEST_MESSAGE:
             found.append((tone, [line]))
     joined = [(tone, as_one(lines)) for tone, lines in found if len(lines) < 3 or word_count(lines[0].text) > 3]
-    # One word on a pale ground is a highlighted row.
     return [
-        Message(one.text, one.box, tone) for tone, one in joined if word_count(one.text) > 1 or _is_inked(one, parts)
+        Message(one.text, one.box, tone) for tone, one in joined if _is_sentence(one) or _is_under(one, fields, parts)
     ]
 
 
-def _is_inked(line: Line, parts: Parts) -> bool:
-    return parts.paint(line.box)._replace(ground=(0, 0, 0)).tone != Tone.PLAIN
+def _is_sentence(line: Line) -> bool:
+    """As opposed to a coloured link or a highlighted row, whose words are few or begin with capitals."""
+    words = line.text.split()
+    runs_on = any(word[0].islower() or word[-1] in ":.!。！" for word in words)
+    return (len(words) > 1 and runs_on) or line.text[-1] in ".!" or len(HAN.findall(line.text)) >= 4
+
+
+def _is_under(line: Line, fields: list[Box], parts: Parts) -> bool:
+    """One word there is enough, like `Required`."""
+    over = line.box._replace(top=line.box.top - parts.px(_ICON_GAP), height=parts.px(_ICON_GAP))
+    return chroma(parts.paint(line.box).ink) > VIVID and any(boxes.overlaps(over, field) for field in fields)
 
 
 def _runs_on(first: Line, second: Line) -> bool:

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from deskwise.schemas.wire import encode
+from deskwise.screen.sources.pixels import PixelSource
 from deskwise.stream_processors.annotation.settings import AnnotationSettings
 from tests.stream_processors.annotation.sketch import DIALOG, Sketch, form, told
 

@@ -8,7 +8,7 @@ from deskwise.schemas.entry import Role
 from deskwise.schemas.frames import Pixels
 from deskwise.screen import boxes
 from deskwise.screen.labels import is_wordy, plain
-from deskwise.screen.model import HOLDS_VALUE, Control, Layer, LayerKind, Naming, Screen
+from deskwise.screen.model import HOLDS_VALUE, SURE, Control, Layer, LayerKind, Naming, Screen
 from deskwise.screen.observation import Observation
 from deskwise.screen.screen_names import named
 from deskwise.screen.sources.pixels.source import PixelSource, tone_of
@@ -34,7 +34,11 @@ class ScreenReader:
         return [line.text for line in self._pixels.read_lines(pixels, region)]
 
     def read(self, observation: Observation) -> Screen:
-        screen = read_tree(observation, partial(tone_of, observation.pixels)) if observation.nodes else None
+        screen = (
+            read_tree(observation, partial(tone_of, observation.pixels), partial(self._text, observation.pixels))
+            if observation.nodes
+            else None
+        )
         if screen is None or not screen.layers[0].controls:
             return named(self._pixels.read(observation), observation.title)
         if observation.pixels.size <= 3:
@@ -43,6 +47,10 @@ class ScreenReader:
             screen, layers=tuple(self._with_icons(layer, observation.pixels, screen) for layer in screen.layers)
         )
         return self._completed(screen, observation)
+
+    def _text(self, pixels: Pixels, box: Box) -> str:
+        line = self._pixels.read_line(pixels, box)
+        return line.text if line.confidence >= SURE else ""
 
     def _with_icons(self, layer: Layer, pixels: Pixels, screen: Screen) -> Layer:
         """Names the buttons that the tree has no name for, by what is drawn on them."""

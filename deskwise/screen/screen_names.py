@@ -2,7 +2,6 @@
 
 import re
 from dataclasses import replace
-from urllib.parse import urlsplit
 
 from deskwise.screen import words
 from deskwise.screen.labels import plain
@@ -22,14 +21,17 @@ def named(screen: Screen, title: str, address: str = "") -> Screen:
     """`title` is the window's or the page's, and `address` the page's."""
     layer = screen.dialog or screen.layers[0]
     values = {text for control in layer.controls for text in (control.value, control.is_data and control.name) if text}
-    path = [part for part in urlsplit(address).path.split("/") if part] if "://" in address else []
-    name = without_data(layer.name or "", values)
+    route = address.partition("://")[2].partition("/")[2]  # A single-page application has its own after a `#`.
+    path = [part for part in re.split("[/#!]", route) if part]
+    name = without_data(_PARTS.split(layer.name or "")[0], values) or without_data(layer.name or "", values)
     if not screen.dialog:
         name = _of_a_record(name, path) or name
     if not name:
         # A page's title leads with its subject. A window's leads with its document and ends with its application.
         parts = [bare for part in _PARTS.split(title) if (bare := without_data(part, values))]
         name = parts[0 if address or screen.dialog else -1] if parts else "" if screen.dialog else _NAMELESS
+        if parts and not (address or screen.dialog) and _PARTS.search(title):
+            name += " window"
     pattern = "/".join("*" if _RECORD_ID.fullmatch(part) else part for part in path)
     return replace(screen, name=name or None, identity=f"{name}|{pattern}".casefold())
 

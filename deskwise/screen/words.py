@@ -69,11 +69,11 @@ MENUS = _any_of(
 """Titles that say nothing of what their items do."""
 _NO_THING = _any_of("record, row, change, selection, it, all, data, close, continue")
 _NO_PAGE = MENUS | _any_of(
-    "home, dashboard, overview, start, main, main window, index, welcome, general, name, title, confirm,"
+    "home, dashboard, overview, start, main, index, welcome, general, name, title, confirm,"
     "confirmation, question, warning, information, are you sure"
 )
 _FILLER = re.compile(
-    r"^(?:(?:a|an|the|new|this|selected|all|my|another|current|of|to|list|manage)\s+)+"
+    r"^(?:(?:a|an|the|new|this|selected|all|my|another|current|of|to|list|manage|deleting|editing|adding|creating|confirm)\s+)+"
     r"|\s+(?:list|lists|details?|overview|form|editor|manager|management|administration|properties|wizard|assistant)$"
     r"|\s+(?:and|to|for|from|as|in|with)\b.*|\s*[(:?].*"
 )
@@ -158,7 +158,11 @@ def thing_in(name: str) -> str | None:
     """The kind of thing that an English screen or command is about: `order` in `Select order to change`."""
     text = lowered(re.sub(r"^\W+", "", name.title() if name.isupper() else name))
     noun = _FILLER.sub("", text.partition(" ")[2] if is_command(text) else text).strip()
-    if not re.fullmatch(r"[A-Za-z][A-Za-z /-]+", noun) or len(noun.split()) > _LONGEST_THING:
+    if (
+        name.endswith(" window")
+        or not re.fullmatch(r"[A-Za-z][A-Za-z /-]+", noun)
+        or len(noun.split()) > _LONGEST_THING
+    ):
         return None
     # `Index` names no thing as a page's title, but does in `Create index`.
     empty = _NO_THING | (set() if says(text, CREATES | COMMITS) else _NO_PAGE)

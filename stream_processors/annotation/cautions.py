@@ -31,7 +31,7 @@ def caution_of(mistake: Mistake, privacy: TaskPrivacy) -> str:
             ending = f": “{message}”" if message else "."
             return f"{route} gave an error when it came too early or after wrong input{ending}"
         case MistakeKind.CANCELLED:
-            name = privacy.name(mistake.quote)
+            name = privacy.screen(mistake.quote)
             opened = f"the “{name}” dialog" if name else "a dialog or a form"
             return f"{route} opens {opened}, which this task doesn't need; it was cancelled."
         case MistakeKind.UNDONE:

@@ -124,6 +124,8 @@ def _is_taken_up(choice: Control, opener: Move, move: Move) -> bool:
     field, text = opener.control, fold(choice.name)
     if field is None or not text or move.difference.moved_on or opener.kind not in ("type", "click"):
         return False
+    if field.role in (Role.OPTION, Role.SUGGESTION, Role.MENU_ITEM):
+        return False
     if any(one.name == choice.name and boxes.overlaps(one.box, choice.box) for one in opener.before.controls()):
         return False
     shown = (one for one in move.after.controls() if boxes.overlaps(one.box, field.box) and one.role != Role.AREA)

@@ -61,12 +61,12 @@ def _on_its_control(move: Move, privacy: TaskPrivacy) -> Iterator[Effect]:
 def _layers(move: Move, privacy: TaskPrivacy) -> Iterator[Effect]:
     action = move.action
     if move.closes_dialog:
-        yield Effect(kind=EffectKind.DIALOG_CLOSES, subject=privacy.name(move.before.name))
+        yield Effect(kind=EffectKind.DIALOG_CLOSES, subject=privacy.screen(move.before.name))
     elif move.changes_place and move.after.dialog:
-        yield Effect(kind=EffectKind.DIALOG_OPENS, subject=privacy.name(move.after.name))
+        yield Effect(kind=EffectKind.DIALOG_OPENS, subject=privacy.screen(move.after.name))
     elif move.difference.moved_on and _was_seen(move) and move.kind not in ("scroll", "type"):
         renamed = move.after.name != move.before.name or action.changes_window
-        yield Effect(kind=EffectKind.SCREEN_SHOWS, subject=privacy.name(move.after.name) if renamed else None)
+        yield Effect(kind=EffectKind.SCREEN_SHOWS, subject=privacy.screen(move.after.name) if renamed else None)
     elif (
         action.outcome.menus
         and move.kind != "scroll"

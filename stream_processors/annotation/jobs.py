@@ -44,7 +44,7 @@ def job_of(phase: Phase, language: str | None) -> str | None:
         verb = "Change" if phase.record else "Submit" if commit.lower() == "submit" else "Create"
     if thing is None:
         return f"{verb} a record" if phase.record or verb == "Create" else None
-    names = [*phase.fields, *(label for label, _ in phase.ticks)]
+    names = [*phase.fields, *(label for label, ticked in phase.ticks if ticked is not None)]
     if verb == "Change" and len(names) == 1 and words.says(names[0], words.CREATES) and (part := _thing(names[0])):
         return f"Add {part} to {thing}"
     if verb == "Change" and 0 < len(names) <= _NAMED_FIELDS:

@@ -76,7 +76,7 @@ def _chooses(move: Move, earlier: list[Move]) -> bool:
 
 def _form_button(field: Control, move: Move) -> str | None:
     """Enter in a field presses the first button that follows it."""
-    if field.role != Role.FIELD:
+    if field.role != Role.FIELD or field.column:
         return None
     reach = boxes.grown(field.box, round(400 * move.before.scale))
     buttons = (one for one in move.before.controls() if one.role == Role.BUTTON and one.is_named and not one.row)

@@ -171,6 +171,7 @@ def _tells_apart(cell: Control, move: Move) -> bool:
         one.name == cell.name and one.role == cell.role and one.column == cell.column for one in move.before.controls()
     )
     worded = cell.role == Role.LINK or any(map(str.isalpha, cell.name))
+    worded &= cell.column is not None or cell.row is None or cell.name == cell.row.key
     return (
         same == 1 and worded and scrub_reading(cell.name) == cell.name and not is_sensitive_caption(cell.column or "")
     )

@@ -111,7 +111,7 @@ def _fill(step: Step, phases: list[Phase]) -> None:
     ticked = step.command if step.action == "key" else step.target
     if not caption and (step.role in (Role.CHECK_BOX, Role.RADIO_BUTTON) or step.ticked is not None):
         if ticked and not step.row:
-            _filled(step, phases).ticks.append((ticked, step.ticked))
+            _filled(step, phases).ticks.append((ticked, None if step.role == Role.RADIO_BUTTON else step.ticked))
     elif caption:
         phase = _filled(step, phases)
         phase.fields += [caption] if caption not in phase.fields else []

@@ -92,10 +92,11 @@ class TaskPrivacy:
         self.withheld = Withheld()
         self.is_erased = is_erased
         self._moves = moves
-        self._values = Withheld()
+        self._values, self._records = Withheld(), Withheld()
 
     def withhold(self, entered: list[EnteredValue]) -> None:
         for one in entered:
+            self._records.add(one.value if one.kind == "record" else None, placeholder(one.name))
             self._values.add(one.value if len(one.value or "") >= _SHORTEST_ECHO else None, placeholder(one.name))
             self.withheld.add(one.value if self.placeholders else None, placeholder(one.name))
         for move in self._moves:
@@ -131,6 +132,10 @@ class TaskPrivacy:
         text = scrub_reading(text) if interface else self.withheld.strike(text)
         # It is cut only now, since half a secret is not recognised.
         return text[:_LONGEST_LABEL] if interface or self._is_shared(text) else None
+
+    def screen(self, name: str | None) -> str | None:
+        """A screen's name, without a record that was picked on the way to it."""
+        return self.name(" ".join(_STAND_IN.sub("", self._records.strike(name or "")).split()))
 
     def target(self, move: Move) -> str | None:
         if move.named and move.role not in _ANY_TEXT:

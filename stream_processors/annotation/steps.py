@@ -14,7 +14,7 @@ def step_of(move: Move, effects: tuple[Effect, ...], privacy: TaskPrivacy, *, na
         text = placeholder(move.enters or "") if privacy.placeholders or text is None else text
     elif move.kind == "drag" and text:
         text = text if text in DIRECTIONS or move.role == Role.CELL else privacy.name(text)
-    screen = privacy.name(move.before.name)
+    screen = privacy.screen(move.before.name)
     return Step(
         action=action.kind,
         target=placeholder(move.enters or "") if stands_in else privacy.target(move),

@@ -104,6 +104,8 @@ def _field(move: Move, earlier: list[Move]) -> tuple[Control, Control | None]:
             (one for one in holders if one.box.contains(*boxes.centre(box)) or boxes.within(one.box, box)), None
         )
         seen = focus if focus and focus.node is not None and boxes.overlaps(focus.box, box) else seen
+        if seen is None and (taker := _holder_of(move.action.text, move)):
+            return replace(taker, value=""), taker  # The field has moved since the hit test.
         if told and told.role in HOLDS_VALUE and (seen is None or seen.node is None):
             seen = reconciled(seen, told)
         focus = seen or focus
@@ -119,6 +121,18 @@ def _field(move: Move, earlier: list[Move]) -> tuple[Control, Control | None]:
     if focus is None:
         focus = _area_of(move, earlier)
     return focus, counterpart(focus, move.after) if not move.difference.moved_on else None
+
+
+def _holder_of(text: str | None, move: Move) -> Control | None:
+    fields = (one for one in move.after.controls() if one.role == Role.FIELD and one.node is not None)
+    return next(
+        (
+            one
+            for one in fields
+            if text and (one.value is None or text.casefold() in one.value.casefold()) and not one.secret
+        ),
+        None,
+    )
 
 
 def _gain(pair: tuple[Control, Control]) -> int:

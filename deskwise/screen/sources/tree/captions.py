@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
+from deskwise.schemas.activity import Box
 from deskwise.schemas.entry import Role
 from deskwise.schemas.snapshots import Node
 from deskwise.screen import boxes, words
@@ -48,12 +49,15 @@ def _named(
     owner = tree.inside(node, "combo box") or node
     label = tree.by_id.get(node.label or owner.label or -1)
     tied = plain(tree.text(label)) if label and not boxes.within(label.box, boxes.grown(control.box, 2)) else ""
+    if label and beside and not _is_next_to(label.box, control.box):
+        tied = ""  # Qt ties each field of a group to all of its labels.
     told = plain(node.name or (owner.name if tree.in_page(node) else ""))
     tied, told = (_HELP.sub("", name) for name in (tied, told))
     if control.role in _TICKS:
         told = control.name
     elif fold(told) == fold(control.value or "") or (control.role == Role.DROP_DOWN and not tree.in_page(node)):
         told = told if beside and fold(beside.name) == fold(told) else ""
+    told = "" if told == control.section else told  # Qt names a field after its group.
     hint = plain(node.placeholder)
     tooltip = plain(node.description) if len(node.description.split()) <= 4 and control.role != Role.SLIDER else ""
     aliases = tuple(dict.fromkeys(filter(None, (told, hint, tooltip))))
@@ -82,6 +86,11 @@ def _named(
     if control.role == Role.FIELD and any(tree.hints(one) & {"search", "searchbox"} for one in (node, owner)):
         return called("Search field", Naming.TREE)
     return control
+
+
+def _is_next_to(label: Box, field: Box) -> bool:
+    over = label.top < field.top and label.left < right(field) and field.left < right(label)
+    return over or boxes.same_row(label, field)
 
 
 def _heading_over(control: Control, controls: Sequence[Control], scale: float) -> Control | None:

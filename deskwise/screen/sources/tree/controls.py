@@ -10,7 +10,7 @@ from deskwise.schemas.snapshots import Node
 from deskwise.screen import boxes, words
 from deskwise.screen.labels import fold, is_wordy, plain
 from deskwise.screen.model import HOLDS_VALUE, Control, LayerKind, Naming
-from deskwise.screen.sources.tree.index import NodeTree, is_too_small
+from deskwise.screen.sources.tree.index import TEXTS, NodeTree, is_too_small
 from deskwise.screen.sources.tree.layers import NodeLayer
 from deskwise.screen.sources.tree.roles import role_of
 
@@ -21,8 +21,9 @@ _TICKS = ("check box", "switch", "radio button", "check menu item", "radio menu 
 _GROUPS = ("panel", "grouping", "form", "filler", "section", "landmark", "table", "page tab")
 _PICTURES = ("image", "icon")
 _IDENTIFIER = re.compile(r"[a-z]+(?:[-_][a-z0-9]+)+|[a-z]+[A-Z]\w*|<.*")  # an icon's or a widget's name, or markup
-_RECORD_ID = re.compile(r"/(?:\d+|[0-9a-f-]{16,})(?:/|$)")
+_RECORD_ID = re.compile(r"(?<!/)/(?:\d+|[0-9a-f-]{16,})(?:/|$)")
 _COUNT = re.compile(r"\(?\d{1,3}\+?\)?")
+_TITLE = 28  # pixels at 100%: the height of the title of a group that can be ticked
 _LONGEST_TOOLTIP = 6  # words; a longer one explains, and doesn't name
 _LONGEST_CAPTION = 8  # words; longer text is a sentence, which may be about anything
 
@@ -48,6 +49,7 @@ class _Reader:
             for child in self._tree.children(node):
                 # A tab's page and a title's menu are its children, but lie outside it.
                 holds = boxes.overlaps(child.box, node.box) or role not in (Role.TAB, Role.MENU, Role.MENU_ITEM)
+                holds &= role != Role.CHECK_BOX or node.box.height <= 2 * _TITLE * self._scale
                 yield from self.read(child, role or owner if holds else None)
 
     def _role(self, node: Node, owner: Role | None) -> Role | None:
@@ -73,17 +75,22 @@ class _Reader:
             # A page's bullet list only holds links or sentences, and its layout table only captions and fields.
             if node.role == "list item" and parent and parent.role == "list" and tree.in_page(node):
                 return None
+        if role == Role.MENU_ITEM and self._layer.kind in (LayerKind.PAGE, LayerKind.DIALOG) and tree.in_page(node):
+            return Role.LINK  # A side bar's entry.
         if self._layer.kind == LayerKind.MENU and role in (Role.LINK, Role.ITEM):
             return Role.MENU_ITEM
         return role
 
     def _control(self, node: Node, role: Role) -> Control:
         states, tree = node.states, self._tree
+        group = role == Role.CHECK_BOX and any(child.role not in TEXTS for child in tree.children(node))
         control = Control(
             role,
-            node.box,
+            node.box._replace(height=min(node.box.height, round(_TITLE * self._scale))) if group else node.box,
             section=self._section(node),
-            checked=("checked" in states or "pressed" in states) if node.role in _TICKS else None,
+            checked=("checked" in states or "pressed" in states)
+            if node.role in _TICKS or role == Role.CHECK_BOX
+            else None,
             expanded=True if "expanded" in states else False if "collapsed" in states else None,
             selected="selected" in states or "pressed" in states or (role == Role.BUTTON and "checked" in states),
             focused="focused" in states,
@@ -118,8 +125,8 @@ class _Reader:
             badge = tree.text(parts[-1])  # Like the 3 of `Inbox 3`, which is no part of the name.
             shown = shown.removesuffix(badge).strip() if _COUNT.fullmatch(badge) and not node.name.isdigit() else shown
         name = "" if _IDENTIFIER.fullmatch(node.name) and control.role not in (Role.ITEM, Role.OPTION) else node.name
-        if control.role in (Role.TAB, Role.MENU, Role.MENU_ITEM) and name and not tree.in_page(node):
-            shown = ""  # Its children are its page or its menu.
+        if control.role in (Role.TAB, Role.MENU, Role.MENU_ITEM, Role.CHECK_BOX) and name and not tree.in_page(node):
+            shown = ""  # Its children are its page, its menu or its group.
         tooltip = node.description.partition("\n")[0]
         if len(tooltip.split()) > _LONGEST_TOOLTIP or _IDENTIFIER.fullmatch(tooltip):
             tooltip = ""

@@ -4,23 +4,27 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 
+from deskwise.privacy.vocabulary import is_generic
 from deskwise.schemas.activity import Box
 from deskwise.schemas.entry import Role
 from deskwise.screen import boxes
 from deskwise.screen.labels import is_wordy
 from deskwise.screen.model import HOLDS_VALUE, Control, Naming, Row
+from deskwise.screen.sources.tree.index import NodeTree
 
 _WORDS = (Role.TEXT, Role.LINK, Role.HEADING, Role.ITEM)
 _COMMANDS = (Role.BUTTON, Role.LINK)
 _ALIGNED = 4  # pixels
 _FEWEST_ROWS, _FEWEST_COLUMNS = 3, 3  # Two columns are as likely captions and their values.
+_LONGEST_TITLE = 120  # characters, with its details
 _TALLEST_CARD = 400  # pixels at 100%
 
 
-def with_grids(controls: Sequence[Control], scale: float) -> list[Control]:
+def with_grids(controls: Sequence[Control], tree: NodeTree, scale: float) -> list[Control]:
     placed = list(controls)
     _place_lines(placed)
     _place_cards(placed, scale)
+    _place_tiles(placed, tree)
     return placed
 
 
@@ -136,6 +140,45 @@ def _keys(twins: list[Box], texts: list[int], controls: list[Control], scale: fl
         if len({controls[at].name for at in keys}) == len(twins):
             return keys
     return []
+
+
+def _place_tiles(controls: list[Control], tree: NodeTree) -> None:
+    """Three or more titles in a row or a column, each with a second line under it, that don't read like a menu."""
+    tiles: defaultdict[tuple[int, str, int], list[tuple[int, Control]]] = defaultdict(list)
+    details = {}
+    for at, control in enumerate(controls):
+        if _is_loose(control, _WORDS) and (lines := _two_lines(control, controls, tree)):
+            (title, box), details[at] = lines[0], lines[1]
+            for side, edge in (("left", box.left), ("top", box.top)):
+                tiles[details[at][1].top - box.top, side, edge].append((at, replace(control, name=title)))
+    for peers in (peers for peers in tiles.values() if len(peers) >= _FEWEST_ROWS):
+        seconds = [details[at] for at, _ in peers]
+        prose = any(one.name_box == box for _, box in seconds for _, one in peers)  # Its lines follow one another.
+        unusual = sum(
+            not is_generic(f"{one.name} {second}") for (_, one), (second, _) in zip(peers, seconds, strict=True)
+        )
+        if not prose and unusual > 0.7 * len(peers) and len({one.name for _, one in peers}) == len(peers):
+            for (at, one), (second, box) in zip(peers, seconds, strict=True):
+                row = Row(boxes.joined((one.box, box)), one.name, None, (one.name, second))
+                controls[at] = replace(one, row=row, is_data=True, data_confidence=1.0)
+                for other, detail in enumerate(controls):
+                    if detail.name_box == box and detail.row is None:
+                        controls[other] = replace(detail, role=Role.ITEM, row=row, is_data=True)
+
+
+def _two_lines(control: Control, controls: list[Control], tree: NodeTree) -> list[tuple[str, Box]] | None:
+    """A title and the line that starts right under it, within one link or as two texts."""
+    node = tree.by_id.get(-1 if control.node is None else control.node)
+    if node is None or not tree.in_page(node) or len(control.name) > _LONGEST_TITLE:
+        return None
+    lines = [(one.name, one.box) for one in tree.descendants(node) if one.role == "static" and one.name.strip()]
+    if len(lines) < 2:
+        under = ((one.name, one.name_box) for one in controls if one.role == Role.TEXT and one.name_box)
+        lines = [(control.name, control.name_box or control.box), *under]
+    title = lines[0][1]
+    below = (line for line in lines[1:] if abs(line[1].left - title.left) <= _ALIGNED)
+    second = next((line for line in below if 0 <= line[1].top - boxes.bottom(title) <= title.height), None)
+    return [lines[0], second] if second else None
 
 
 def _is_at(box: Box, corner: tuple[int, int]) -> bool:

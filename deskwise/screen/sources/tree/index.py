@@ -9,7 +9,8 @@ from deskwise.schemas.snapshots import Node
 TEXTS = frozenset({"static", "label", "text", "paragraph", "section", "caption", "heading"})
 """Roles of nodes that only show words, unless they are editable."""
 _NAMED_BY_CONTENT = frozenset({"static", "label", "heading", "table cell", "cell", "list item", "tree item"})
-_GLYPHS = re.compile("[\ue000-\uf8ff\u200b\ufffc]")  # an icon font's, and what stands for an embedded object
+# Marks of direction and of no width, an icon font's glyphs, and what stands for an embedded object.
+_UNSEEN = re.compile("[\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ue000-\uf8ff\ufeff\ufffc]")
 _DEEPEST = 200  # levels; real trees have 40
 
 
@@ -23,6 +24,8 @@ class NodeTree:
         for node in nodes:
             if node.id in self.by_id:
                 continue
+            if not (node.name.isascii() and (node.value or "").isascii()):
+                node = node._replace(name=_visible(node.name), value=node.value and _visible(node.value))
             # A parent comes before its children, so a damaged snapshot can't make a circle.
             parent = None if node.parent is None else self.by_id.get(node.parent)
             above = (parent, *self._ancestors[parent.id]) if parent else ()
@@ -73,12 +76,17 @@ class NodeTree:
             touches = last and abs(last.box.left + last.box.width - child.box.left) <= 2 and node.role != "table row"
             pieces += ["" if touches and "static" in (child.role, last and last.role) else " ", *self._pieces(child)]
             last = child
-        own = _GLYPHS.sub("", (node.name if node.role in (*_NAMED_BY_CONTENT, "link") else "") or node.value or "")
+        heads = ("push button",) if self.inside(node, "column header") else ()
+        own = (node.name if node.role in (*_NAMED_BY_CONTENT, "link", *heads) else "") or node.value or ""
         named_by_a_control = any(child.name == own and child.role not in TEXTS for child in self.children(node))
         if "".join(pieces).strip():
             yield from pieces
         elif not named_by_a_control and not (node.role == "link" and is_too_small(node, own)):
             yield own
+
+
+def _visible(text: str) -> str:
+    return _UNSEEN.sub("", text)
 
 
 def is_too_small(node: Node, text: str) -> bool:

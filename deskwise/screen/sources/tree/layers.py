@@ -28,13 +28,13 @@ class NodeLayer:
 
 def layers_of(tree: NodeTree, observation: Observation, window: Box) -> list[NodeLayer]:
     """From the back to the front. A popup that is known to be open has a layer even if it has no nodes."""
-    kind = LayerKind.DIALOG if observation.dialog else LayerKind.PAGE
-    page = NodeLayer(kind, window, observation.title if observation.dialog else None)
+    main = max(tree.roots, key=lambda root: boxes.area(boxes.common(root.box, window)), default=None)
+    dialog = observation.dialog or (main is not None and main.role in ("dialog", "alert", "file chooser"))
+    page = NodeLayer(LayerKind.DIALOG if dialog else LayerKind.PAGE, window, observation.title if dialog else None)
     known = {box: NodeLayer(LayerKind.MENU, box) for box in observation.menus}
     drawn: list[NodeLayer] = []
     homes: dict[int, NodeLayer] = {}
     menus: dict[int, NodeLayer] = {}
-    main = max(tree.roots, key=lambda root: boxes.area(boxes.common(root.box, window)), default=None)
 
     def popup(kind: LayerKind, box: Box) -> NodeLayer:
         same = (layer for place, layer in reversed(known.items()) if boxes.within(box, boxes.grown(place, 8)))
@@ -164,11 +164,10 @@ def _has_opener(popup: Node, tree: NodeTree) -> bool:
             opened = "expanded" in node.states or {"focused", "editable"} <= node.states
             if (opened and _adjoins(node.box, popup.box)) or boxes.within(node.box, popup.box):
                 return True
-    return (
-        popup.role != "list box"
-        and any("focused" in tree.by_id[one].states for one in (*inner, popup.id))
-        and (not any("navigation" in tree.hints(above) for above in tree.ancestors(popup)))
-    )
+    # Frameworks put a popup after all of the page's content, and give it the focus.
+    last = tree.inside(popup, "landmark", "form") is None
+    at_the_side = popup.box.left <= (tree.inside(popup, "document web") or popup).box.left
+    return last and not at_the_side and any("focused" in tree.by_id[one].states for one in (*inner, popup.id))
 
 
 def _adjoins(box: Box, popup: Box) -> bool:

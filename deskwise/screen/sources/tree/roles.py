@@ -44,6 +44,8 @@ def role_of(node: Node, tree: NodeTree, scale: float) -> Role | None:
         # A submenu's row is a `menu` with a name. The popup itself is a nameless one, or holds its items in its box.
         holds = any(node.box.contains(child.box.left + 4, child.box.top + 4) for child in tree.children(node))
         return None if node.role == "menu" and (holds or not node.name) else role
+    if role == Role.BUTTON and tree.hints(node) & {"switch", "checkbox"} and node.role == "toggle button":
+        return Role.CHECK_BOX
     if node.role == "table cell" and ADDRESS.fullmatch(node.name) and _is_of_a_sheet(node, tree):
         return Role.CELL
     if role == Role.DROP_DOWN and "editable" in node.states:

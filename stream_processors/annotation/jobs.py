@@ -47,6 +47,8 @@ def job_of(phase: Phase, language: str | None) -> str | None:
     names = [*phase.fields, *(label for label, ticked in phase.ticks if ticked is not None)]
     if verb == "Change" and len(names) == 1 and words.says(names[0], words.CREATES) and (part := _thing(names[0])):
         return f"Add {part} to {thing}"
+    if verb == "Change" and not phase.fields and len(phase.ticks) == 1 and names:
+        return f"{'Untick' if phase.ticks[0][1] is False else 'Tick'} {names[0]} on {thing}"
     if verb == "Change" and 0 < len(names) <= _NAMED_FIELDS:
         return f"Change the {listed(map(lowered, names))} of {thing}"
     return f"{verb} {thing}"

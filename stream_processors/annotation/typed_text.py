@@ -105,7 +105,10 @@ def _field(move: Move, earlier: list[Move]) -> tuple[Control, Control | None]:
         )
         seen = focus if focus and focus.node is not None and boxes.overlaps(focus.box, box) else seen
         if seen is None and (taker := _holder_of(move.action.text, move)):
-            return replace(taker, value=""), taker  # The field has moved since the hit test.
+            was = counterpart(taker, move.before)
+            return was if was and was.is_named else replace(
+                taker, value=""
+            ), taker  # The field has moved since the hit test.
         if told and told.role in HOLDS_VALUE and (seen is None or seen.node is None):
             seen = reconciled(seen, told)
         focus = seen or focus

@@ -49,8 +49,8 @@ def _named(
     owner = tree.inside(node, "combo box") or node
     label = tree.by_id.get(node.label or owner.label or -1)
     tied = plain(tree.text(label)) if label and not boxes.within(label.box, boxes.grown(control.box, 2)) else ""
-    if label and beside and not _is_next_to(label.box, control.box):
-        tied = ""  # Qt ties each field of a group to all of its labels.
+    if label and beside and (label.role == "panel" or not _is_next_to(label.box, control.box)):
+        tied = ""  # Qt ties a field to its whole group.
     told = plain(node.name or (owner.name if tree.in_page(node) else ""))
     tied, told = (_HELP.sub("", name) for name in (tied, told))
     if control.role in _TICKS:

@@ -57,7 +57,8 @@ def _with_written_names(tree: NodeTree, text_at: Callable[[Box], str]) -> list[N
         if hidden and (heads or is_too_small(node, node.name)) and is_wordy(written := text_at(node.box)):
             node = node._replace(name=written, description=node.name)
         elif parent and not node.name and node.label is None and _edits_a_drawn_grid(node, parent, tree):
-            head = Box(node.box.left, parent.box.top - node.box.height - 4, node.box.width, node.box.height + 4)
+            cell = boxes.joined(child.box for child in tree.children(parent))
+            head = Box(cell.left, parent.box.top - node.box.height - 4, cell.width, node.box.height + 4)
             written = text_at(head) or (
                 text_at(head._replace(top=parent.box.top)) if node.box.top > parent.box.top else ""
             )

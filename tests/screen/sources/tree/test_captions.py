@@ -53,6 +53,15 @@ def test_the_captions_on_a_tabs_page_are_its_own():
     assert read(window(tab)).at(POINT).name == "Payee"
 
 
+def test_a_field_that_is_tied_to_its_group_has_its_own_caption():
+    [group] = node("panel", "Task", (20, 150, 500, 200))
+    content = (
+        text("Name:", 120, 165, "label") + text("Notes:", 120, 205, "label") + entry("Task", 200, 200, label=group.id)
+    )
+
+    assert read(window([group, *(one._replace(parent=group.id) for one in content)])).at(POINT).name == "Notes"
+
+
 def test_a_bare_box_has_the_words_to_its_right():
     box = node("check box", "", (200, 207, 14, 14), states="checked")
 

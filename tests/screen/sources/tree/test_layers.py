@@ -27,6 +27,17 @@ def test_a_list_box_that_is_always_there_is_no_popup():
     ).popups
 
 
+def test_a_side_bar_is_no_popup_though_it_has_the_focus():
+    items = (
+        node("menu item", name, (0, 100 + 36 * at, 200, 36), states="focused")
+        for at, name in enumerate(("Rooms", "Claims"))
+    )
+
+    screen = read(page("Rooms", node("menu", "", (0, 100, 200, 72), *items)))
+
+    assert (screen.popups, screen.at((50, 150)).role) == ((), Role.LINK)
+
+
 def test_a_menus_items_hang_from_its_title():
     title = node("menu", "File", (200, 200, 60, 30), *options("menu item", "Open…", "Quit"))
 
@@ -83,6 +94,7 @@ def test_a_message_is_known_by_its_role_and_classes(role, hints, tone):
     [
         ("Orders (12)", "/orders", "Orders"),
         ("Edit Larch Ltd", "/customers/7/edit", "Edit customer"),
+        ("Client Birch Tools", "/#/clients/2", "Client"),
         ("Birch Tools", "/customers/7", "Customer"),
         ("Invoice INV-204: Larch Ltd", "/invoice", "Invoice"),
     ],

@@ -1,9 +1,13 @@
 """Tables, grids of plain blocks and cards: what is a record, and what a command in its row."""
 
+import numpy as np
 import pytest
 
+from deskwise.schemas.activity import Box
 from deskwise.schemas.entry import Role
-from tests.screen.nodes import button, entry, link, named, node, page, read, table, text
+from deskwise.screen.observation import Observation
+from deskwise.screen.sources.tree.source import read_tree
+from tests.screen.nodes import WINDOW, button, entry, link, named, node, page, read, table, text
 
 CUSTOMERS = ("Larch Ltd", "Alder Foods", "Birch Tools")
 
@@ -100,3 +104,28 @@ def test_a_button_beside_each_field_is_told_by_the_caption():
     row = read(page("Settings", *rows)).at((440, 250)).row
 
     assert (row.key, row.is_data) == ("Stamp", False)
+
+
+@pytest.mark.parametrize(
+    ("tiles", "is_data"),
+    [
+        ((("Atrium", "4 seats"), ("Harbour view", "8 seats"), ("Library", "12 seats")), True),
+        ((("Users", "Add and remove users"), ("Reports", "Print reports"), ("Settings", "Change the settings")), False),
+    ],
+    ids=["records", "menu"],
+)
+def test_tiles_are_records_unless_they_read_like_a_menu(tiles, is_data):
+    texts = (
+        text(title, 40 + 240 * at, 200) + text(detail, 40 + 240 * at, 230) for at, (title, detail) in enumerate(tiles)
+    )
+
+    assert named(read(page("Rooms", *texts)), tiles[1][0]).is_data == is_data
+
+
+def test_a_sortable_header_is_named_by_what_it_shows():
+    nodes = page(
+        "Invoices", table((lambda x, y: node("push button", "Sort by total", (x, y, 50, 20)), "Client"), ("12", "Ash"))
+    )
+    observation = Observation(np.zeros((1, 1, 3), np.uint8), Box(*WINDOW), nodes=tuple(nodes))
+
+    assert read_tree(observation, text_at=lambda box: "Total").at((50, 240)).column == "Total"

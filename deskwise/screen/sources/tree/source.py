@@ -90,7 +90,8 @@ def _heading(controls: list[Control], tree: NodeTree, title: str) -> str | None:
 
     `title` is a web page's, and empty for any other window.
     """
-    headings, tabs = [], []
+    headings: list[tuple[bool, int, int, str]] = []
+    tabs: list[tuple[int, int, str]] = []
     for control in controls:
         node = tree.by_id.get(-1 if control.node is None else control.node)
         if node is None or not control.name or control.is_data:

@@ -44,6 +44,7 @@ class AssemblerStage(ContextStage):
         _ = self._evidence
 
     def process(self, records: list[Stored]) -> StageOutput:
+        self._context.require_whole_store()
         erased = self._context.erased()
         self._heed(erased)
         states: dict[str, AssemblyState] = {}

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 
 from deskwise.schemas.entry import decode_entry
 from deskwise.sinks.batching import batches
-from deskwise.sinks.stores.contract import Row, Store, StoreChanges
+from deskwise.sinks.stores.contract import EntryRow, Store, StoreChanges
 from deskwise.transport.log import Stored
 
 
@@ -29,8 +29,8 @@ def carry_revisions_on(knowledge: Callable[[], Iterable[Stored]], store: Store) 
         store.write(StoreChanges(revisions=[row.entry for row in rows if row.entry], rows=rows))
 
 
-def _carried(record: Stored, revision: int, known: Row | None) -> Row:
+def _carried(record: Stored, revision: int, known: EntryRow | None) -> EntryRow:
     """With the entry as subscribers have it, so that one which comes out the same can keep its number."""
     entry = decode_entry(record.value) if record.value else known.entry if known else None
     entry = entry and entry.model_copy(update={"revision": revision})
-    return Row(id=record.key, revision=revision, entry=entry, order=record.key, held=bool(known and known.held))
+    return EntryRow(id=record.key, revision=revision, entry=entry, order=record.key, held=bool(known and known.held))

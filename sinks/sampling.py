@@ -11,7 +11,7 @@ from typing import NamedTuple
 from deskwise.schemas.entry import Runs
 from deskwise.schemas.evidence import Demonstration, Edit, Evidence, RunResult
 from deskwise.sinks import runs
-from deskwise.sinks.stores.contract import Filed, LeftOut, Row
+from deskwise.sinks.stores.contract import EntryRow, Filed, LeftOut
 
 _LATEST = {"recording": 199, "labelled": 199, "agent_run": 50, "unconfirmed": 50, "verified": 200, "self": 200}
 """Each group has room of its own, so that no flood of agents' reports pushes out what people showed or checked."""
@@ -69,7 +69,7 @@ def sample(evidence: Iterable[Evidence], left_out: LeftOut) -> Sample:
     return Sample([fact for fact in facts if fact.id not in gone], counts)
 
 
-def only_grows(changes: Iterable[tuple[Filed | None, Filed]], row: Row) -> bool:
+def only_grows(changes: Iterable[tuple[Filed | None, Filed]], row: EntryRow) -> bool:
     """Whether `row`'s sample will do for these changes, each a piece after the one that stood for its id before.
 
     It won't when a piece leaves it, nor for a replay, which may find the evidence written and the row not.

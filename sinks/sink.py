@@ -20,7 +20,7 @@ from deskwise.sinks.model_choice import UNFINISHED, ModelChoice
 from deskwise.sinks.restoring import restore, still_waiting
 from deskwise.sinks.sampling import only_grows
 from deskwise.sinks.settings import StoreSettings
-from deskwise.sinks.stores.contract import NO_ENTRY, Filed, Row, Store, StoreChanges, sampled_evidence
+from deskwise.sinks.stores.contract import NO_ENTRY, EntryRow, Filed, Store, StoreChanges, sampled_evidence
 
 _MAX_ALTERNATIVES = 10
 
@@ -98,7 +98,7 @@ class Sink:
         return self._update(touched, fresh, goals, replay=bool(before), growing=partial(only_grows, earlier.values()))
 
     def _merge(
-        self, held: Mapping[str, bool], fresh: Mapping[str, Filed], sampled: Collection[Row] = ()
+        self, held: Mapping[str, bool], fresh: Mapping[str, Filed], sampled: Collection[EntryRow] = ()
     ) -> dict[str, Merged | None]:
         """Of the entries in `sampled`, only the sample is read."""
         left_out = {row.id: row.left_out for row in sampled}
@@ -121,7 +121,7 @@ class Sink:
         goals: set[str],
         *,
         replay: bool,
-        growing: Callable[[Row], bool] = lambda _: False,
+        growing: Callable[[EntryRow], bool] = lambda _: False,
     ) -> list[TopicMessage]:
         model = self._models.name()
         ids = [key for key in dict.fromkeys(touched) if key != NO_ENTRY]
@@ -164,24 +164,24 @@ class Sink:
         # After a crash, a neighbour may have been written and not yet published.
         return [_message(row) for row in rows if (replay and not row.awaited) or row.id in merged or row.id in changed]
 
-    def _with_goals(self, goals: set[str]) -> dict[str, Row]:
+    def _with_goals(self, goals: set[str]) -> dict[str, EntryRow]:
         return self.store.rows_with_goals(goals) if goals else {}
 
 
-def _is_active(row: Row) -> bool:
+def _is_active(row: EntryRow) -> bool:
     return row.entry is not None and row.entry.status == "active"
 
 
-def _is_held(row: Row | None, review: bool) -> bool:
+def _is_held(row: EntryRow | None, review: bool) -> bool:
     return review if row is None else row.held or (review and row.entry is None)
 
 
-def _draft(entry_id: str, merged: Merged | None, old: Row | None, held: bool) -> Row:
+def _draft(entry_id: str, merged: Merged | None, old: EntryRow | None, held: bool) -> EntryRow:
     if merged is None:
         # It keeps its goals, so that a replay still finds the neighbours that must drop their link to it.
-        return Row(id=entry_id, revision=0, entry=None, order=entry_id, goals=old.goals if old else ())
+        return EntryRow(id=entry_id, revision=0, entry=None, order=entry_id, goals=old.goals if old else ())
     first_seen = merged.entry.sources[0].at.isoformat(timespec="microseconds")
-    return Row(
+    return EntryRow(
         id=entry_id,
         revision=0,
         entry=merged.entry,
@@ -195,7 +195,7 @@ def _draft(entry_id: str, merged: Merged | None, old: Row | None, held: bool) ->
     )
 
 
-def _routes(rows: Iterable[Row]) -> dict[str, list[str]]:
+def _routes(rows: Iterable[EntryRow]) -> dict[str, list[str]]:
     """For each goal, the first active entries that reach it. One that is being restored has goals only if active."""
     routes = defaultdict(list)
     for row in sorted((row for row in rows if _is_active(row) or row.awaited), key=lambda row: row.id):
@@ -204,7 +204,7 @@ def _routes(rows: Iterable[Row]) -> dict[str, list[str]]:
     return {goal: ids[: _MAX_ALTERNATIVES + 1] for goal, ids in routes.items()}
 
 
-def _link(row: Row, routes: Mapping[str, list[str]]) -> Row:
+def _link(row: EntryRow, routes: Mapping[str, list[str]]) -> EntryRow:
     if row.entry is None or not row.goals:
         return row
     others = sorted({key for goal in row.goals for key in routes.get(goal, ())} - {row.id})
@@ -212,12 +212,12 @@ def _link(row: Row, routes: Mapping[str, list[str]]) -> Row:
     return row.model_copy(update={"entry": entry})
 
 
-def _numbered(row: Row, revision: int) -> Row:
+def _numbered(row: EntryRow, revision: int) -> EntryRow:
     entry = row.entry and row.entry.model_copy(update={"revision": revision})
     return row.model_copy(update={"revision": revision, "entry": entry})
 
 
-def _revise(draft: Row, old: Row | None) -> Row:
+def _revise(draft: EntryRow, old: EntryRow | None) -> EntryRow:
     """The draft under the old revision number if the entry is the same, else under the next."""
     if old is None:
         return _numbered(draft, 1)
@@ -225,5 +225,5 @@ def _revise(draft: Row, old: Row | None) -> Row:
     return same if same.entry == old.entry else _numbered(draft, old.revision + 1)
 
 
-def _message(row: Row) -> TopicMessage:
+def _message(row: EntryRow) -> TopicMessage:
     return to_message(row.entry) if row.entry and _is_active(row) else TopicMessage(Topic.KNOWLEDGE, row.id, None)

@@ -14,7 +14,7 @@ from deskwise.schemas import archive
 from deskwise.schemas.erasure import Erasure
 from deskwise.schemas.evidence import History, Image
 from deskwise.schemas.wire import encode
-from deskwise.sinks.stores.contract import Row, Store
+from deskwise.sinks.stores.contract import EntryRow, Store
 
 
 def write_archive(
@@ -63,20 +63,20 @@ class _Census:
             self._latest = max(self._latest, filed.evidence.at)
             yield encode(filed.evidence)
 
-    def rows(self) -> Iterator[Row]:
+    def rows(self) -> Iterator[EntryRow]:
         return (row for row in self._store.scan_rows() if row.revision)
 
-    def _part(self, row: Row, revision: int, **fields: object) -> History:
+    def _part(self, row: EntryRow, revision: int, **fields: object) -> History:
         """Under the application of the entry's evidence, so that on Kafka they share a partition and keep in order."""
         app = row.entry.app if row.entry else self._apps.get(row.id, "")
         fact = {"id": f"history:{row.id}:{revision}", "app": app, "at": self._latest}
         return History.model_validate({**fact, "entry_id": row.id, "revision": revision, **fields})
 
-    def opening(self, row: Row) -> History:
+    def opening(self, row: EntryRow) -> History:
         self.entries += row.entry is not None
         return self._part(row, 0, part="opening", goals=row.goals if row.entry and row.entry.status == "active" else ())
 
-    def revisions(self, row: Row) -> Iterator[History]:
+    def revisions(self, row: EntryRow) -> Iterator[History]:
         pieces = self._pieces[row.id]
         for entry in self._store.revisions(row.id) if row.revision > 1 else ():
             if entry.revision < row.revision:

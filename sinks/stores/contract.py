@@ -58,7 +58,7 @@ class LeftOut(Value):
     self_reported: Runs = Runs()
 
 
-class Row(Record):
+class EntryRow(Record):
     """An entry's present state. It outlives the entry, so that a revision number is never used twice."""
 
     id: str
@@ -110,7 +110,7 @@ class StoreChanges:
     evidence: Sequence[Filed] = ()
     revisions: Sequence[Entry] = ()
     """Their id is the entry's id with the revision number."""
-    rows: Sequence[Row] = ()
+    rows: Sequence[EntryRow] = ()
     indexed: Sequence[Indexed] = ()
     unindexed: Sequence[str] = ()
 
@@ -169,9 +169,9 @@ class Store(Protocol):
     def recorded_since(self, moment: float) -> list[Filed]:
         """The evidence whose `recorded_until` is no earlier, in any order."""
 
-    def rows(self, ids: Collection[str]) -> dict[str, Row]: ...
+    def rows(self, ids: Collection[str]) -> dict[str, EntryRow]: ...
 
-    def rows_with_goals(self, goals: Collection[str]) -> dict[str, Row]:
+    def rows_with_goals(self, goals: Collection[str]) -> dict[str, EntryRow]:
         """Those with any of the goals."""
 
     def revisions(self, entry_id: str, numbers: Collection[int] | None = None) -> list[Entry]:
@@ -181,7 +181,7 @@ class Store(Protocol):
 
     def page(
         self, selection: Selection, after: str | None = None, limit: int = 100, *, newest_first: bool = False
-    ) -> list[Row]:
+    ) -> list[EntryRow]:
         """Rows that have an entry, sorted by `order`. `after` is the `order` of the last row of the page before."""
 
     def counts(self) -> dict[tuple[str, Status], int]:
@@ -190,7 +190,7 @@ class Store(Protocol):
     def scan_evidence(self) -> Iterator[Filed]:
         """Like every scan: in any order, with a batch in memory at a time."""
 
-    def scan_rows(self) -> Iterator[Row]: ...
+    def scan_rows(self) -> Iterator[EntryRow]: ...
 
     def scan_revisions(self) -> Iterator[Entry]: ...
 
@@ -231,12 +231,12 @@ def each_entry(store: Store, selection: Selection) -> Iterator[Entry]:
         after = rows[-1].order
 
 
-def sampled_evidence(store: Store, rows: Collection[Row]) -> list[Filed]:
+def sampled_evidence(store: Store, rows: Collection[EntryRow]) -> list[Filed]:
     """What these entries are computed from, at a cost that doesn't grow with their past."""
     listed = store.evidence([key for row in rows for key in row.sample])
     return [*listed.values(), *store.evidence_of([row.id for row in rows if not row.sample])]
 
 
 decode_filed: Decoder[Filed] = Decoder("stored evidence", Filed)
-decode_row: Decoder[Row] = Decoder("stored entry", Row)
+decode_row: Decoder[EntryRow] = Decoder("stored entry", EntryRow)
 decode_card: Decoder[Card] = Decoder("index", Card)

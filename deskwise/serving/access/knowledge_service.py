@@ -36,7 +36,7 @@ from deskwise.serving.access.updates import UpdateFeed, offset_of, read_feed
 from deskwise.serving.prompts.requests import Prompt
 from deskwise.serving.retrieval.requests import Hit, SearchRequest
 from deskwise.sinks.filing import entry_id_of
-from deskwise.sinks.stores.contract import Row, Selection
+from deskwise.sinks.stores.contract import EntryRow, Selection
 
 if TYPE_CHECKING:
     from deskwise.producers.importers.documents import HelpDocument
@@ -112,7 +112,7 @@ class KnowledgeService:
 
     def rows(
         self, selection: Selection, after: str | None, limit: int, *, newest_first: bool = False
-    ) -> tuple[list[Row], str | None]:
+    ) -> tuple[list[EntryRow], str | None]:
         """Those that the caller may see, which may be fewer than `limit` though more follow, and the next `after`.
 
         Whoever shows them calls `served`.

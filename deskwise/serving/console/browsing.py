@@ -19,7 +19,7 @@ from deskwise.serving.console.sessions import SignedIn
 from deskwise.serving.prompts.builder import count_tokens, prompt_from
 from deskwise.serving.prompts.requests import Role
 from deskwise.serving.retrieval.requests import SearchRequest
-from deskwise.sinks.stores.contract import Filed, Row, Selection
+from deskwise.sinks.stores.contract import EntryRow, Filed, Selection
 
 router = new_router()
 
@@ -31,7 +31,7 @@ _CLOSE_UP = (560, 200)
 """Shown at its own size in a guide, so that labels can be read."""
 
 
-def _listed(knowledge: KnowledgeService, selection: Selection, after: str) -> tuple[list[Row], str | None]:
+def _listed(knowledge: KnowledgeService, selection: Selection, after: str) -> tuple[list[EntryRow], str | None]:
     rows, more = knowledge.rows(selection, after or None, _PAGE, newest_first=True)
     knowledge.served("list", (row.entry for row in rows if row.entry))
     return rows, more

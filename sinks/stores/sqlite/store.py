@@ -13,9 +13,9 @@ from deskwise.schemas.entry import Entry, Status, decode_entry
 from deskwise.schemas.evidence import Image, decode_image
 from deskwise.schemas.wire import Decoder, encode
 from deskwise.sinks.stores.contract import (
+    EntryRow,
     Filed,
     Indexed,
-    Row,
     Scope,
     Selection,
     Statistics,
@@ -111,11 +111,11 @@ class SqliteStore:
     def recorded_since(self, moment: float) -> list[Filed]:
         return self._select(decode_filed, "SELECT record FROM evidence WHERE recorded_until >= ?", moment)
 
-    def rows(self, ids: Collection[str]) -> dict[str, Row]:
+    def rows(self, ids: Collection[str]) -> dict[str, EntryRow]:
         found = self._select(decode_row, f"SELECT record FROM entries WHERE id {ANY_OF}", as_list(ids))
         return {row.id: row for row in found}
 
-    def rows_with_goals(self, goals: Collection[str]) -> dict[str, Row]:
+    def rows_with_goals(self, goals: Collection[str]) -> dict[str, EntryRow]:
         query = f"SELECT record FROM entries WHERE id IN (SELECT id FROM goals WHERE goal {ANY_OF})"
         return {row.id: row for row in self._select(decode_row, query, as_list(goals))}
 
@@ -129,7 +129,7 @@ class SqliteStore:
 
     def page(
         self, selection: Selection, after: str | None = None, limit: int = 100, *, newest_first: bool = False
-    ) -> list[Row]:
+    ) -> list[EntryRow]:
         tests = {"status = ?": selection.status, "app = ?": selection.app}
         tests["position < ?" if newest_first else "position > ?"] = after
         given = {test: value for test, value in tests.items() if value is not None}
@@ -162,7 +162,7 @@ class SqliteStore:
     def scan_evidence(self) -> Iterator[Filed]:
         return self._scan(decode_filed, "evidence", "id")
 
-    def scan_rows(self) -> Iterator[Row]:
+    def scan_rows(self) -> Iterator[EntryRow]:
         return self._scan(decode_row, "entries", "id")
 
     def scan_revisions(self) -> Iterator[Entry]:

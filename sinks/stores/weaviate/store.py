@@ -17,9 +17,9 @@ from deskwise.schemas.entry import Entry, Status, decode_entry
 from deskwise.schemas.evidence import Image, decode_image
 from deskwise.schemas.wire import encode
 from deskwise.sinks.stores.contract import (
+    EntryRow,
     Filed,
     Indexed,
-    Row,
     Scope,
     Selection,
     Statistics,
@@ -94,10 +94,10 @@ class WeaviateStore:
         since = Filter.by_property("recorded_until").greater_or_equal(float(moment))
         return list(map(decode_filed, self._evidence.passing(since)))
 
-    def rows(self, ids: Collection[str]) -> dict[str, Row]:
+    def rows(self, ids: Collection[str]) -> dict[str, EntryRow]:
         return {found["key"]: decode_row(record_of(found)) for found in self._entries.get(ids)}
 
-    def rows_with_goals(self, goals: Collection[str]) -> dict[str, Row]:
+    def rows_with_goals(self, goals: Collection[str]) -> dict[str, EntryRow]:
         return {row.id: row for row in map(decode_row, self._entries.having("goals", [*map(_tag, goals)]))}
 
     def revisions(self, entry_id: str, numbers: Collection[int] | None = None) -> list[Entry]:
@@ -112,7 +112,7 @@ class WeaviateStore:
 
     def page(
         self, selection: Selection, after: str | None = None, limit: int = 100, *, newest_first: bool = False
-    ) -> list[Row]:
+    ) -> list[EntryRow]:
         tests = [
             Filter.by_property("status").contains_any([selection.status] if selection.status else get_args(Status))
         ]
@@ -139,7 +139,7 @@ class WeaviateStore:
     def scan_evidence(self) -> Iterator[Filed]:
         return map(decode_filed, self._evidence.scan())
 
-    def scan_rows(self) -> Iterator[Row]:
+    def scan_rows(self) -> Iterator[EntryRow]:
         return map(decode_row, self._entries.scan())
 
     def scan_revisions(self) -> Iterator[Entry]:
@@ -233,7 +233,7 @@ def _evidence_item(filed: Filed) -> WeaviateObject:
     return WeaviateObject(filed.evidence.id, encode(filed), fields)
 
 
-def _row_item(row: Row) -> WeaviateObject:
+def _row_item(row: EntryRow) -> WeaviateObject:
     fields: dict[str, object] = {"goals": [*map(_tag, row.goals)]} if row.goals else {}
     if row.entry:
         fields |= {"app": _tag(row.entry.app), "status": row.entry.status}

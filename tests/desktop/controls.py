@@ -22,8 +22,11 @@ _ACTIVE_ROLES = set().union(*(roles for kind, roles in KINDS.items() if kind != 
 
 def plain(label):
     """A label as a person would quote it: "查找(F)..." is "查找", and "Search for:" is "Search for"."""
-    # An icon font's glyphs are in the private use area.
-    return re.sub(r"[(（]_?[A-Z][)）]|[\ue000-\uf8ff]", "", label).strip().rstrip(".…:：* ") or label.strip()
+    # An icon font's glyphs are in the private use area, and Material UI pads its icons with a zero-width space.
+    return (
+        re.sub(r"[(（]_?[A-Z][)）]|[\u200b\ue000-\uf8ff]", "", label).strip().lstrip("* ").rstrip(".…:：* \u2009")
+        or label.strip()
+    )
 
 
 @dataclass(frozen=True)

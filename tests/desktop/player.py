@@ -17,6 +17,8 @@ _TALLEST_FIELD = 60
 _SHORTEST_HOVER = 0.12
 # Qt, the slowest, shows a tooltip after 0.7 s.
 _TOOLTIP_HOVER = 1.1
+# While a popup slides or zooms in, its tree lags behind, and a click that misses it closes it.
+_ANIMATION = 1.0
 # Chances per opportunity. They plant two or three slips in a typical task.
 _SLIP_CHANCE, _WANDER_CHANCE, _TYPO_CHANCE = 0.6, 0.2, 0.5
 
@@ -176,6 +178,8 @@ class _Player:
     def point(self, move):
         control = self.find(move)
         self.think()
+        if not move.steady:
+            self.hands.pause(0, 0, at_least=_ANIMATION, since=self.last_input)
         if self.before_pointing:
             self.before_pointing(move, self.find(move))
         for _ in range(5):  # A window that is still being laid out moves its controls.

@@ -1,5 +1,14 @@
 """The half of the applications that Deskwise is developed on."""
 
-from benchmarks.unfamiliar.development import django_admin, homebank, sqlitebrowser, trac, tryton
+from benchmarks.unfamiliar.development import (
+    ant_design,
+    django_admin,
+    homebank,
+    react_admin,
+    sqlitebrowser,
+    trac,
+    tryton,
+)
 
-TASKS = [task for module in (homebank, tryton, sqlitebrowser, django_admin, trac) for task in module.TASKS]
+_MODULES = (homebank, tryton, sqlitebrowser, django_admin, trac, react_admin, ant_design)
+TASKS = [task for module in _MODULES for task in module.TASKS]

@@ -7,13 +7,16 @@ from urllib.parse import parse_qsl
 
 
 class PageHandler(BaseHTTPRequestHandler):
-    def posted_form(self):
-        return dict(parse_qsl(self.rfile.read(int(self.headers["Content-Length"])).decode()))
+    def body(self):
+        return self.rfile.read(int(self.headers["Content-Length"])).decode()
 
-    def send_page(self, html):
-        body = html.encode()
+    def posted_form(self):
+        return dict(parse_qsl(self.body()))
+
+    def send_page(self, text, media_type="text/html"):
+        body = text.encode()
         self.send_response(200)
-        self.send_header("Content-Type", "text/html; charset=utf-8")
+        self.send_header("Content-Type", f"{media_type}; charset=utf-8")
         self.send_header("Content-Length", str(len(body)))
         self.end_headers()
         self.wfile.write(body)

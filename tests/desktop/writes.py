@@ -26,10 +26,10 @@ def writes(expected):
     """A check that the difference is exactly `expected`, whose keys and values may hold `{parameter}`."""
 
     def check(scene, values):
-        return scene.written() == {
-            key.format_map(values): fields and {name: text.format_map(values) for name, text in fields.items()}
-            for key, fields in expected.items()
-        }
+        def filled(fields):
+            return fields and {name.format_map(values): text.format_map(values) for name, text in fields.items()}
+
+        return scene.written() == {key.format_map(values): filled(fields) for key, fields in expected.items()}
 
     return check
 

@@ -3,12 +3,14 @@
 from benchmarks.unfamiliar.development import (
     ant_design,
     django_admin,
+    gnucash,
     homebank,
+    ktimetracker,
     react_admin,
     sqlitebrowser,
     trac,
     tryton,
 )
 
-_MODULES = (homebank, tryton, sqlitebrowser, django_admin, trac, react_admin, ant_design)
+_MODULES = (homebank, tryton, gnucash, sqlitebrowser, ktimetracker, django_admin, trac, react_admin, ant_design)
 TASKS = [task for module in _MODULES for task in module.TASKS]

@@ -3,10 +3,11 @@
 import contextlib
 import sqlite3
 
-from tests.desktop.controls import end_of_menu_bar
+from tests.desktop.controls import end_of_menu_bar, in_line_with
 from tests.desktop.scene import accessible_view
 from tests.desktop.script import (
     Application,
+    Entered,
     Task,
     choose,
     click,
@@ -81,6 +82,27 @@ TASKS = [
             click("Write Changes", "button"),
         ],
         check=writes({"index {name}": {"table": "{table}", "unique": "1", "columns": "{column}"}}),
+    ),
+    Task(
+        "sqlitebrowser-edit-cell",
+        BROWSER,
+        label="Change an article's quantity",
+        query="correct how many are in stock",
+        parameters={"article": ("Floor tape", "Cable clip"), "quantity": ("72", "640")},
+        script=[
+            click("Browse Data", "tab"),
+            click(
+                "quantity",
+                "cell",
+                also=("{{article}}",),
+                locate=in_line_with("{article}", "cell", -1),
+                enters=Entered(("article", "Record"), "record", "{article}"),
+            ),
+            type_in("quantity", "{quantity}", "cell"),
+            key("enter"),
+            click("Write Changes", "button"),
+        ],
+        check=writes({"{article}": {"quantity": "{quantity}"}}),
     ),
     Task(
         "sqlitebrowser-delete-record",

@@ -8,10 +8,12 @@ import time
 from dataclasses import asdict
 from pathlib import Path
 
+from PIL import ImageChops
+
 from tests.commands import running
 from tests.desktop.player import play
 from tests.desktop.scene import Layout, Scene
-from tests.waiting import PATIENCE
+from tests.waiting import PATIENCE, wait_for
 
 TRUTH_VERSION = 1
 # Import with `--idle 4`: the gap is safely longer than that, and a pause within a task safely shorter.
@@ -20,6 +22,9 @@ IDLE, GAP = 4.0, 6.0
 _LAST_LOOK = 1.2
 # Without a tree, a browser is recorded only if its private windows may be too.
 PIXELS_ALONE = {"DESKWISE_ACCESSIBILITY": "false", "DESKWISE_DENY_DEFAULTS": "false"}
+# A screen that keeps moving for this many seconds is animated, and not loading.
+_LONGEST_LOAD = 8
+_CARET_WIDTH = 3
 
 
 def truth_path(recording):
@@ -43,6 +48,7 @@ def record_tasks(desktop, tasks, recordings, *, gap=GAP, seed=0, pace=1.0, slips
             env = desktop.env | {"DESKWISE_HOME": tempfile.mkdtemp(dir=desktop.root)} | settings
             exits.enter_context(running("record", *allow, "--yes", "--out", folder, env=env))
         performed = play_in_turn(scenes, gap=gap, seed=seed, pace=pace, slips=slips)
+        _wait_until_still(desktop)
     truth = {"version": TRUTH_VERSION, "screen": desktop.size, "gap": gap, "tasks": performed}
     for folder in recordings:
         truth_path(folder).write_text(json.dumps(truth, ensure_ascii=False, indent=1), encoding="utf-8")
@@ -68,6 +74,19 @@ def play_in_turn(scenes, *, gap=GAP, seed=0, pace=1.0, slips=False):
         time.sleep(max(0, played.ended + _LAST_LOOK - time.time()))
         performed.append(asdict(played) | {"boundary": boundary})
     return performed
+
+
+def _wait_until_still(desktop):
+    """On a busy machine a result can be stored well before it shows, and the recording should hold it."""
+
+    def is_still():
+        before = desktop.screenshot()
+        time.sleep(0.5)
+        left, _, right, _ = ImageChops.difference(before, desktop.screenshot()).getbbox() or (0, 0, 0, 0)
+        return right - left <= _CARET_WIDTH
+
+    with contextlib.suppress(TimeoutError):
+        wait_for(is_still, timeout=_LONGEST_LOAD)
 
 
 def _suite(scene):

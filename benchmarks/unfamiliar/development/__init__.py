@@ -10,7 +10,19 @@ from benchmarks.unfamiliar.development import (
     sqlitebrowser,
     trac,
     tryton,
+    wagtail,
 )
 
-_MODULES = (homebank, tryton, gnucash, sqlitebrowser, ktimetracker, django_admin, trac, react_admin, ant_design)
+_MODULES = (
+    homebank,
+    tryton,
+    gnucash,
+    sqlitebrowser,
+    ktimetracker,
+    django_admin,
+    trac,
+    wagtail,
+    react_admin,
+    ant_design,
+)
 TASKS = [task for module in _MODULES for task in module.TASKS]

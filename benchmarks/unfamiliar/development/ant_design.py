@@ -4,6 +4,7 @@ from functools import partial
 
 from benchmarks.unfamiliar.development import front_ends
 from benchmarks.unfamiliar.servers import page_corner
+from tests.desktop.controls import nth, pick
 from tests.desktop.scene import accessible_view
 from tests.desktop.script import (
     Application,
@@ -28,6 +29,13 @@ _DATA = {
     "rooms": [{"id": n, "name": name, "seats": 4 * n, "layout": "Boardroom"} for n, name in enumerate(_ROOMS, 1)],
 }
 
+
+def _option(controls, values):
+    """The list's options are plain text, as are the table's categories behind the dialog, further right."""
+    left = nth(0, "combo")(controls, values).box[0]
+    return pick([c for c in controls if abs(c.box[0] - left) < 20], values["category"], "label")
+
+
 _start = partial(front_ends.start, name="claims", data=_DATA)
 ANT_DESIGN = Application("chromium", _start, accessible_view, (1200, 840), page_corner, data=front_ends.stored)
 _ROW_MENU = act_on_row("More", ("Purpose", "Claim"), "{claim}", "button", name="more", also=("Actions", "Menu"))
@@ -51,8 +59,14 @@ TASKS = [
             *fill("Purpose", "{purpose}", **_IN_DIALOG),
             *fill("Date", "{date}", **_IN_DIALOG),
             key("enter"),
-            click("Category", "combo", **_IN_DIALOG),
-            click("{category}", "label", enters=Entered(("Category",), "choice", "{category}"), **_IN_DIALOG),
+            click("Category", "combo", locate=nth(0, "combo"), **_IN_DIALOG),
+            click(
+                "{category}",
+                "label",
+                locate=_option,
+                enters=Entered(("Category",), "choice", "{category}"),
+                **_IN_DIALOG,
+            ),
             *fill("Amount", "{amount}", **_IN_DIALOG),
             click("Receipt kept", **_IN_DIALOG),
             click("OK", "button", **_IN_DIALOG),

@@ -1,4 +1,4 @@
-"""Tasks in GnuCash (GTK), whose registers are drawn by hand and have no accessibility tree."""
+"""Tasks in GnuCash (GTK), which draws its registers itself, so that they have no accessibility tree."""
 
 from tests.desktop.controls import Control, end_of_menu_bar, nth, pick
 from tests.desktop.scene import accessible_view

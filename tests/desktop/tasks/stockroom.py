@@ -14,7 +14,6 @@ from tests.desktop.script import (
     choose,
     click,
     dismissed_menu,
-    drag,
     fill,
     key,
     menu,
@@ -167,7 +166,10 @@ TASKS = [
         STOCKROOM,
         label="Put items on the pick list",
         query="choose goods to be collected for a shipment",
-        script=[drag(item, "Pick list", "cell") for item in ("Hex bolts", "Door hinges", "Paint rollers")],
+        script=[
+            record(name, item, action="drag", to="Pick list")
+            for name, item in (("Item", "Hex bolts"), ("Item 2", "Door hinges"), ("Item 3", "Paint rollers"))
+        ],
         check=lambda scene, v: (
             [r.get("item") for r in scene.records()] == ["Hex bolts", "Door hinges", "Paint rollers"]
         ),

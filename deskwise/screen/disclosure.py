@@ -85,7 +85,11 @@ class Disclosure:
         split = {*self._erased_runs(texts), *_codes(texts)}
         records = _records(screen)
         own_words = stems_of(
-            " ".join(one.text or "" for one, kind in zip(texts, kinds, strict=True) if kind == _Kind.CAPTION)
+            " ".join(
+                one.text or ""
+                for one, kind in zip(texts, kinds, strict=True)
+                if kind == _Kind.CAPTION and one.control.node is not None
+            )
         )
         for at, (text, kind) in enumerate(zip(texts, kinds, strict=True)):
             words, control = text.text, text.control
@@ -101,7 +105,9 @@ class Disclosure:
                 yield text, is_sensitive_caption(words) and is_generic(words) and self._is_harmless_interface(words)
             elif kind < _Kind.LOOSE:
                 named = self.hide_data and (may_name_someone(words) or bool(_NAMES_A_RECORD.search(words)))
-                yield text, not named and self._is_harmless_interface(words)
+                # From pixels alone, a cell can pass for a button, or for the caption of the cell beside it.
+                guessed = self.hide_data and control.node is None and not is_generic(words)
+                yield text, not (named or guessed) and self._is_harmless_interface(words)
             elif kind == _Kind.LOOSE and is_generic(_COUNT.sub("", words), own_words):
                 is_record = self.hide_data and control.may_be_data and fold(words) in records
                 yield text, not is_record and self._is_harmless_interface(words)

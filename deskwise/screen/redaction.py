@@ -81,7 +81,7 @@ class _RedactionPlan:
 
     def add(self, layer: Layer, texts: list[tuple[ShownText, bool]], covers: list[Box]) -> None:
         self.mark(layer.box, _Sight.UNKNOWN)
-        if self._is_out_of_date([text for text, _ in texts], covers):
+        if self._is_out_of_date([text for text, may_show in texts if may_show], covers):
             return
         shown: list[Box] = []
         barred: list[Box] = []

@@ -118,8 +118,6 @@ def detect(path: Path) -> Format:
     text = head.removeprefix(b"\xef\xbb\xbf").lstrip()
     opening = next((kind for kind, pattern in _OPENINGS.items() if pattern.match(text)), None)
     named = _SUFFIXES.get(suffix)
-    if not opening and suffix in (".csv", ".tsv") and b"\0" not in head:
-        raise InputError(f"{path} has no header with request and guidance; add one")
     if not opening and named in (None, Format.TEXT) and _MARKDOWN.search(text):
         return Format.MARKDOWN
     if kind := opening or named or (Format.TEXT if _NUMBERED.search(text) else None):

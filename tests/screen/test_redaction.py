@@ -116,6 +116,11 @@ def test_a_value_that_the_tree_withholds_or_lacks_is_barred(facts):
     assert Page().field("Note", "walrus and otter", **facts).readable(hide_data=False) == {"Note"}
 
 
+def test_a_team_sees_a_caption_guessed_from_pixels_only_if_its_words_are_listed():
+    page = Page().field("Brass hinge", "seven", node=None).field("Quantity", "eight", node=None)
+    assert page.readable(hide_data=True) == {"Quantity"}
+
+
 def test_a_box_with_more_ink_than_its_name_is_barred():
     page = Page().line("Signed in as Ingrid Holm", Role.BUTTON)
     page.controls[0] = replace(page.controls[0], name="Menu")

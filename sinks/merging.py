@@ -14,7 +14,7 @@ from deskwise.sinks.edits import cautions_edited_at, edited_plan
 from deskwise.sinks.filing import goal_of, job_id_of, route_id_of
 from deskwise.sinks.routines.route import usual_route
 from deskwise.sinks.routines.routine import with_rules
-from deskwise.sinks.sampling import Sample, sample
+from deskwise.sinks.sampling import EvidenceSample, sample
 from deskwise.sinks.stores.contract import LeftOut
 from deskwise.sinks.versions import version_numbers
 from deskwise.sinks.vouching import vouched_claim
@@ -41,7 +41,7 @@ class Merged(NamedTuple):
     versions: tuple[str | None, ...]
     worked_at: datetime
     standing: float
-    sample: Sample
+    sample: EvidenceSample
 
 
 def merge(

@@ -17,7 +17,7 @@ _LATEST = {"recording": 199, "labelled": 199, "agent_run": 50, "unconfirmed": 50
 """Each group has room of its own, so that no flood of agents' reports pushes out what people showed or checked."""
 
 
-class Sample(NamedTuple):
+class EvidenceSample(NamedTuple):
     evidence: list[Evidence]
     """Oldest first."""
     left_out: LeftOut
@@ -33,7 +33,7 @@ def group_of(fact: Evidence) -> str | None:
     return None
 
 
-def sample(evidence: Iterable[Evidence], left_out: LeftOut) -> Sample:
+def sample(evidence: Iterable[Evidence], left_out: LeftOut) -> EvidenceSample:
     """The first and the latest of each group. Deleting an entry discards all that came before."""
     facts = sorted(evidence, key=lambda fact: (fact.at, fact.id))
     if deletions := [fact for fact in facts if isinstance(fact, Edit) and fact.deleted]:
@@ -53,7 +53,7 @@ def sample(evidence: Iterable[Evidence], left_out: LeftOut) -> Sample:
         dropped["verified"] = [run for run in dropped["verified"] if run not in vouchers.values()]
     gone = {fact.id for group in dropped.values() for fact in group}
     if not gone:
-        return Sample(facts, left_out)
+        return EvidenceSample(facts, left_out)
 
     def tally(before: Runs, *names: str) -> Runs:
         more = runs.tally([run for name in names for run in dropped.get(name, ()) if isinstance(run, RunResult)])
@@ -66,7 +66,7 @@ def sample(evidence: Iterable[Evidence], left_out: LeftOut) -> Sample:
         runs=tally(left_out.runs, "verified", "self"),
         self_reported=tally(left_out.self_reported, "self"),
     )
-    return Sample([fact for fact in facts if fact.id not in gone], counts)
+    return EvidenceSample([fact for fact in facts if fact.id not in gone], counts)
 
 
 def only_grows(changes: Iterable[tuple[Filed | None, Filed]], row: EntryRow) -> bool:

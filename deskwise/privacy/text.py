@@ -7,10 +7,7 @@ import re
 from collections.abc import Callable
 from itertools import pairwise
 
-from deskwise.privacy.captions import is_sensitive_caption
 from deskwise.privacy.numbers import END, START, Found, find_numbers
-
-__all__ = ["SCRUBBED", "find_secrets", "is_sensitive_caption", "scrub"]
 
 SCRUBBED = re.compile(r"\[(?:secret|card|iban|id|email|phone|number)\]")
 """What stands in place of something that was taken out."""

@@ -9,7 +9,7 @@ from deskwise.runner.filling import Filler
 from deskwise.runner.form import Form, reformats
 from deskwise.runner.live_screen import LiveScreen
 from deskwise.runner.outcome import Aftermath, Seen
-from deskwise.runner.pointing import Pointer, is_set_already
+from deskwise.runner.pointing import PointerActions, is_set_already
 from deskwise.runner.readback import Entered
 from deskwise.runner.routes import find_route, start_of
 from deskwise.runner.routine import copies
@@ -51,7 +51,7 @@ class Performer:
         """`entries` gives the application's routines, whose first steps are ways between its screens."""
         self._live, self._script, self._entries, self._hooks, self._is_dry = live, script, entries, hooks, dry
         self._seeker, self._form = Seeker(live), Form(live)
-        self._pointer = Pointer(live, self._seeker)
+        self._pointer = PointerActions(live, self._seeker)
         self._filler = Filler(live, self._seeker, self._form, script.values)
         self._watcher = Watcher(live, self._seeker, self._form, script)
         self._field: Control | None = None

@@ -29,7 +29,7 @@ def is_set_already(step: ScriptStep, control: Control) -> bool:
     return can_tick and step.tick is not None and control.checked is step.tick
 
 
-class Pointer:
+class PointerActions:
     def __init__(self, live: LiveScreen, seeker: Seeker) -> None:
         self._live, self._seeker = live, seeker
 

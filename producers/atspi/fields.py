@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import cast
 
-from deskwise.privacy.text import is_sensitive_caption
+from deskwise.privacy.captions import is_sensitive_caption
 from deskwise.producers.atspi import nodes
 from deskwise.producers.atspi.events import AtspiEvents
 from deskwise.producers.atspi.frames import AtspiWindow, AtspiWindows

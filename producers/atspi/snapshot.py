@@ -5,7 +5,8 @@ from collections.abc import Callable
 from functools import lru_cache
 from urllib.parse import urlsplit
 
-from deskwise.privacy.text import SCRUBBED, is_sensitive_caption, scrub
+from deskwise.privacy.captions import is_sensitive_caption
+from deskwise.privacy.text import SCRUBBED, scrub
 from deskwise.producers.atspi.messages import Ref
 from deskwise.producers.atspi.mirror import TreeMirror
 from deskwise.producers.atspi.nodes import CLASS_NAME, FORM_NAMES

@@ -12,8 +12,8 @@ import cv2
 import numpy as np
 from pydantic import BaseModel, Field
 
+from deskwise.privacy.captions import is_sensitive_caption
 from deskwise.privacy.readings import scrub_reading
-from deskwise.privacy.text import is_sensitive_caption
 from deskwise.producers.importers.screenshots import ImportRedactor, as_image
 from deskwise.producers.importers.video import Video
 from deskwise.schemas.entry import Action, Element, Plan, Role, Step

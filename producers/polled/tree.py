@@ -3,7 +3,7 @@
 from collections.abc import Callable, Hashable
 from typing import Any, NamedTuple, Protocol
 
-from deskwise.privacy.text import is_sensitive_caption
+from deskwise.privacy.captions import is_sensitive_caption
 from deskwise.producers.capture.desktop import Field, Page, Surface, Tree
 from deskwise.producers.capture.elements import accessible
 from deskwise.producers.polled.screen import shift

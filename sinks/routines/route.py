@@ -20,7 +20,7 @@ _LONGEST_APPROACH = 4
 """In units. A longer way to the start is more likely to be browsing."""
 
 
-class Route(NamedTuple):
+class UsualRoute(NamedTuple):
     lead: Demonstration
     steps: tuple[Step, ...]
     parameters: tuple[Parameter, ...]
@@ -53,7 +53,7 @@ def _fills(unit: Unit, steps: Sequence[Step]) -> bool:
     return unit.key.kind != "command" and last.role not in (Role.ITEM, Role.LINK) and not last.finds
 
 
-def usual_route(tasks: Sequence[Demonstration]) -> Route:
+def usual_route(tasks: Sequence[Demonstration]) -> UsualRoute:
     """Of equally typical `tasks`, the last leads."""
     shown = [_Shown(task, units_of(task.plan.steps)) for task in tasks]
     counts = Counter(unit.key for each in shown for unit in each.units)
@@ -115,7 +115,7 @@ def _approach(lead: _Shown, shown: Sequence[_Shown]) -> list[_Placed]:
     return ways[max(counts, key=lambda way: (counts[way], -len(way), way))] if ways else []
 
 
-def _written_out(lead: Demonstration, route: Sequence[_Placed]) -> Route:
+def _written_out(lead: Demonstration, route: Sequence[_Placed]) -> UsualRoute:
     steps: list[Step] = []
     elements: list[Element] = []
     whole = all(each.task is lead for each in route)
@@ -130,7 +130,7 @@ def _written_out(lead: Demonstration, route: Sequence[_Placed]) -> Route:
     if whole and len(steps) == len(lead.plan.steps):
         elements = list(lead.elements)
     parameters = {each.name: each for task in (*(placed.task for placed in route), lead) for each in task.parameters}
-    return Route(lead, tuple(steps), tuple(parameters.values()), tuple(elements))
+    return UsualRoute(lead, tuple(steps), tuple(parameters.values()), tuple(elements))
 
 
 def _by_click(steps: dict[int, Step]) -> dict[int, Step]:

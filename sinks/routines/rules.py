@@ -11,7 +11,7 @@ from deskwise.sinks.routines.observations import Observations
 from deskwise.sinks.routines.statistics import (
     MOST_CHOICES,
     REPEATED,
-    Finding,
+    CountedPattern,
     Observed,
     dependence,
     few_values,
@@ -71,7 +71,9 @@ def _learned(
             yield from _rule(table, "source", field.name, found)
 
 
-def _rule(table: Observations, kind: str, name: str, found: Finding, when: RuleCondition | None = None) -> list[Rule]:
+def _rule(
+    table: Observations, kind: str, name: str, found: CountedPattern, when: RuleCondition | None = None
+) -> list[Rule]:
     texts = table.texts(found.values)
     facts = {"kind": kind, "parameter": name, "values": texts, "seen": found.seen, "of": found.of, "when": when}
     return [Rule.model_validate(facts)] if texts else []
@@ -127,7 +129,7 @@ def _dependent_values(
         found = dependence([each == value for each in values], columns)
         if found and (texts := table.texts(found.values)):
             when = RuleCondition(parameter=causes[found.field].name, values=texts, negated=found.negated)
-            yield from _rule(table, "usual", field.name, Finding((value,), found.seen, found.of), when)
+            yield from _rule(table, "usual", field.name, CountedPattern((value,), found.seen, found.of), when)
 
 
 def _stated(rule: Rule, table: Observations, units: Sequence[Unit], parameters: Sequence[Parameter]) -> Rule | None:

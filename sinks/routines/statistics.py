@@ -28,7 +28,7 @@ _DROPPED_AFTER = 4
 Observed = Sequence[str | None]
 
 
-class Finding(NamedTuple):
+class CountedPattern(NamedTuple):
     values: tuple[str, ...]
     seen: int
     of: int
@@ -54,7 +54,7 @@ def fisher_tail(hits: int, drawn: int, marked: int, total: int) -> float:
     return ways / comb(total, drawn)
 
 
-def usual_value(observed: Observed, options: int) -> Finding | None:
+def usual_value(observed: Observed, options: int) -> CountedPattern | None:
     """Against a blind pick among `options` values. After a change of habit, only what came since counts."""
     value = _latest_habit(observed)
     if value is None:
@@ -67,8 +67,10 @@ def usual_value(observed: Observed, options: int) -> Finding | None:
         was_rule = was_rule or (former != value and _holds(earlier, former, options, 1))
         # With no rule before it, a streak is tested against all the places where it could have begun.
         if was_rule or (_share(observed, value) < NEARLY_ALWAYS and _holds(recent, value, 2, len(observed))):
-            return Finding((value,), recent.count(value), len(recent))
-    return Finding((value,), observed.count(value), len(observed)) if _holds(observed, value, options, 1) else None
+            return CountedPattern((value,), recent.count(value), len(recent))
+    return (
+        CountedPattern((value,), observed.count(value), len(observed)) if _holds(observed, value, options, 1) else None
+    )
 
 
 def _share(observed: Observed, value: str | None) -> float:
@@ -102,7 +104,7 @@ def _holds(observed: Observed, value: str | None, options: int, tried: int) -> b
     return tried * options * binomial_tail(seen, len(observed), 1 / options) <= SIGNIFICANCE
 
 
-def few_values(observed: Observed) -> Finding | None:
+def few_values(observed: Observed) -> CountedPattern | None:
     """Against a blind pick among twice as many. What is left out must be rare enough to be slips."""
     given = [value for value in observed if value is not None]
     ranked = sorted(Counter(given).items(), key=lambda pair: (-pair[1], pair[0]))
@@ -117,7 +119,7 @@ def few_values(observed: Observed) -> Finding | None:
             and comb(options, size) * binomial_tail(seen, len(given), size / options) <= SIGNIFICANCE
             and not kept.keys().isdisjoint(given[-_CHANGED_AFTER:])
         ):
-            return Finding(tuple(kept), seen, len(given))
+            return CountedPattern(tuple(kept), seen, len(given))
     return None
 
 

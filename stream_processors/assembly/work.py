@@ -13,7 +13,7 @@ _LOGGED_PAUSE = 60
 
 
 @dataclass(slots=True, frozen=True)
-class EnteredValue:
+class TaskValue:
     parameter: Parameter
     caption: str
     """The parameter's name, without the number that made it unique in its segment."""
@@ -30,7 +30,7 @@ class WorkStep:
     shot: Shot
     after_pause: bool = False
     logged: bool = False
-    values: tuple[EnteredValue, ...] = ()
+    values: tuple[TaskValue, ...] = ()
     element: Element | None = None
     fetched_by: "WorkStep | None" = None
     """For a paste: the one step that stands for the trip on which its value was copied."""
@@ -43,7 +43,7 @@ def work_of(annotated: AnnotatedSegment, task: Demonstration, last_at: float) ->
     """`task` is the segment's content, and `last_at` the time of the stream's step before it."""
     names = {parameter.name for parameter in task.parameters}
     values = {
-        each.name: EnteredValue(each, _caption(each.name, names), annotated.values.get(each.name, each.example))
+        each.name: TaskValue(each, _caption(each.name, names), annotated.values.get(each.name, each.example))
         for each in task.parameters
     }
     elements = {element.step: element for element in task.elements}

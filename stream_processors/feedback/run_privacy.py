@@ -2,7 +2,8 @@
 
 import re
 
-from deskwise.privacy.text import find_secrets, is_sensitive_caption, scrub
+from deskwise.privacy.captions import is_sensitive_caption
+from deskwise.privacy.text import find_secrets, scrub
 from deskwise.privacy.withheld import Withheld
 from deskwise.schemas.feedback import Feedback, RunStep
 

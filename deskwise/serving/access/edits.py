@@ -5,7 +5,8 @@ from collections.abc import Collection, Iterable, Sequence
 from datetime import UTC, datetime, timedelta
 from typing import get_args
 
-from deskwise.privacy.text import is_sensitive_caption, scrub
+from deskwise.privacy.captions import is_sensitive_caption
+from deskwise.privacy.text import scrub
 from deskwise.schemas.corrections import corrected, facts_of
 from deskwise.schemas.entry import Element, Entry, Parameter, Plan, Runs, Step, placeholder
 from deskwise.schemas.errors import InputError

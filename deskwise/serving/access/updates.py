@@ -32,7 +32,7 @@ class UpdateFeed(NamedTuple):
         return Update(op="reset", cursor=self.update.cursor) if caller.apps else self.update
 
 
-class Batch(NamedTuple):
+class UpdateBatch(NamedTuple):
     after: int
     through: int
     feed: list[UpdateFeed]
@@ -45,17 +45,17 @@ def offset_of(cursor: str | None, log: Log) -> int:
     return int(cursor) if _CURSOR.fullmatch(cursor) else _NEVER
 
 
-def read_feed(log: Log, store: Store, after: int, limit: int) -> Batch:
+def read_feed(log: Log, store: Store, after: int, limit: int) -> UpdateBatch:
     bounds = log.bounds(Topic.KNOWLEDGE)
     if after == bounds.last:
-        return Batch(after, after, [])
+        return UpdateBatch(after, after, [])
     if bounds.floor <= after < bounds.last:
         records = log.read(Topic.KNOWLEDGE, after, limit)
         bounds = log.bounds(Topic.KNOWLEDGE)  # Records may have expired just before they were read.
         if bounds.floor <= after:
             feed = [_feed(record, store) for record in records if record.key != NO_KEY]
-            return Batch(after, records[-1].offset if records else after, feed)
-    return Batch(after, bounds.last, [UpdateFeed(Update(op="reset", cursor=str(bounds.last)))])
+            return UpdateBatch(after, records[-1].offset if records else after, feed)
+    return UpdateBatch(after, bounds.last, [UpdateFeed(Update(op="reset", cursor=str(bounds.last)))])
 
 
 def _feed(record: Stored, store: Store) -> UpdateFeed:

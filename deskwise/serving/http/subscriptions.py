@@ -12,7 +12,7 @@ from deskwise.schemas.errors import DeskwiseError
 from deskwise.serving.access.knowledge_service import KnowledgeService
 from deskwise.serving.access.service import Service
 from deskwise.serving.access.shapes import Update
-from deskwise.serving.access.updates import Batch, offset_of, read_feed
+from deskwise.serving.access.updates import UpdateBatch, offset_of, read_feed
 
 _log = logging.getLogger(__name__)
 
@@ -37,7 +37,7 @@ class Subscriptions:
         self.count = 0
         self._service = service
         self._head: int | None = None
-        self._shared: dict[int, tuple[Batch, dict[str, str]]] = {}
+        self._shared: dict[int, tuple[UpdateBatch, dict[str, str]]] = {}
         self._stirred = asyncio.Event()
         self._following: asyncio.Task[None] | None = None
         self._closed = False
@@ -75,7 +75,7 @@ class Subscriptions:
         finally:
             self.count -= 1
 
-    async def _next(self, after: int) -> tuple[Batch, dict[str, str]]:
+    async def _next(self, after: int) -> tuple[UpdateBatch, dict[str, str]]:
         """The batch that follows `after`; an empty one when a heartbeat is due."""
         stirred = self._stirred
         if after in self._shared:
@@ -84,9 +84,9 @@ class Subscriptions:
             return batch, {}
         with suppress(TimeoutError):
             await asyncio.wait_for(stirred.wait(), _HEARTBEAT_SECONDS)
-        return self._shared.get(after) or (Batch(after, after, []), {})
+        return self._shared.get(after) or (UpdateBatch(after, after, []), {})
 
-    async def _read(self, after: int) -> Batch:
+    async def _read(self, after: int) -> UpdateBatch:
         return await asyncio.to_thread(read_feed, self._service.log(), self._service.store, after, _BATCH)
 
     async def _follow(self) -> None:

@@ -25,7 +25,7 @@ _SMALLEST_PICTURE = 48  # points; a smaller one is an icon or a bullet
 _PICTURE_DPI = 110
 
 
-class _Placed(NamedTuple):
+class _PdfLine(NamedTuple):
     page: int
     top: float
     bottom: float
@@ -57,13 +57,13 @@ def _cell(text: str | None) -> Block:
     return Block(BlockKind.ITEM, children=[Block(BlockKind.PARAGRAPH, " ".join((text or "").split()))])
 
 
-def _placed(whole: Any) -> Iterator[_Placed]:
+def _placed(whole: Any) -> Iterator[_PdfLine]:
     page, number = _without_struck_out(whole), whole.page_number
     for table in page.find_tables():
         if len(table.rows) > 1 and len(table.columns) > 1:
             rows = [Block(BlockKind.ITEM, children=list(map(_cell, row))) for row in table.extract()]
             left, top, _, bottom = table.bbox
-            yield _Placed(number, top, bottom, left, block=Block(BlockKind.TABLE, children=rows))
+            yield _PdfLine(number, top, bottom, left, block=Block(BlockKind.TABLE, children=rows))
             page = page.outside_bbox(table.bbox, strict=False)
     for line in page.extract_text_lines(x_tolerance_ratio=0.15, y_tolerance=4):
         letters = [char for char in line["chars"] if char["text"].isalnum()] or line["chars"]
@@ -72,7 +72,7 @@ def _placed(whole: Any) -> Iterator[_Placed]:
             all("bold" in c["fontname"].lower() for c in letters),
         )
         marginal = not _MARGIN < (line["top"] + line["bottom"]) / 2 / whole.height < 1 - _MARGIN
-        yield _Placed(number, line["top"], line["bottom"], line["x0"], line["text"], size, bold, marginal)
+        yield _PdfLine(number, line["top"], line["bottom"], line["x0"], line["text"], size, bold, marginal)
     for image in whole.images:
         box = (image["x0"], image["top"], image["x1"], image["bottom"])
         # One that fills the page is a scan or a background.
@@ -80,12 +80,12 @@ def _placed(whole: Any) -> Iterator[_Placed]:
             png = io.BytesIO()
             whole.crop(box, strict=False).to_image(_PICTURE_DPI).original.save(png, "PNG")
             address = "data:image/png;base64," + base64.b64encode(png.getvalue()).decode()
-            yield _Placed(number, box[1], box[3], box[0], block=Block(BlockKind.PICTURE, address=address))
+            yield _PdfLine(number, box[1], box[3], box[0], block=Block(BlockKind.PICTURE, address=address))
     whole.close()
 
 
-def _without_running_heads(placed: list[_Placed]) -> list[_Placed]:
-    def pattern(line: _Placed) -> tuple[str, int]:
+def _without_running_heads(placed: list[_PdfLine]) -> list[_PdfLine]:
+    def pattern(line: _PdfLine) -> tuple[str, int]:
         return re.sub(r"\d+", "0", line.text), round(line.top)
 
     repeated = Counter(pattern(line) for line in placed if line.marginal and not MARKER.match(line.text))

@@ -71,7 +71,8 @@ def read_header(path: Path) -> LogHeader:
     ]
     best = min(headers, key=lambda each: len(_missing(each)) / len(_NEEDED[each.layout]), default=None)
     if best is None or len(_missing(best)) == len(_NEEDED[best.layout]):
-        raise InputError(f"{path} is no UI log: it has no header with {', '.join(_NEEDED['plain'])}; add one")
+        cause = f"it has no header with {', '.join(_NEEDED['plain'])}, or for how-tos with request and guidance"
+        raise InputError(f"{path} is no UI log: {cause}; add one")
     if missing := _missing(best):
         raise InputError(f"{path}, line {best.line}: the header lacks {', '.join(missing)}; add that to it")
     if twice := [name for name in (*_NEEDED[best.layout], *_OPTIONAL) if best.names.count(name) > 1]:

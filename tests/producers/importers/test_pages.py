@@ -182,7 +182,6 @@ def test_each_procedure_of_a_page_with_an_id_keeps_its_own_when_they_are_reorder
         ("a.pdf", "%PDF-1.7 and no more", "damaged"),
         ("a.docx", "not a zip", "cut short"),
         ("a.csv", 'request,guidance\nPost,"1. Open', "line 2"),
-        ("a.csv", 'guidance\n"Do this:\n1. Open"', "header"),
         ("a.csv", "title,request,guidance\n", "two columns"),
         ("a.md", "---\n" + " " * 900_000, "no steps"),
     ],
@@ -191,6 +190,11 @@ def test_each_procedure_of_a_page_with_an_id_keeps_its_own_when_they_are_reorder
 def test_a_bad_page_is_refused_with_its_cause(page, name, content, cause):
     with pytest.raises(InputError, match=cause):
         page(name, content)
+
+
+def test_a_csv_file_with_no_header_is_not_taken_for_a_page(tmp_path, home):
+    (tmp_path / "a.csv").write_text('Post,"Do this:\n1. Open"')
+    assert "request and guidance" in deskwise("import", tmp_path / "a.csv", status=2).stderr
 
 
 def test_a_word_file_with_entities_is_refused(tmp_path):

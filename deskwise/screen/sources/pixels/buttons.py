@@ -6,7 +6,7 @@ from deskwise.schemas.entry import Role
 from deskwise.screen import boxes
 from deskwise.screen.labels import HAN, is_wordy
 from deskwise.screen.model import Control, Naming
-from deskwise.screen.sources.pixels.frames import Form, Framed
+from deskwise.screen.sources.pixels.frames import Framed, FrameKind
 from deskwise.screen.sources.pixels.icons import NAMED
 from deskwise.screen.sources.pixels.marks import state_of
 from deskwise.screen.sources.pixels.parts import Parts, as_one, in_rows, pictured, written
@@ -19,7 +19,7 @@ _MISREAD_SIGNS = {"二": "=", "十": "+", "一": "-"}
 
 
 def take_buttons(frames: list[Framed], parts: Parts) -> list[Control]:
-    buttons = [frame for frame in frames if frame.form == Form.BUTTON]
+    buttons = [frame for frame in frames if frame.form == FrameKind.BUTTON]
     digits = [
         one.box
         for one in buttons
@@ -42,7 +42,7 @@ def take_buttons(frames: list[Framed], parts: Parts) -> list[Control]:
             controls.append(pictured(max(frame.icons, key=lambda icon: boxes.area(icon.box)), frame.box))
         parts.take([*frame.lines, *frame.icons])
     if keypad:
-        blank = [frame for frame in frames if frame.form != Form.BUTTON and boxes.within(frame.box, keypad)]
+        blank = [frame for frame in frames if frame.form != FrameKind.BUTTON and boxes.within(frame.box, keypad)]
         controls += [_key(frame, parts) for frame in blank if frame.box.height == digits[0].height and not frame.lines]
     return controls
 

@@ -15,7 +15,7 @@ from deskwise.screen.labels import HAN, is_wordy, plain, word_count
 from deskwise.screen.model import Control, Naming
 from deskwise.screen.sources.pixels.captions import has_colon, match_captions
 from deskwise.screen.sources.pixels.colours import VIVID, chroma, is_red
-from deskwise.screen.sources.pixels.frames import ARROWS, Form, Framed
+from deskwise.screen.sources.pixels.frames import ARROWS, Framed, FrameKind
 from deskwise.screen.sources.pixels.ocr import Line
 from deskwise.screen.sources.pixels.outlines import TOUCHING
 from deskwise.screen.sources.pixels.parts import FAINT, UNSURE, Parts, as_one, in_rows, written
@@ -31,7 +31,7 @@ _LEADING = 0.65  # the room between the lines of a text, in their height
 def take_fields(frames: list[Framed], others: list[Box], parts: Parts) -> list[Control]:
     """Takes the outlines that prove to be fields out of `frames`."""
     _join_arrows(frames, parts)
-    candidates = [frame for frame in frames if frame.form != Form.BUTTON or _is_full(frame, parts)]
+    candidates = [frame for frame in frames if frame.form != FrameKind.BUTTON or _is_full(frame, parts)]
     buttons = [frame for frame in frames if frame not in candidates]
     for button in buttons:
         parts.take(button.lines)
@@ -64,12 +64,12 @@ def _join_arrows(frames: list[Framed], parts: Parts) -> None:
     """The arrow of a drop-down list may have an outline of its own, or stand just outside its field's."""
     for arrow in (icon for icon in parts.icons if icon.name in ARROWS):
         own = next((one for one in frames if arrow in one.icons), None)
-        if own and (own.lines or own.form != Form.BUTTON):
+        if own and (own.lines or own.form != FrameKind.BUTTON):
             continue
         start, reach = (own.box, parts.px(TOUCHING)) if own else (arrow.box, 2 * parts.px(TOUCHING))
         for frame in frames:
             if (
-                frame.form == Form.FIELD
+                frame.form == FrameKind.FIELD
                 and boxes.same_row(frame.box, start)
                 and 0 <= start.left - right(frame.box) <= reach
             ):
@@ -86,7 +86,7 @@ def _is_full(frame: Framed, parts: Parts) -> bool:
 
 def _inner_caption(frame: Framed, parts: Parts) -> Line | None:
     """Small, faint type over the value, within the outline."""
-    if frame.form != Form.FIELD or len(rows := in_rows(frame.lines)) != 2:
+    if frame.form != FrameKind.FIELD or len(rows := in_rows(frame.lines)) != 2:
         return None
     caption, value = rows[0][0], rows[1][0]
     return caption if _is_lesser(caption, value, parts) else None
@@ -99,7 +99,11 @@ def _is_lesser(caption: Line, value: Line, parts: Parts) -> bool:
 def _has_arrow(frame: Framed) -> bool:
     end = right(frame.box) - 1.5 * frame.box.height
     arrows = [icon for icon in frame.icons if icon.name in ARROWS and right(icon.box) > end]
-    return frame.form == Form.FIELD and len(arrows) == 1 and not (arrows[0].name == "Spin arrows" and _is_number(frame))
+    return (
+        frame.form == FrameKind.FIELD
+        and len(arrows) == 1
+        and not (arrows[0].name == "Spin arrows" and _is_number(frame))
+    )
 
 
 def _is_number(frame: Framed) -> bool:
@@ -107,14 +111,14 @@ def _is_number(frame: Framed) -> bool:
 
 
 def _is_field(frame: Framed, caption: Line | None, parts: Parts) -> bool:
-    if frame.form == Form.BUTTON:
+    if frame.form == FrameKind.BUTTON:
         return caption is not None or parts.is_faint(frame.lines[0].box)
     if frame.is_underlined:  # A list's rows are ruled too, each under the one before.
         if caption is None:
             return False
         between = boxes.spanning(frame.box.left, bottom(caption.box), right(frame.box), boxes.centre(frame.box)[1])
         return not boxes.cut(parts.edges.level, between).any()
-    if frame.form == Form.AREA:
+    if frame.form == FrameKind.AREA:
         rows = in_rows(frame.lines)
         starts = [row[0].box for row in rows]
         # A list's rows lie further apart than the lines of a text, and a dialog's are indented unevenly.
@@ -141,7 +145,7 @@ def _is_field(frame: Framed, caption: Line | None, parts: Parts) -> bool:
 
 def _filled(frame: Framed, caption: Line | None, parts: Parts) -> Control:
     """The field with its value, and with its placeholder as its name."""
-    role = Role.TEXT_AREA if frame.form == Form.AREA else Role.DROP_DOWN if _has_arrow(frame) else Role.FIELD
+    role = Role.TEXT_AREA if frame.form == FrameKind.AREA else Role.DROP_DOWN if _has_arrow(frame) else Role.FIELD
     invalid = frame.border is not None and is_red(frame.border)
     focused = frame.border is not None and chroma(frame.border) > VIVID and not invalid
     control = Control(role, frame.box, value="", invalid=invalid, focused=focused)

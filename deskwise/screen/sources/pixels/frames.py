@@ -21,7 +21,7 @@ _FILL = 16  # levels by which such a field may be shaded
 _UNDERLINED = 26  # the height of a field that is only a rule
 
 
-class Form(Enum):
+class FrameKind(Enum):
     BUTTON = auto()
     FIELD = auto()
     """One row high and not centred. Only a caption or a border proves it to be no highlighted row."""
@@ -31,7 +31,7 @@ class Form(Enum):
 
 @dataclass
 class Framed:
-    form: Form
+    form: FrameKind
     box: Box
     lines: list[Line]
     icons: list[Icon]
@@ -56,9 +56,9 @@ def find_frames(parts: Parts, taken: list[Box]) -> list[Framed]:
             continue
         lines = [line for line in lines if not any(line in frame.lines for frame in inner)]
         icons = [icon for icon in icons if not any(icon in frame.icons for frame in inner)]
-        if (form := _form(box, lines, icons, parts)) and not (inner and form != Form.FIELD):
+        if (form := _form(box, lines, icons, parts)) and not (inner and form != FrameKind.FIELD):
             frames.append(_framed(form, box, [line for row in in_rows(lines) for line in row], icons, parts))
-    return frames + _underlined(parts, [*taken, *(frame.box for frame in frames if frame.form != Form.AREA)])
+    return frames + _underlined(parts, [*taken, *(frame.box for frame in frames if frame.form != FrameKind.AREA)])
 
 
 def _underlined(parts: Parts, taken: list[Box]) -> list[Framed]:
@@ -86,15 +86,15 @@ def _underlined(parts: Parts, taken: list[Box]) -> list[Framed]:
         if (
             not is_link
             and abs(brightness(over) - brightness(under)) < _FILL
-            and _form(box, lines, icons, parts) == Form.FIELD
+            and _form(box, lines, icons, parts) == FrameKind.FIELD
         ):
-            frames.append(Framed(Form.FIELD, box, lines, icons, ground_of(parts.pixels, box), None, False, True))
+            frames.append(Framed(FrameKind.FIELD, box, lines, icons, ground_of(parts.pixels, box), None, False, True))
     return frames
 
 
 def _is_at_end(inner: Framed, box: Box, parts: Parts) -> bool:
     snug = box.height - inner.box.height <= parts.px(_PADDING) and right(box) - right(inner.box) <= parts.px(_PADDING)
-    return inner.form == Form.BUTTON and snug and inner.box.width < box.width / 3
+    return inner.form == FrameKind.BUTTON and snug and inner.box.width < box.width / 3
 
 
 def _is_selection(box: Box, lines: list[Line], parts: Parts) -> bool:
@@ -102,12 +102,12 @@ def _is_selection(box: Box, lines: list[Line], parts: Parts) -> bool:
     return len(lines) == 1 and box.width - lines[0].box.width <= parts.px(4) and parts.holder(box) != parts.box
 
 
-def _form(box: Box, lines: list[Line], icons: list[Icon], parts: Parts) -> Form | None:
+def _form(box: Box, lines: list[Line], icons: list[Icon], parts: Parts) -> FrameKind | None:
     rows, padding = in_rows(lines), parts.px(_PADDING)
     held = [line.box for line in lines] + [icon.box for icon in icons]
     tall = box.height > parts.px(TALLEST_CONTROL)
     if not held:
-        return None if box.width < 1.2 * box.height and not tall else Form.AREA if tall else Form.FIELD
+        return None if box.width < 1.2 * box.height and not tall else FrameKind.AREA if tall else FrameKind.FIELD
     content = boxes.joined(held)
     words = boxes.joined(line.box for line in lines) if lines else content
     wraps = len(rows) == 2 and rows[1][0].box.top - bottom(rows[0][0].box) <= 0.55 * rows[0][0].box.height
@@ -118,19 +118,19 @@ def _form(box: Box, lines: list[Line], icons: list[Icon], parts: Parts) -> Form 
     small = box.width <= parts.px(_WIDEST_BUTTON) and box.height <= 2 * parts.px(TALLEST_CONTROL)
     together = content.width - sum(one.width for one in held) <= padding
     if one_label and middle and centred and small and together and not has_arrow:
-        return Form.BUTTON
+        return FrameKind.BUTTON
     at_top = bool(lines) and bottom(words) < boxes.centre(box)[1]
     if tall or at_top or (len(rows) > 1 and not (len(rows) == 2 and middle)):
         starts = words.left - box.left <= padding and words.top - box.top <= padding
-        return Form.AREA if starts and len(icons) <= 1 + len(rows) // 2 else None
+        return FrameKind.AREA if starts and len(icons) <= 1 + len(rows) // 2 else None
     if not lines:
         at_ends = all(min(one.left - box.left, right(box) - right(one)) <= 3 * box.height for one in held)
-        return Form.FIELD if at_ends and len(icons) <= 4 and box.width > 2 * box.height else None
+        return FrameKind.FIELD if at_ends and len(icons) <= 4 and box.width > 2 * box.height else None
     start = max((right(icon.box) for icon in icons if icon.box.left < words.left), default=box.left)
     end = min((icon.box.left for icon in icons if icon.box.left > words.left), default=right(box))
     flush = has_arrow or min(words.left - start, end - right(words)) <= padding
     spaces = words.width - max(sum(line.box.width for line in row) for row in rows)
-    return Form.FIELD if flush and spaces <= padding * len(lines) and len(icons) <= 6 else None
+    return FrameKind.FIELD if flush and spaces <= padding * len(lines) and len(icons) <= 6 else None
 
 
 def _is_centred(content: Box, box: Box, parts: Parts) -> bool:
@@ -138,7 +138,7 @@ def _is_centred(content: Box, box: Box, parts: Parts) -> bool:
     return abs(before - after) <= max(parts.px(_OFF_CENTRE), 0.2 * min(before, after))
 
 
-def _framed(form: Form, box: Box, lines: list[Line], icons: list[Icon], parts: Parts) -> Framed:
+def _framed(form: FrameKind, box: Box, lines: list[Line], icons: list[Icon], parts: Parts) -> Framed:
     pixels, away = parts.pixels, parts.px(TOUCHING)
     ground = ground_of(pixels, box)
     x, y = boxes.centre(box)

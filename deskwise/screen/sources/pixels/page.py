@@ -11,7 +11,7 @@ from deskwise.screen.sources.pixels import bars, overlays, popups, words
 from deskwise.screen.sources.pixels.buttons import take_buttons, take_icons
 from deskwise.screen.sources.pixels.colours import brightness, ground_of
 from deskwise.screen.sources.pixels.fields import take_fields
-from deskwise.screen.sources.pixels.frames import Form, find_frames
+from deskwise.screen.sources.pixels.frames import FrameKind, find_frames
 from deskwise.screen.sources.pixels.lists import take_lists
 from deskwise.screen.sources.pixels.marks import take_marks
 from deskwise.screen.sources.pixels.outlines import TALLEST_CONTROL
@@ -55,7 +55,7 @@ def read_page(parts: Parts, title: str) -> tuple[list[Layer], list[Message]]:
     controls += take_lists(parts, [one.box for one in controls])
     for frame in frames:  # A highlighted row, or one that rules set apart.
         alone = (
-            frame.form == Form.FIELD
+            frame.form == FrameKind.FIELD
             and not frame.is_underlined
             and len(frame.lines) == 1
             and frame.lines[0] in parts.lines

@@ -16,6 +16,8 @@ from deskwise.schemas.frames import Pixels
 MAX_SCREENSHOT_BYTES = 32_000_000
 MAX_PIXELS = 40_000_000
 """Three 4K monitors have 25 million, and one 8K monitor 33."""
+_LONGEST_SIDE = 32_768
+"""Eight 4K monitors in a row. A thin strip past this costs far more than its pixels."""
 _READERS = {b"\x89P": PngImageFile, b"\xff\xd8": JpegImageFile}
 
 
@@ -25,15 +27,16 @@ def count_pixels(data: bytes, name: str = "the screenshot") -> int:
         return file.width * file.height
 
 
-def decode_screenshot(data: bytes, name: str = "the screenshot", longest_side: int | None = None) -> Pixels:
-    """Raises `InputError` unless it is a whole PNG or JPEG within the limits. One over `longest_side` is shrunk."""
+def decode_screenshot(data: bytes, name: str = "the screenshot", most_pixels: int = MAX_PIXELS) -> Pixels:
+    """Raises `InputError` unless it is a whole PNG or JPEG within the limits. One over `most_pixels` is shrunk."""
     with _opened(data, name) as file:
         # Converting would clip 16-bit grey to white.
         picture = file.point(lambda level: level / 256) if file.mode == "I;16" else file
         picture.info.pop("transparency", None)
         picture = picture if picture.mode == "RGB" else picture.convert("RGB")
-        if longest_side:
-            picture.thumbnail((longest_side, longest_side), Resampling.BOX, reducing_gap=None)
+        if (scale := (most_pixels / (picture.width * picture.height)) ** 0.5) < 1:
+            size = max(1, round(picture.width * scale)), max(1, round(picture.height * scale))
+            picture = picture.resize(size, Resampling.BOX)
         return np.ascontiguousarray(np.asarray(picture)[:, :, ::-1])
 
 
@@ -47,6 +50,8 @@ def _opened(data: bytes, name: str) -> Iterator[ImageFile]:
         with reader(io.BytesIO(data)) as file:  # This reads the header alone. A small file can claim a billion pixels.
             if file.width * file.height > MAX_PIXELS:
                 raise InputError(f"{name} has over {MAX_PIXELS // 10**6} million pixels; send one screen or one window")
+            if max(file.size) > _LONGEST_SIDE:
+                raise InputError(f"{name} is over {_LONGEST_SIDE:,} pixels long; send one screen or one window")
             yield file
     except (OSError, ValueError, SyntaxError):
         raise InputError(f"{name} is damaged or cut short; take it again") from None

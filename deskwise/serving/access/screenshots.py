@@ -19,8 +19,8 @@ from deskwise.screen.sources.pixels import PixelSource
 _MOST_PIXELS = 120_000_000
 """Of one request: a full-HD screen at each of 57 steps, or a 4K one at each of 14."""
 _KEPT_SIDE = 1920
-_READ_SIDE = 2 * _KEPT_SIDE
-"""A larger picture is shrunk before it is read, which bounds its cost. It is still twice as sharp as what is kept."""
+_READ_PIXELS = 3840 * 2160
+"""A picture larger than a 4K screen is shrunk to this before it is read, which bounds its time and memory."""
 _JPEG_QUALITY = 80
 
 
@@ -31,9 +31,9 @@ def _file_of(text: str, name: str) -> bytes:
         raise InputError(f"{name} is not base64; send a PNG or JPEG file in base64") from None
 
 
-def read_screenshot(text: str, name: str = "screenshot", longest_side: int | None = None) -> Pixels:
+def read_screenshot(text: str, name: str = "screenshot") -> Pixels:
     """From base64, or a `data:` URL."""
-    return decode_screenshot(_file_of(text, name), name, longest_side)
+    return decode_screenshot(_file_of(text, name), name, _READ_PIXELS)
 
 
 def check_pixels(screenshots: Mapping[str, str]) -> None:
@@ -62,7 +62,7 @@ class ScreenshotRedactor:
         values = tuple(withheld)
 
         def redacted(name: str) -> Image:
-            pixels = read_screenshot(screenshots[name], name, _READ_SIDE)
+            pixels = read_screenshot(screenshots[name], name)
             screen = read_within(self._source, pixels, self._characters)
             return _keep(redact(pixels, screen, hide_data=self._hide_data, withheld=values, is_erased=is_erased))
 

@@ -25,7 +25,7 @@ def kind_bits(kinds: Iterable[SourceKind]) -> int:
 
 
 class Matrix:
-    """EntryRow n belongs to slot n. The caller keeps threads apart."""
+    """Row n belongs to slot n. The caller keeps threads apart."""
 
     def __init__(self) -> None:
         self._reset()

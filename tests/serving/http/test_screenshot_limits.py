@@ -27,6 +27,15 @@ def test_too_many_pixels_are_refused_before_any_is_decoded_and_fewer_are_taken(s
     assert cv2.imdecode(np.frombuffer(kept, np.uint8), cv2.IMREAD_COLOR).shape == (1920, 1920, 3)
 
 
+def test_no_picture_is_read_at_more_than_a_4k_screens_pixels_and_a_strip_is_refused(site, app):
+    large, strip = (
+        with_screenshots(app, "", 1, *size)["steps"][0]["screenshot"] for size in ((5000, 5000), (40_000, 1))
+    )
+    assert screenshots.read_screenshot(large).shape == (2880, 2880, 3)
+    answer = site.http.post("/v1/prompt", json={"task": "Find a word", "screenshot": strip})
+    assert (answer.status_code, "32,768 pixels long" in answer.text) == (422, True)
+
+
 def test_a_token_that_floods_is_told_to_wait_and_delays_another_by_one_picture(site, app, monkeypatch):
     greedy, other, widths = site.token("report"), site.token("report"), []
     release, both_queued, read = threading.Event(), threading.Semaphore(0), screenshots.read_screenshot

@@ -19,8 +19,9 @@ class Withheld:
         if value and value.strip():
             self._stand_ins.setdefault(value.strip(), stand_in)
 
-    def strike(self, text: str) -> str:
-        text = scrub_reading(text)
+    def strike(self, text: str, caption: str = "") -> str:
+        """`caption` is that of the field which holds the text."""
+        text = scrub_reading(text, caption)
         if not self._stand_ins:
             return text
         stand_ins = {value.casefold(): stand_in for value, stand_in in self._stand_ins.items()}

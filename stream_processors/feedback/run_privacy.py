@@ -41,7 +41,7 @@ class _Scrubber:
             return step
         text = (step.text or "").strip()
         secret = self._sensitive or is_sensitive_caption(step.description)
-        whole = any(end - start == len(text) for start, end, _ in find_secrets(text))
+        whole = any(end - start == len(text) for start, end, _ in find_secrets(text, self._caption))
         unwanted = self._placeholders or self._lost or whole or not step.text
         if not secret and (_PLACEHOLDER.fullmatch(text) or not unwanted):
             return step
@@ -56,7 +56,8 @@ class _Scrubber:
 
     def clean(self, step: RunStep) -> RunStep:
         """Once every step is taken. A button keeps its name even if the same word was typed."""
-        text = step.text and (scrub if _PLACEHOLDER.fullmatch(step.text) else self.secrets.strike)(step.text)
+        strike = scrub if _PLACEHOLDER.fullmatch(step.text or "") else self.secrets.strike
+        text = step.text and strike(step.text, step.target or "")
         return step.model_copy(
             update={
                 "target": step.target and self.secrets.strike(step.target)[:_MAX_TEXT],

@@ -59,6 +59,12 @@ def test_placeholders_keep_no_typed_value_but_leave_labels_alone():
     assert withheld == ["Save", "Leeds"]
 
 
+def test_a_things_number_is_kept_where_a_persons_is_not():
+    steps = ["Part number=415-220-7731", "Order number=302-4471905-8830127", "Token lifetime=30", "Note=415-555-0132"]
+    scrubbed, _ = scrub_run(feedback(steps=steps), placeholders=False)
+    assert [step.text for step in scrubbed.steps] == ["415-220-7731", "302-4471905-8830127", "30", "{Note}"]
+
+
 def test_a_password_that_is_pressed_key_by_key_leaves_neither_its_keys_nor_its_length():
     keys = [{"action": "key", "text": key, "description": f"Press {key}"} for key in ("shift+h", "i", "7", "enter")]
     scrubbed, _ = scrub_run(feedback(steps=["Password", *keys, "Editor", keys[1]]), placeholders=False)

@@ -3,6 +3,7 @@
 from benchmarks.unfamiliar.development import (
     ant_design,
     django_admin,
+    element_plus,
     gnucash,
     homebank,
     ktimetracker,
@@ -13,16 +14,6 @@ from benchmarks.unfamiliar.development import (
     wagtail,
 )
 
-_MODULES = (
-    homebank,
-    tryton,
-    gnucash,
-    sqlitebrowser,
-    ktimetracker,
-    django_admin,
-    trac,
-    wagtail,
-    react_admin,
-    ant_design,
-)
-TASKS = [task for module in _MODULES for task in module.TASKS]
+_DESKTOP = (homebank, tryton, gnucash, sqlitebrowser, ktimetracker)
+_WEB = (django_admin, trac, wagtail, react_admin, ant_design, element_plus)
+TASKS = [task for module in (*_DESKTOP, *_WEB) for task in module.TASKS]

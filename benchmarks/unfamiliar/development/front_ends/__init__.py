@@ -52,7 +52,15 @@ def _bundle(name):
 
     def build(folder):
         installed = prepared("npm", install, packages.read_text())
-        options = ["--bundle", "--minify", "--format=esm", "--jsx=automatic", "--loader=jsx", "--log-level=error"]
+        options = [
+            "--bundle",
+            "--minify",
+            "--format=esm",
+            "--jsx=automatic",
+            "--loader=jsx",
+            "--loader:.css=text",
+            "--log-level=error",
+        ]
         command = [installed / "node_modules/.bin/esbuild", *options, f"--outfile={folder / 'bundle.js'}"]
         subprocess.run(command, input=source.read_bytes(), cwd=installed, check=True)
 

@@ -203,7 +203,7 @@ def memory(arguments):
             fill(log, people(arguments.corpus, count, rounds), 1, spooled=True)
             with running("worker", "segmenter", "annotator") as worker:
                 began = time.monotonic()
-                wait_for(lambda n=count * rounds: len(arrivals(log, Topic.EVIDENCE)) >= n, timeout=900, every=3)
+                wait_for(lambda n=count * rounds: len(arrivals(log, Topic.STEPS)) >= n, timeout=900, every=3)
                 say(f"{count * rounds} tasks in {time.monotonic() - began:.0f} s: peak {peak_mb(worker.pid):.0f} MB")
 
 

@@ -13,6 +13,7 @@ from deskwise.sinks.routines.statistics import (
     REPEATED,
     CountedPattern,
     Observed,
+    ValuePattern,
     dependence,
     few_values,
     usual_value,

@@ -81,7 +81,8 @@ def saves(step: Step) -> bool:
 
 
 def opens_menu(step: Step) -> bool:
-    return step.role == Role.MENU or step.action == "hover" or shows(step, EffectKind.MENU_OPENS)
+    is_title = step.role == Role.MENU and not shows(step, EffectKind.SCREEN_SHOWS)
+    return is_title or step.action == "hover" or shows(step, EffectKind.MENU_OPENS)
 
 
 def only_looks(step: Step) -> bool:
@@ -97,7 +98,9 @@ def navigates(step: Step) -> bool:
     name = name_of(step)
     if step.irreversible or opens_form(step) or step.row or step.action != "click":
         return step.action == "key" and step.text in ("alt+left", "alt+right")
-    if step.role == Role.TAB or only_looks(step):
+    if shows(step, EffectKind.DIALOG_OPENS):
+        return False
+    if step.role in (Role.TAB, Role.MENU) or only_looks(step):
         return shows(step, EffectKind.SCREEN_SHOWS)
     if not name or words.starts_with_verb(name) or name in words.ACCEPTS or refuses(step) or closes(step):
         return False

@@ -108,7 +108,7 @@ def test_faults_in_mid_stream_lose_nothing_and_double_nothing(servers, tmp_path)
         assert not parts
 
         clean = on_one_machine([to_message(record) for record in (*activity, *documents)], tmp_path / "clean")
-        caught_up(*STAGES, "images")
+        caught_up("segmenter", "annotator", "assembler", "sink", "images")
         assert [worker.poll() for worker in workers.values()] == [None] * 3
         entries = stored_entries(settings)
         assert unnumbered(entries) == unnumbered(clean)

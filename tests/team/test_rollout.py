@@ -121,7 +121,7 @@ def test_a_workstation_reads_nothing_passes_as_no_other_and_once_revoked_cant_wr
 
     with hosted("segmenter", "annotator"):
         settle(admin, "segmenter", "annotator")
-    learned = {each.span.session: each.plan.steps[0].text for each in records(admin, Topic.EVIDENCE)}
+    learned = {each.session: each.content.plan.steps[0].text for each in records(admin, Topic.STEPS)}
     assert learned == dict.fromkeys(["from-before-1", "bobs", "anns", "imported"], "ctrl+s")
     assert len(records(admin, Topic.DEAD_LETTERS)) == 1 + len(forged) + 3
     assert [bool(each["revoked_at"]) for each in deskwise_json("workstation", "list")] == [True, False]

@@ -26,7 +26,7 @@ def test_a_workstation_writes_activity_and_can_do_nothing_else(secure_kafka, adm
     login = {"kafka_user": "desk", "kafka_password": secure_kafka.login("desk")["DESKWISE_KAFKA_PASSWORD"]}
     with hosted("segmenter", "annotator"), closing(open_kafka(load_settings(**login))) as desk:
         send(desk, short_task("desk", time.time()))
-        assert [each.app for each in wait_for(lambda: records(admin, Topic.EVIDENCE))] == ["editor"]
+        assert [each.content.app for each in wait_for(lambda: records(admin, Topic.STEPS))] == ["editor"]
         for topic in Topic:
             with pytest.raises(UnavailableError, match="may not"):
                 [desk.fetch(topic, partition, 0) for partition in (0, 1)]

@@ -12,6 +12,7 @@ PlainAction = Literal["click", "double_click", "type", "key", "choose", "tick", 
 LogAction = PlainAction | Literal["link", "button", "focus", "select", "settle", "secret", "edit_cell", "clipboard"]
 """RPA UILogger tells more: what was clicked, which cell was selected, and the value that a field `settle`d at."""
 
+_ACTIONS: dict[str, LogAction] = {name: name for name in get_args(PlainAction)}
 _LONGEST_NAME = 200
 _LONGEST_VALUE = 4000
 _KEYS = {"control": "ctrl", "return": "enter", "esc": "escape", "cmd": "super", "win": "super", "del": "delete"}
@@ -36,9 +37,9 @@ def plain_event(row: LogRow, default_app: str | None) -> LogEvent:
     """Raises `ValueError` with what is wrong."""
     cells = row.cells
     said, target, value = cells.get("action", ""), cells.get("target", ""), cells.get("value", "")
-    action = next((each for each in get_args(PlainAction) if each == re.sub(r"[ -]", "_", said.lower())), None)
+    action = _ACTIONS.get(re.sub(r"[ -]", "_", said.lower()))
     if action is None:
-        raise ValueError(f"{said[:40]!r} is no action; use one of {', '.join(get_args(PlainAction))}")
+        raise ValueError(f"{said[:40]!r} is no action; use one of {', '.join(_ACTIONS)}")
     if not (app := cells.get("app") or default_app):
         raise ValueError("it names no application; fill in `app`, or give --app")
     if action == "key":

@@ -134,7 +134,7 @@ def test_bad_records_and_wrong_clocks_harm_no_one_and_show_in_the_metrics(kafka_
         shown = httpx.get(f"http://127.0.0.1:{port}/metrics", timeout=60).text.splitlines()
         assert httpx.get(f"http://127.0.0.1:{port}/healthz").json()["status"] == "ok"
 
-    times = list({each.id: each.at.timestamp() for each in records(kafka_log, Topic.EVIDENCE)}.values())
+    times = list({each.content.id: each.content.at.timestamp() for each in records(kafka_log, Topic.STEPS)}.values())
     assert times == pytest.approx([now] * 3, abs=100)
     letters = deskwise_json("dead-letters", "list")
     assert sorted(letter["stage"] for letter in letters) == ["annotator", "annotator", "segmenter", "segmenter"]

@@ -24,7 +24,7 @@ from tests.commands import running
 from tests.desktop import Desktop, Layout, Scene, play
 from tests.desktop.catalogues import catalogue
 from tests.desktop.recording import truth_path
-from tests.desktop.script import click, fill, menu
+from tests.desktop.script import click, fill, key, menu
 from tests.teams import tasks_of
 
 IDLE = 4
@@ -71,9 +71,9 @@ STRETCHES = {
     ],
     "trac": [
         "trac-new-ticket",
-        _links("Timeline", "Roadmap"),
+        [key("ctrl+home"), *_links("Timeline", "Roadmap")],
         "trac-new-ticket*",
-        [*_links("New Ticket"), *fill("Summary", "Never mind"), *_links("Wiki")],
+        [key("ctrl+home"), *_links("New Ticket"), *fill("Summary", "Never mind"), *_links("Wiki")],
         "trac-remove-component",
     ],
     "homebank": ["homebank-add-expense", "homebank-delete-payee", "homebank-add-expense*"],

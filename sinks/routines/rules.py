@@ -13,7 +13,6 @@ from deskwise.sinks.routines.statistics import (
     REPEATED,
     CountedPattern,
     Observed,
-    ValuePattern,
     dependence,
     few_values,
     usual_value,

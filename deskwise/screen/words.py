@@ -70,7 +70,7 @@ MENUS = _any_of(
 _NO_THING = _any_of("record, row, change, selection, it, all, data, close, continue")
 _NO_PAGE = MENUS | _any_of(
     "home, dashboard, overview, start, main, index, welcome, general, name, title, confirm,"
-    "confirmation, question, warning, information, are you sure"
+    "more option, option, action, confirmation, question, warning, information, are you sure"
 )
 _FILLER = re.compile(
     r"^(?:(?:a|an|the|new|this|selected|all|my|another|current|of|to|list|manage|deleting|editing|adding|creating|confirm)\s+)+"
@@ -128,7 +128,8 @@ def first_word(label: str) -> str:
 
 
 def starts_with_verb(label: str) -> bool:
-    return first_word(label) in VERBS
+    first = first_word(label)
+    return first in VERBS or (first[:2] in ("un", "re", "de") and first[2:] in VERBS)
 
 
 def language_of(labels: Iterable[str]) -> str | None:
@@ -151,7 +152,9 @@ def lowered(text: str) -> str:
 def is_command(text: str) -> bool:
     """In `Order details` or `Issue list` the first word is a noun."""
     first = first_word(text)
-    return first in VERBS | CREATES | SAVES | ACCEPTS and not re.search(r"(?i)\s(?:list|details?|editor)$", text)
+    return (starts_with_verb(text) or first in CREATES | SAVES | ACCEPTS) and not re.search(
+        r"(?i)\s(?:list|details?|editor)$", text
+    )
 
 
 def thing_in(name: str) -> str | None:

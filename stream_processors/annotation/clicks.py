@@ -33,6 +33,14 @@ def name_pointing(move: Move, earlier: list[Move], screens: Screens) -> None:
         unnamed.name_pane(move)
         return
     move.control = control_at(move.before, point, action.element)
+    if (
+        move.moment.tree
+        and move.moment.frame >= 0
+        and move.role in (None, Role.AREA)
+        and (move.difference or action.opens_menu)
+    ):
+        seen = screens.seen_around(move.moment, point).at(point)
+        move.control = seen if seen and seen.role != Role.AREA else move.control
     if unnamed.is_unseen_choice(move, earlier, screens) or _on_title_bar(move, point) or sheets.name_cells(move):
         return
     if action.kind == "drag":

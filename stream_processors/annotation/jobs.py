@@ -36,6 +36,8 @@ def job_of(phase: Phase, language: str | None) -> str | None:
     thing = next(filter(None, (_thing(_SELECTED.sub("", text)) for text in candidates)), None)
     asked = re.findall(r"[a-z]+", (phase.question or "").lower())
     verb = _verb(command) if command else next((word.title() for word in asked if word in words.COMMITS), None)
+    if verb is None and phase.record and not phase.filled:  # A word that isn't known, said of a record.
+        verb = next((text.capitalize() for text in said[:-2] if re.fullmatch(r"[A-Za-z]{3,}", text)), None)
     if verb is None:
         if commit and not plain and not words.starts_with_verb(commit):
             return _in_its_own_words(phase, said, commit)

@@ -15,6 +15,7 @@ from deskwise.stream_processors.annotation.snapshots import TreeState
 
 _VIEW = (1280, 900)
 """Of a larger window, only this much around the input is read from pixels and kept as a keyframe."""
+_AROUND = (720, 160)  # room for a control and its caption
 _FRAME_LAG = 0.15  # seconds by which a frame may follow what it shows, so a snapshot may be the earlier of the two
 _HEARD_LATE = 0.02  # seconds; the picture that a recorder takes as it hears of an input may already show its answer
 _SCREENS_KEPT = 8
@@ -79,6 +80,10 @@ class Screens:
             return True
         delta = frames.deltas[opener.before]
         return delta.at >= opener.began - _HEARD_LATE and any(boxes.within(box, part) for part in delta.change.parts)
+
+    def seen_around(self, moment: Moment, point: Point) -> Screen:
+        """From pixels alone, near a point at which the tree has nothing."""
+        return self.read(moment._replace(tree=None, view=boxes.common(boxes.around(point, *_AROUND), moment.view)))
 
     def picture(self, moment: Moment) -> Pixels:
         return self.frames.picture(moment.frame)

@@ -114,8 +114,9 @@ def _drawn(node: Node, tree: NodeTree, observation: Observation) -> LayerKind | 
     if node.role in _CONTAINERS[:6] and tree.inside(node, "combo box"):
         return LayerKind.LIST
     in_page = tree.in_page(node)
-    if node.role == "tool tip":
-        return LayerKind.TOOLTIP
+    if node.role == "tool tip":  # Libraries of tooltips also draw menus.
+        workable = any(one.role in ("link", "push button", *MENU_ITEMS) for one in tree.descendants(node))
+        return LayerKind.MENU if workable else LayerKind.TOOLTIP
     if in_page and (node.role == "dialog" or hints & {"dialog", "alertdialog"} or "modal" in node.states):
         return LayerKind.LIST if hints & _LISTS else LayerKind.DIALOG
     if (

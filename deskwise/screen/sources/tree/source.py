@@ -100,7 +100,9 @@ def _heading(controls: list[Control], tree: NodeTree, title: str) -> str | None:
         # A top bar may be headed by the site's name, which is then the end of each page's title.
         if control.role == Role.HEADING and (not around or (around == {"banner"} and not title.endswith(control.name))):
             level = next((at for at, tag in enumerate(("h1", "h2", "h3", "h4")) if tag in tree.hints(node)), 2)
-            headings.append((bool(around), level, len(headings), control.name))
+            # What follows in another style is a subtitle, or the record that the page is about.
+            first = next(filter(is_wordy, map(tree.text, tree.children(node))), control.name)
+            headings.append((bool(around), level, len(headings), first))
         elif control.role == Role.TAB and control.selected and not tree.in_page(node):
             tabs.append((boxes.area((tree.parent(node) or node).box), -control.box.top, control.name))
     return min(headings)[-1] if headings else max(tabs)[-1] if tabs and not title else None

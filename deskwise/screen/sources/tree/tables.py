@@ -17,6 +17,7 @@ from deskwise.screen.sources.tree.roles import CELLS, HEADERS
 _TABLES = ("table", "tree table", "tree")
 _WORKABLE = ("link", "push button", "button", "toggle button")
 _LEADS_TO_A_RECORD = re.compile(r"/\d+(?:/|$)")
+_DANGLING = re.compile(r"\s+(?:for|of|on|to|in|from)$")
 _LONGEST_COMMAND = 3  # words
 
 
@@ -55,6 +56,10 @@ class _Table:
         self._rows = [] if self._is_form else [self._row(line) for line in lines]
 
     def _text(self, node: Node) -> str:
+        if node.role in HEADERS and (
+            first := next(filter(None, map(self._tree.text, self._tree.children(node))), None)
+        ):
+            return first  # A count or a mark of the order may follow it.
         inner = self._tree.text(node)
         return inner or ("" if self._tree.children(node) else node.name)
 
@@ -120,6 +125,8 @@ class _Table:
             return control
         if control.naming == Naming.TEXT and control.role in (Role.ITEM, Role.LINK, Role.TEXT, Role.BUTTON):
             commands = words.starts_with_verb(control.name) and control.role == Role.BUTTON
+            # Where the other columns have headings, one with none holds commands.
+            commands |= control.role != Role.ITEM and bool(row.key_column) and control.column is None
             commands |= any(plain(text) == control.name for text in self._commands)
             is_record = not commands and any(fold(control.name) in fold(cell) for cell in row.cells)
             if control.role in (Role.LINK, Role.BUTTON) and fold(control.name) not in map(fold, row.cells):
@@ -130,7 +137,9 @@ class _Table:
         if control.role == Role.ITEM:
             return replace(control, is_data=self._holds_records)
         # A name for screen readers says which record it is about, as in `Delete Larch Ltd`.
-        name = control.name.replace(row.key, "").strip(" -–:“”\"'") if row.key else control.name
+        name = control.name
+        if row.key and row.key in name:
+            name = _DANGLING.sub("", name.replace(row.key, "").strip(" -–:“”‘’\"'"))
         return replace(control, name=name, is_data=False, data_confidence=1.0)
 
 

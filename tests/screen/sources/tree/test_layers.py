@@ -38,6 +38,13 @@ def test_a_side_bar_is_no_popup_though_it_has_the_focus():
     assert (screen.popups, screen.at((50, 150)).role) == ((), Role.LINK)
 
 
+def test_a_tooltip_that_holds_links_is_a_menu():
+    assert (
+        read(page("Pages", node("tool tip", "", (200, 200, 200, 60), link("Unpublish", 210, 210)))).at((220, 215)).role
+        == Role.MENU_ITEM
+    )
+
+
 def test_a_menus_items_hang_from_its_title():
     title = node("menu", "File", (200, 200, 60, 30), *options("menu item", "Open…", "Quit"))
 

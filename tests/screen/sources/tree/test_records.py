@@ -43,11 +43,11 @@ def test_links_to_one_record_from_each_row_are_data():
 
 def test_a_name_for_screen_readers_loses_its_record():
     def icon(name):
-        return lambda x, y: node("push button", f"Delete {name}", (x, y, 20, 20))
+        return lambda x, y: node("push button", f"More options for '{name}'", (x, y, 20, 20))
 
     screen = read(page("Orders", table(("Customer", ""), *((name, icon(name)) for name in CUSTOMERS))))
 
-    assert screen.at((235, 275)).name == "Delete"
+    assert screen.at((235, 275)).name == "More options"
 
 
 def test_a_table_that_lays_out_a_form_has_no_records():

@@ -111,6 +111,10 @@ class ScreenGrabber:
         popups = tuple(view.seen.box for view in views if view.seen.surface.id != key)
         return WindowView(window.surface, popups, tuple(box for view in views for box in view.visible), window.page)
 
+    def owed(self, window: int) -> list[Box]:
+        """Where a window has drawn what is not yet in the picture."""
+        return view.owed if (view := self._views.get(window)) else []
+
     def unsure_until(self, window: TrackedWindow) -> float:
         """Until when a window that is recorded for its content may still hold other content."""
         doubts = self._suspect if window.fickle else []

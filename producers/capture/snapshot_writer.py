@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from deskwise.producers.capture.bursts import Bursts
-from deskwise.producers.capture.desktop import NEVER, DesktopBackend, Tree, TreeReading, WindowView
+from deskwise.producers.capture.desktop import NEVER, DesktopBackend, Page, Tree, TreeReading, WindowView
 from deskwise.producers.capture.frame_writer import FrameWriter
 from deskwise.producers.capture.node_filters import (
     secret_boxes,
@@ -49,6 +49,8 @@ class _Known:
     withheld: bool = False
     """Whether it was written without the text that was being typed."""
     due: float = 0
+    begun: Page | None = None
+    """The page of the last reading that began."""
     inked: set[Node] = field(default_factory=set)
     listed: dict[str, bool] = field(default_factory=dict)
     """Whether each address in it is recorded."""
@@ -132,6 +134,8 @@ class SnapshotWriter:
         known = self._known.setdefault(subject.surface.id, _Known())
         stale = known.unread or known.since < self._bursts.typed_at or known.view != self._grabber.view_of(subject)
         due = max(known.due, 0 if stale else self._tree.stale_at(subject.surface))
+        if subject.page and known.begun != subject.page:
+            return due  # It may be thrown away, but a new page is then known by the time that it is trusted.
         return max(due, self._grabber.unsure_until(subject), self._tracker.unsure_until)
 
     def step(self, now: float) -> bool:
@@ -174,9 +178,10 @@ class SnapshotWriter:
             news = bool(known.nodes) and (needed or full or not known.written or not known.drawn)
         if not news or not _is_same_content(known.view, window):
             return
-        current = not known.drawn and not self._screen.drawn() and self._tree.stale_at(window.surface) > at
+        drawn = _merged(known.drawn, self._grabber.owed(window.surface.id))
+        current = not drawn and not self._screen.drawn() and self._tree.stale_at(window.surface) > at
         since = max(known.since, at) if current else known.since
-        fields = {"window": window.surface.id, "since": self._outbox.stamp(since), "drawn": known.drawn}
+        fields = {"window": window.surface.id, "since": self._outbox.stamp(since), "drawn": drawn}
         for piece in self._encoder.encode(
             without_typing(known.nodes, known.settled) if withheld else known.nodes, full=full
         ):
@@ -194,7 +199,7 @@ class SnapshotWriter:
         if not (subject := self.subject):
             return None
         known = self._known.setdefault(subject.surface.id, _Known())
-        view, known.unread = self._grabber.view_of(subject), []
+        view, known.unread, known.begun = self._grabber.view_of(subject), [], subject.page
         self._job = _Job(view, self._tree.read(view, known.drawn), now, now)
         return self._job
 
@@ -233,7 +238,7 @@ class SnapshotWriter:
         seen = self._tracker.seen.get(view.surface.id)
         if not seen or not seen.app or self._grabber.view_of(seen) != view or self._screen.rearranged():
             return False
-        if self._grabber.unsure_until(seen) > time.monotonic():
+        if max(self._grabber.unsure_until(seen), self._tracker.unsure_until) > time.monotonic():
             return False
         # A browser's tree lags behind its title, and may still hold the page that a title kept out.
         return not (seen.fickle and not seen.page and is_browser(view.surface.names)) or bool(

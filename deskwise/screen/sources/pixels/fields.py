@@ -17,7 +17,7 @@ from deskwise.screen.sources.pixels.captions import has_colon, match_captions
 from deskwise.screen.sources.pixels.colours import VIVID, chroma, is_red
 from deskwise.screen.sources.pixels.frames import ARROWS, Framed, FrameKind
 from deskwise.screen.sources.pixels.ocr import Line
-from deskwise.screen.sources.pixels.outlines import TOUCHING
+from deskwise.screen.sources.pixels.outlines import TALLEST_CONTROL, TOUCHING
 from deskwise.screen.sources.pixels.parts import FAINT, UNSURE, Parts, as_one, in_rows, written
 
 _SEARCH_BAR = 260  # pixels; a field this wide with no caption, and a button at its end, is one
@@ -38,13 +38,15 @@ def take_fields(frames: list[Framed], others: list[Box], parts: Parts) -> list[C
     captions = match_captions([one.box for one in candidates], [*others, *(one.box for one in buttons)], parts)
     controls: list[Control] = []
     for frame in sorted(candidates, key=lambda frame: frame.box.top):
-        caption = captions.get(frame.box) or _inner_caption(frame, parts)
+        caption = _inner_caption(frame, parts) or captions.get(frame.box)
+        if caption in frame.lines:
+            frame.form = FrameKind.FIELD
         if not _is_field(frame, caption, parts):
             continue
         control = _filled(frame, caption, parts)
         if caption:
             required = "*" in caption.text
-            name = plain(caption.text)
+            name = plain(caption.text.lstrip("-–—_ "))  # The stub of a rule may stand before it.
             control = replace(control, name=name, naming=Naming.CAPTION, name_box=caption.box, required=required)
             controls += [replace(control, confidence=caption.confidence), written(Role.TEXT, caption)]
         else:
@@ -86,7 +88,12 @@ def _is_full(frame: Framed, parts: Parts) -> bool:
 
 def _inner_caption(frame: Framed, parts: Parts) -> Line | None:
     """Small, faint type over the value, within the outline."""
-    if frame.form != FrameKind.FIELD or len(rows := in_rows(frame.lines)) != 2:
+    rows = in_rows(frame.lines)
+    if frame.form == FrameKind.AREA and len(rows) == 1 and frame.box.height <= parts.px(TALLEST_CONTROL):
+        # It has the focus, so its caption has moved up and taken the colour of its rule.
+        ink = parts.paint(rows[0][0].box).ink
+        return rows[0][0] if chroma(ink) > VIVID and frame.border and chroma(frame.border) > VIVID else None
+    if frame.form != FrameKind.FIELD or len(rows) != 2:
         return None
     caption, value = rows[0][0], rows[1][0]
     return caption if _is_lesser(caption, value, parts) else None
@@ -112,7 +119,8 @@ def _is_number(frame: Framed) -> bool:
 
 def _is_field(frame: Framed, caption: Line | None, parts: Parts) -> bool:
     if frame.form == FrameKind.BUTTON:
-        return caption is not None or parts.is_faint(frame.lines[0].box)
+        is_long = frame.box.width > parts.px(_SEARCH_BAR) / 2
+        return (has_colon(caption) or is_long) if caption else is_long and parts.is_faint(frame.lines[0].box)
     if frame.is_underlined:  # A list's rows are ruled too, each under the one before.
         if caption is None:
             return False
@@ -153,10 +161,8 @@ def _filled(frame: Framed, caption: Line | None, parts: Parts) -> Control:
         return replace(control, value=None, secret=True)
     if not (rows := [as_one(row) for row in in_rows(line for line in frame.lines if line != caption)]):
         return control
-    prompts = caption is None and word_count(rows[0].text) > 1
-    grey = parts.is_faint(rows[0].box) or (
-        prompts and parts.paint(rows[0].box).strength < FAINT and role != Role.DROP_DOWN
-    )
+    prompts = caption is None and (word_count(rows[0].text) > 1 or frame.box.height > 3 * rows[0].box.height)
+    grey = parts.is_faint(rows[0].box) or (prompts and parts.paint(rows[0].box).strength < FAINT)
     if grey and is_wordy(rows[0].text) and not rows[0].text[0].isdigit():
         hint, name = rows[0], plain(rows[0].text)
         # A value that is greyed out looks the same.

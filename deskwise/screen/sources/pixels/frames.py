@@ -148,5 +148,7 @@ def _framed(form: FrameKind, box: Box, lines: list[Line], icons: list[Icon], par
     bordered = not is_same(border, outside) and not is_same(side, ground_of(pixels, boxes.moved(beside, -away, 0)))
     stands_free = box.left > away or right(box) < parts.box.width - away
     paler = brightness(ground) > brightness(outside) > 128
-    sunken = (bordered or paler) and stands_free and chroma(ground) < VIVID / 2
-    return Framed(form, box, lines, icons, ground, border if bordered else None, sunken)
+    base = ground_of(pixels, Box(x - 4, bottom(box), 8, 1))
+    filled = not bordered and abs(brightness(base) - brightness(ground)) > 4 * _FILL  # shaded, over a strong rule
+    sunken = (bordered or paler or filled) and stands_free and chroma(ground) < VIVID / 2
+    return Framed(form, box, lines, icons, ground, border if bordered else base if filled else None, sunken)

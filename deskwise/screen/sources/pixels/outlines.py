@@ -1,11 +1,14 @@
 """Finds the flat, closed, rectangular surfaces of a picture: buttons, fields, cells, panes and popups."""
 
+from itertools import pairwise
+
 import cv2
 import numpy as np
 
 from deskwise.schemas.activity import Box
 from deskwise.screen import boxes
 from deskwise.screen.boxes import bottom, right
+from deskwise.screen.changes import blobs
 from deskwise.screen.sources.pixels.edges import Edges
 
 TALLEST_CONTROL = 64
@@ -22,7 +25,11 @@ _RIM = 3  # a border, or a focus ring
 
 def find_outlines(edges: Edges) -> list[Box]:
     """The insides of the outlines, smallest first. Their rims are wiped from the ink."""
-    free = cv2.bitwise_not(cv2.dilate(edges.barriers, np.ones((2, 2), np.uint8), anchor=(0, 0)))
+    notches = _notches(edges)
+    barriers = edges.barriers.copy()
+    for notch in notches:
+        boxes.cut(barriers, notch)[:] = 255
+    free = cv2.bitwise_not(cv2.dilate(barriers, np.ones((2, 2), np.uint8), anchor=(0, 0)))
     contours, nesting = cv2.findContours(free, cv2.RETR_CCOMP, cv2.CHAIN_APPROX_SIMPLE)
     lowest, narrowest, square = edges.px(_LOWEST), edges.px(_NARROWEST), edges.px(_SQUARE_BUTTON)
     found = set()
@@ -34,10 +41,28 @@ def find_outlines(edges: Edges) -> list[Box]:
         box = boxes.common(Box(left - 1, top - 1, width + 2, height + 2), boxes.extent(edges.ink))
         if cv2.contourArea(hull) >= _RECTANGULAR * (width - 1) * (height - 1) and _is_ruled(box, edges):
             whole = _past_the_caret(box, edges)
-            if whole == box:
+            if whole == box and not any(boxes.overlaps(notch, boxes.grown(box, _RIM)) for notch in notches):
                 _wipe_rim(box, np.asarray(hull, np.int32), edges)
             found.add(whole)
     return _without_rings(sorted(found, key=lambda box: (boxes.area(box), box)), edges)
+
+
+def _notches(edges: Edges) -> list[Box]:
+    """The gaps that captions make in the top rules of their fields."""
+    rules = sorted(blobs(edges.level), key=lambda rule: (right(rule) // _RIM, rule.top))
+    notches = []
+    for upper, lower in pairwise(rules):
+        paired = abs(right(upper) - right(lower)) < _RIM and edges.px(_NARROWEST) <= lower.top - upper.top <= edges.px(
+            TALLEST_CONTROL
+        )
+        notch = boxes.spanning(lower.left - _RIM, upper.top, upper.left + 1, bottom(upper))
+        if (
+            paired
+            and edges.px(_SQUARE_BUTTON) < notch.width < upper.width
+            and boxes.cut(edges.ink, notch).any(axis=0).mean() > 0.4
+        ):
+            notches.append(notch)
+    return notches
 
 
 def _is_ruled(box: Box, edges: Edges) -> bool:

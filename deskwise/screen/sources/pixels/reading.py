@@ -9,7 +9,7 @@ from deskwise.screen import boxes
 from deskwise.screen.boxes import bottom, right
 from deskwise.screen.changes import blobs
 from deskwise.screen.labels import HAN, fold, is_wordy
-from deskwise.screen.sources.pixels.colours import VIVID, chroma, ground_of
+from deskwise.screen.sources.pixels.colours import VIVID, chroma, ground_of, is_same
 from deskwise.screen.sources.pixels.detector import TextDetector
 from deskwise.screen.sources.pixels.edges import Edges
 from deskwise.screen.sources.pixels.icons import NAMED, Icon, IconNamer, Look
@@ -50,7 +50,7 @@ class PartReader:
             runs = [run for run in runs if any(boxes.overlaps(boxes.joined(run), box) for box in wanted)]
         lines: list[Line] = []
         icons: list[Icon] = []
-        for run in runs:
+        for run in (run for run in runs if not _is_masked(pixels, run, edges)):
             words, peeled = self._peel(pixels, run, edges)
             icons += peeled
             if words and (line := self._line(pixels, boxes.joined(words), edges)):
@@ -188,6 +188,17 @@ class PartReader:
             if line.text and plausible and line.confidence >= (_READABLE if line.text.isdigit() else 0.85)
             else None
         )
+
+
+def _is_masked(pixels: Pixels, run: Run, edges: Edges) -> bool:
+    """Large dots in the place of a password would each pass for a radio button."""
+    sides = [side for dot in run for side in dot[2:]]
+    if len(run) < 3 or max(sides) - min(sides) > 2 or max(sides) > edges.px(11):
+        return False
+    ground = ground_of(pixels, boxes.grown(boxes.joined(run), max(sides)))
+    return not any(is_same(ground_of(pixels, boxes.grown(dot, -dot.width // 3)), ground) for dot in run) and not any(
+        edges.ink[boxes.centre(dot)[::-1]] for dot in run
+    )
 
 
 def _may_be_icon(box: Box, edges: Edges) -> bool:

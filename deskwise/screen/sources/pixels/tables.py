@@ -265,7 +265,7 @@ def _controls(headers: list[Line], body: list[_Cells], parts: Parts) -> list[Con
             is_command = at in cells and len(body) > 1 and at != own and _is_command(at, body, parts)
             cell = replace(cell, role=Role.LINK, box=cells[at].box) if is_command else cell
             controls.append(replace(cell, is_data=not is_command, column=name, row=row, selected=selected))
-        controls += _widgets(row, [icon for icon in parts.icons_in(box) if is_free(icon.box)], parts)
+        controls += _widgets(row, [icon for icon in parts.icons_in(box) if is_free(icon.box)], headers, parts)
         parts.take(
             [
                 *(line for line in parts.lines_in(box) if is_free(line.box)),
@@ -295,12 +295,13 @@ def _is_command(column: int, body: list[_Cells], parts: Parts) -> bool:
     return len(texts) == 1 and parts.paint(body[0][column].box).is_link
 
 
-def _widgets(row: Row, icons: list[Icon], parts: Parts) -> list[Control]:
+def _widgets(row: Row, icons: list[Icon], headers: list[Line], parts: Parts) -> list[Control]:
     """A row's check box is named by its record, and its icons by their pictures."""
     controls = []
     for icon in icons:
         if state := state_of(icon, parts):
-            box = boxes.grown(icon.box, parts.px(3))
+            box, at = boxes.grown(icon.box, parts.px(3)), _column_of(icon.box, headers, parts)
+            column = plain(headers[at].text) if at else None  # In the first, it selects its row.
             controls.append(
                 Control(
                     state[0],
@@ -308,7 +309,7 @@ def _widgets(row: Row, icons: list[Icon], parts: Parts) -> list[Control]:
                     row.key,
                     Naming.CAPTION,
                     is_data=True,
-                    column=row.key_column,
+                    column=column,
                     row=row,
                     checked=state[1],
                 )

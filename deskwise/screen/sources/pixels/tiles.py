@@ -14,7 +14,8 @@ from deskwise.screen.sources.pixels.edges import closed
 from deskwise.screen.sources.pixels.ocr import Line
 from deskwise.screen.sources.pixels.parts import UNSURE, Parts, as_one, written
 
-_SIZES = (22, 280)  # from a large toolbar icon to a product's photograph
+_SIZES = (17, 280)  # from a toolbar's icon to a product's photograph
+_SMALLEST_FILE = 30  # a smaller picture is a command's
 _SMALLEST_CARD = 48  # an outline around a picture; a lower one is a button
 _GAP = 22  # between a picture and its name, or half of a larger picture
 _CENTRED = 0.15  # of the narrower of the two
@@ -36,7 +37,8 @@ def take_tiles(parts: Parts) -> list[Control]:
             box = boxes.union(picture, name.box)
             card = parts.holder(box)
             box = card if _is_card_of(card, label, parts) else box
-            tiles.append(written(Role.ITEM, name, box, UNSURE))
+            role = Role.BUTTON if picture.height < parts.px(_SMALLEST_FILE) else Role.ITEM
+            tiles.append(written(role, name, box, UNSURE))
             parts.take_all_in(box)
     parts.outlines = [
         box for box in parts.outlines if not any(boxes.within(box, boxes.grown(one.box, 4)) for one in tiles)
@@ -73,7 +75,7 @@ def _is_control(picture: Box, names: list[Line], parts: Parts) -> bool:
 
 
 def _label(picture: Box, names: list[Line], parts: Parts) -> list[Line]:
-    reach, card = max(parts.px(_GAP), picture.height // 2), parts.holder(picture)
+    reach, card = max(min(parts.px(_GAP), picture.height * 2 // 3), picture.height // 2), parts.holder(picture)
     under = [
         line
         for line in names

@@ -109,6 +109,13 @@ def test_buttons_tabs_and_common_icons_are_named_and_others_are_not(page):
     assert (len(page.screen.layers), page.screen.messages) == (1, ())
 
 
+@pytest.mark.parametrize("style", ["filled", "notched"])
+def test_a_caption_may_stand_within_its_field_or_in_its_rule(show, style):
+    field = show(1, f"$('{style}').hidden = false").at(style)
+
+    assert (field.role, field.name, field.value) == (Role.FIELD, "Purchase order", "PO-77")
+
+
 def test_messages_have_the_tone_of_their_colour_in_any_language(show):
     page = show(1, "$('saved').hidden = $('refusal').hidden = false")
 

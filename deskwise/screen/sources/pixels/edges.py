@@ -89,7 +89,7 @@ class Edges:
         self.upright = self._bounding(sides)
         reach = self.px(_CORNER) | 1
         corners = _spread(self.level, reach, reach) & _spread(self.upright, reach, reach)
-        self.ink: Pixels = np.asarray(cv2.subtract((strokes & ~self.upright) | (bars & ~self.level), corners), np.uint8)
+        self.ink: Pixels = np.asarray(((strokes & ~self.upright) | (bars & ~self.level)) & ~corners, np.uint8)
         self.barriers: Pixels = self.level | self.upright | (_over(strongest, _RULE_CONTRAST) & real)
         """All that ends a flat surface."""
 
@@ -138,7 +138,7 @@ class Edges:
         if not len(tall) or tall[-1] - tall[0] > self.px(2) or box.height < self.px(_UPRIGHT_RULE):
             return False
         rest = np.delete(ink, np.s_[max(0, tall[0] - 1) : tall[-1] + 2], axis=1)
-        return np.count_nonzero(rest.any(axis=1)) <= box.height - 2
+        return int(np.count_nonzero(rest.any(axis=1))) <= box.height - 2
 
     def divided(self, one: Box, other: Box) -> bool:
         """Whether an upright rule stands between two boxes of a row."""

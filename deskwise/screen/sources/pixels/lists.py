@@ -12,6 +12,7 @@ from deskwise.screen.labels import word_count
 from deskwise.screen.model import Control
 from deskwise.screen.sources.pixels.captions import has_colon
 from deskwise.screen.sources.pixels.colours import ground_of, is_same
+from deskwise.screen.sources.pixels.frames import Framed, FrameKind
 from deskwise.screen.sources.pixels.ocr import Line
 from deskwise.screen.sources.pixels.parts import UNSURE, Parts, written
 
@@ -45,6 +46,14 @@ def take_lists(parts: Parts, others: list[Box]) -> list[Control]:
             parts.take(icon for icon in parts.icons_in(row) if icon.box.left < line.box.left or not icon.name)
     parts.take(line for line in parts.lines if any(line.box == control.name_box for control in controls))
     return controls
+
+
+def take_framed_items(frames: list[Framed], parts: Parts) -> list[Control]:
+    """Rows that a highlight or rules set apart, and that proved to be no fields."""
+    rows = (one for one in frames if one.form == FrameKind.FIELD and not one.is_underlined and len(one.lines) == 1)
+    items = [one for one in rows if one.lines[0] in parts.lines and one.box.width <= parts.px(_WIDEST)]
+    parts.take(one.lines[0] for one in items)
+    return [written(Role.ITEM, one.lines[0], one.box, UNSURE) for one in items]
 
 
 def _stacks(parts: Parts) -> list[list[Line]]:

@@ -1,6 +1,7 @@
 """Makes the layers of one window from its parts. The order of the rules is the order of their certainty."""
 
 from dataclasses import replace
+from functools import partial
 
 from deskwise.schemas.activity import Box
 from deskwise.schemas.entry import Role
@@ -11,11 +12,11 @@ from deskwise.screen.sources.pixels import bars, overlays, popups, words
 from deskwise.screen.sources.pixels.buttons import take_buttons, take_icons
 from deskwise.screen.sources.pixels.colours import brightness, ground_of
 from deskwise.screen.sources.pixels.fields import take_fields
-from deskwise.screen.sources.pixels.frames import FrameKind, find_frames
-from deskwise.screen.sources.pixels.lists import take_lists
+from deskwise.screen.sources.pixels.frames import find_frames
+from deskwise.screen.sources.pixels.lists import take_framed_items, take_lists
 from deskwise.screen.sources.pixels.marks import take_marks
 from deskwise.screen.sources.pixels.outlines import TALLEST_CONTROL
-from deskwise.screen.sources.pixels.parts import UNSURE, Parts, written
+from deskwise.screen.sources.pixels.parts import UNSURE, Parts
 from deskwise.screen.sources.pixels.rows import in_their_rows
 from deskwise.screen.sources.pixels.sheets import take_sheet
 from deskwise.screen.sources.pixels.sliders import take_sliders
@@ -23,63 +24,45 @@ from deskwise.screen.sources.pixels.tables import take_tables
 from deskwise.screen.sources.pixels.tiles import take_tiles
 
 _SHADE = 25  # levels between a page and a panel on it
-_WIDEST_ROW = 400
 
 
 def read_page(parts: Parts, title: str) -> tuple[list[Layer], list[Message]]:
-    usual = words.usual_size(parts.lines)
     dialog = overlays.find_dialog(parts)
+    usual = words.usual_size(parts.lines)
     drawn = {box: popups.take_items(parts, box, Role.MENU_ITEM) for box in overlays.find_popups(parts)}
     controls = [*bars.take_title_bar(parts, title), *bars.take_menu_bar(parts)]
-    if sheet := take_sheet(parts):
-        grid = boxes.joined(one.box for one in sheet if one.role != Role.FIELD)
-        parts.outlines = [box for box in parts.outlines if not boxes.within(box, grid)]
-    controls += take_tiles(parts)
-    controls += bars.take_tabs(parts)
-    controls += take_tables(parts)
+    sheet = take_sheet(parts)
+    controls += [*take_tiles(parts), *bars.take_tabs(parts), *take_tables(parts)]
     rows = {one.row.box for one in controls if one.row}
-    parts.outlines = [
-        box for box in parts.outlines if box in parts.free_standing or not any(boxes.within(box, row) for row in rows)
-    ]
-    controls += take_sliders(parts)
-    controls += take_marks(parts)
-    taken = [
-        *drawn,
-        *(one.box for one in controls if one.role != Role.TITLE_BAR and not one.row),
-        *(one.box for one in sheet if one.role == Role.FIELD),
-    ]
+    free = parts.free_standing
+    parts.outlines = [box for box in parts.outlines if box in free or not any(boxes.within(box, row) for row in rows)]
+    controls += [*take_sliders(parts), *take_marks(parts)]
+
+    taken = [*drawn, *(one.box for one in controls if one.role != Role.TITLE_BAR and not one.row)]
+    taken += [one.box for one in sheet if one.role == Role.FIELD]
     frames = [one for one in find_frames(parts, taken) if not any(boxes.within(row, one.box) for row in rows)]
-    controls += take_fields(frames, taken, parts)
-    controls += take_buttons(frames, parts)
+    controls += [*take_fields(frames, taken, parts), *take_buttons(frames, parts)]
+
     messages = words.find_messages(parts, [one.box for one in controls if one.role in HOLDS_VALUE])
     controls += take_lists(parts, [one.box for one in controls])
-    for frame in frames:  # A highlighted row, or one that rules set apart.
-        alone = (
-            frame.form == FrameKind.FIELD
-            and not frame.is_underlined
-            and len(frame.lines) == 1
-            and frame.lines[0] in parts.lines
-        )
-        if alone and frame.box.width <= parts.px(_WIDEST_ROW):
-            controls.append(written(Role.ITEM, frame.lines[0], frame.box, UNSURE))
-            parts.take(frame.lines)
-    controls += words.take_words(parts, usual)
-    controls = in_their_rows([*controls, *take_icons(parts)], parts.edges.scale)
+    controls += [*take_framed_items(frames, parts), *words.take_words(parts, usual), *take_icons(parts)]
+    controls = [*in_their_rows(controls, parts.edges.scale), *sheet]
     controls += [Control(Role.AREA, box) for box in parts.outlines if min(box[2:]) > parts.px(TALLEST_CONTROL)]
-    controls += sheet
-    over = [one for one in controls if dialog and boxes.within(one.box, dialog)]
+
     under = [one for one in controls if not (dialog and boxes.within(one.box, dialog))]
     layers = [_layer(LayerKind.PAGE, parts.box, under, parts)]
-    layers += [_layer(LayerKind.DIALOG, dialog, over, parts)] if dialog else []
-    for box, items in drawn.items():
-        kind, role = popups.kind_and_role(popups.opener_of(box, controls, parts.edges.scale))
-        is_data = role == Role.SUGGESTION
-        items = [
-            replace(one, role=role, is_data=is_data, data_confidence=UNSURE) if one.role == Role.MENU_ITEM else one
-            for one in items
-        ]
-        layers.append(Layer(kind, box, tuple(items)))
-    return layers, messages
+    if dialog:
+        layers.append(
+            _layer(LayerKind.DIALOG, dialog, [one for one in controls if boxes.within(one.box, dialog)], parts)
+        )
+    return [*layers, *(_popup(box, items, controls, parts) for box, items in drawn.items())], messages
+
+
+def _popup(box: Box, items: list[Control], page: list[Control], parts: Parts) -> Layer:
+    """Its items were taken before the page showed what opened it."""
+    kind, role = popups.kind_and_role(popups.opener_of(box, page, parts.edges.scale))
+    recast = partial(replace, role=role, is_data=role == Role.SUGGESTION, data_confidence=UNSURE)
+    return Layer(kind, box, tuple(recast(one) if one.role == Role.MENU_ITEM else one for one in items))
 
 
 def _layer(kind: LayerKind, box: Box, controls: list[Control], parts: Parts) -> Layer:

@@ -85,7 +85,9 @@ def _sheet(letters: list[Line], parts: Parts) -> list[Control]:
         controls.append(replace(field, naming=Naming.ICON, value=":".join(selected)))
         parts.take([name_box])
     controls += [pictured(icon) for icon in parts.icons_in(grid) if icon.name == "Drop-down arrow"]  # a column's filter
-    parts.take_all_in(boxes.union(head, grid))
+    whole = boxes.union(head, grid)
+    parts.take_all_in(whole)
+    parts.outlines = [box for box in parts.outlines if not boxes.within(box, whole)]
     return controls
 
 

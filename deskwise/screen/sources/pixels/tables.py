@@ -1,33 +1,29 @@
-"""Tables of records: a row of headers, and rows under it whose cells stand in the headers' columns."""
+"""Finds tables of records: a row of headers, and rows under it whose cells stand in the headers' columns."""
 
-from collections import Counter
-from dataclasses import replace
-from itertools import pairwise
 from statistics import median
 
 from deskwise.schemas.activity import Box
 from deskwise.schemas.entry import Role
 from deskwise.screen import boxes
 from deskwise.screen.boxes import bottom, right
-from deskwise.screen.labels import is_wordy, plain, word_count
-from deskwise.screen.model import Control, Naming, Row
+from deskwise.screen.labels import word_count
+from deskwise.screen.model import Control
 from deskwise.screen.sources.pixels.captions import has_colon
 from deskwise.screen.sources.pixels.colours import VIVID, brightness, chroma, is_same
-from deskwise.screen.sources.pixels.icons import Icon
-from deskwise.screen.sources.pixels.marks import state_of
 from deskwise.screen.sources.pixels.ocr import Line
-from deskwise.screen.sources.pixels.parts import Parts, as_one, in_rows, pictured, written
+from deskwise.screen.sources.pixels.parts import Parts, as_one, in_rows, written
+from deskwise.screen.sources.pixels.table_controls import (
+    FLUSH,
+    GREATEST_PITCH,
+    MARGIN,
+    Cells,
+    column_of,
+    table_controls,
+)
 
-_GREATEST_PITCH = 64
-_FLUSH = 9  # how far a cell may start, end or be centred from where its header does
 _LONGEST_HEADER = 4  # words
 _BOLDER = 1.15
 _SHADE = 45  # levels by which the header of a sorted column may be darker
-_MARGIN = 44  # around a header, or before the first column
-_MARK_COLUMN = 120  # from a row's check box to its first text
-
-_Cells = dict[int, Line]
-"""A row's text by the number of its column."""
 
 
 def take_tables(parts: Parts) -> list[Control]:
@@ -40,7 +36,7 @@ def take_tables(parts: Parts) -> list[Control]:
             for start in range(min(2, len(headers) - 1)):  # A side bar's entry may stand in the headers' row.
                 body = _body(headers[start:], below, parts)
                 if _is_table(headers[start:], body, parts) and (not start or len(headers) > 3):
-                    controls += _controls(headers[start:], body, parts)
+                    controls += table_controls(headers[start:], body, parts)
                     break
             else:
                 controls += _bare_headers(headers, parts)
@@ -51,14 +47,14 @@ def _pane_under(header: Box, parts: Parts) -> Box | None:
     """The white pane that begins right under a header's outline."""
     cell = parts.holder(header)
     pane = parts.holder(Box(cell.left + 2, bottom(cell) + parts.px(4), 2, 2))
-    return pane if cell.height <= parts.px(_MARGIN) and 0 <= pane.top - bottom(cell) <= parts.px(3) else None
+    return pane if cell.height <= parts.px(MARGIN) and 0 <= pane.top - bottom(cell) <= parts.px(3) else None
 
 
 def _bare_headers(headers: list[Line], parts: Parts) -> list[Control]:
     """Those of a table that has no rows."""
     pane = _pane_under(headers[0].box, parts)
     boxed = len({parts.holder(line.box) for line in headers}) == len(headers) > 2
-    if not (pane and boxed and pane.height > parts.px(_GREATEST_PITCH)) or parts.lines_in(pane) or parts.icons_in(pane):
+    if not (pane and boxed and pane.height > parts.px(GREATEST_PITCH)) or parts.lines_in(pane) or parts.icons_in(pane):
         return []
     parts.take(headers)
     return [written(Role.HEADER, line, parts.holder(line.box)) for line in headers]
@@ -70,7 +66,7 @@ def _single_columns(parts: Parts) -> list[Control]:
     for header in list(parts.lines):
         cell = parts.holder(header.box)
         if (
-            cell.height > parts.px(_MARGIN)
+            cell.height > parts.px(MARGIN)
             or header not in parts.lines
             or not _may_be_header(header)
             or not _pane_under(header.box, parts)
@@ -82,8 +78,8 @@ def _single_columns(parts: Parts) -> list[Control]:
             row[0] for row in in_rows(parts.lines_in(Box(cell.left, bottom(cell), cell.width, parts.box.height)))
         ):
             if (
-                abs(line.box.left - header.box.left) > parts.px(_FLUSH)
-                or line.box.top - last.top > parts.px(_MARGIN)
+                abs(line.box.left - header.box.left) > parts.px(FLUSH)
+                or line.box.top - last.top > parts.px(MARGIN)
                 or has_colon(line)
             ):
                 break
@@ -95,7 +91,7 @@ def _single_columns(parts: Parts) -> list[Control]:
         if paint.stroke > _BOLDER * median(one.stroke for one in rest) and paint.strength < 0.8 * median(
             one.strength for one in rest
         ):
-            controls += _controls([header], body, parts)
+            controls += table_controls([header], body, parts)
     return controls
 
 
@@ -119,46 +115,31 @@ def _header_groups(row: list[Line], parts: Parts) -> list[list[Line]]:
 def _are_neighbours(one: Box, other: Box, parts: Parts) -> bool:
     """Only a table's own rules may stand between them, and those end with its header."""
     alike = abs(brightness(parts.paint(one).ground) - brightness(parts.paint(other).ground)) < _SHADE
-    over = boxes.spanning(right(one), one.top - parts.px(_MARGIN), other.left, one.top)
+    over = boxes.spanning(right(one), one.top - parts.px(MARGIN), other.left, one.top)
     view = boxes.cut(parts.edges.upright, over)
     first, second = parts.holder(one), parts.holder(other)
     apart = (
         first != second
-        and min(first.height, second.height) > parts.px(_GREATEST_PITCH)
+        and min(first.height, second.height) > parts.px(GREATEST_PITCH)
         and abs(first.top - second.top) > 2
     )
-    first, second = (parts.holder(Box(box.left, bottom(box) + parts.px(_MARGIN) // 2, 2, 2)) for box in (one, other))
-    apart |= second.left - right(first) > parts.px(_FLUSH) and max(first.height, second.height) > parts.px(
-        _GREATEST_PITCH
+    first, second = (parts.holder(Box(box.left, bottom(box) + parts.px(MARGIN) // 2, 2, 2)) for box in (one, other))
+    apart |= second.left - right(first) > parts.px(FLUSH) and max(first.height, second.height) > parts.px(
+        GREATEST_PITCH
     )
     return alike and not apart and not (view.size and view.all(axis=0).any())
 
 
-def _column_of(box: Box, headers: list[Line], parts: Parts) -> int | None:
-    over = [at for at, one in enumerate(headers) if one.box.left < right(box) and box.left < right(one.box)]
-    if len(over) == 1:
-        return over[0]
-    # Where headers are centred or cells set flush right, only the header's outline shows the column.
-    cells = [
-        at
-        for at, one in enumerate(headers)
-        if (cell := parts.holder(one.box)).left <= box.left
-        and right(box) <= right(cell) + 2
-        and cell.height <= parts.px(_GREATEST_PITCH)
-    ]
-    return cells[0] if len(cells) == 1 and not over else None
-
-
-def _body(headers: list[Line], below: list[Line], parts: Parts) -> list[_Cells]:
+def _body(headers: list[Line], below: list[Line], parts: Parts) -> list[Cells]:
     span = boxes.joined(line.box for line in headers)
     ends = [parts.holder(line.box) for line in (headers[0], headers[-1])]
     span = boxes.joined([span, *ends]) if ends[0] != ends[1] else span
-    last, pitch = boxes.centre(headers[0].box)[1], parts.px(_GREATEST_PITCH)
-    body: list[_Cells] = []
+    last, pitch = boxes.centre(headers[0].box)[1], parts.px(GREATEST_PITCH)
+    body: list[Cells] = []
     skipped = 0
     for row in in_rows(line for line in below if line.box.left < right(span) and span.left < right(line.box)):
         middle = boxes.centre(row[0].box)[1]
-        columns = [_column_of(line.box, headers, parts) for line in row]
+        columns = [column_of(line.box, headers, parts) for line in row]
         if middle - last > pitch or any(map(has_colon, row)) or columns.count(None) > (len(row) + 1) // 3:
             break
         filters = not body and len({line.text for line in row}) == 1
@@ -181,18 +162,18 @@ def _body(headers: list[Line], below: list[Line], parts: Parts) -> list[_Cells]:
 
 def _is_ruled(box: Box, span: Box, parts: Parts) -> bool:
     """Whether a rule runs under a row, across all columns."""
-    band = parts.edges.steps_down[bottom(box) : bottom(box) + parts.px(_MARGIN) // 2, span.left : right(span)]
+    band = parts.edges.steps_down[bottom(box) : bottom(box) + parts.px(MARGIN) // 2, span.left : right(span)]
     return bool(band.size) and bool((band.mean(axis=1) > 0.85 * 255).any())
 
 
-def _is_table(headers: list[Line], body: list[_Cells], parts: Parts) -> bool:
+def _is_table(headers: list[Line], body: list[Cells], parts: Parts) -> bool:
     """A record's text becomes a parameter, so it takes headers that stand out, and cells that line up."""
     cells = [(headers[at].box, line.box) for row in body for at, line in row.items()]
     if not cells or len({at for row in body for at in row}) < 0.5 * len(headers):
         return False
     if any(line.text == headers[at].text for row in body for at, line in row.items()):
         return False  # a list whose entries each have the same link
-    flush = parts.px(_FLUSH)
+    flush = parts.px(FLUSH)
     lined_up = sum(
         min(
             abs(head.left - cell.left),
@@ -217,103 +198,3 @@ def _is_table(headers: list[Line], body: list[_Cells], parts: Parts) -> bool:
     if len(body) == 1 and len(body[0]) < 3 and not signs[-1]:
         return False  # two bars of links, one under the other
     return sum(signs) >= 2 + (len(body) == 1) + (len(headers) == 2 and not boxed)
-
-
-def _controls(headers: list[Line], body: list[_Cells], parts: Parts) -> list[Control]:
-    def is_free(box: Box) -> bool:
-        return parts.holder(box) not in parts.free_standing
-
-    names = [plain(line.text) for line in headers]
-    columns = [boxes.joined([line.box, *(row[at].box for row in body if at in row)]) for at, line in enumerate(headers)]
-    outer = boxes.union(parts.holder(headers[0].box), parts.holder(headers[-1].box))
-    left = max(outer.left, columns[0].left - parts.px(_MARGIN))
-    reach = parts.px(_MARK_COLUMN)
-    margin = Box(columns[0].left - reach, columns[0].top, reach, columns[0].height + parts.px(_FLUSH))
-    left = min([left, *(icon.box.left for icon in parts.icons_in(margin) if state_of(icon, parts))])
-    end = max(right(columns[-1]), min(right(outer), right(parts.pane(columns[-1]))))
-    sides = [
-        min(left, columns[0].left),
-        *(b.left - min(parts.px(_FLUSH), (b.left - right(a)) // 2) for a, b in pairwise(columns)),
-        end,
-    ]
-    middles = [boxes.centre(next(iter(row.values())).box)[1] for row in body]
-    pitch = min(b - a for a, b in pairwise([boxes.centre(headers[0].box)[1], *middles]))
-    key = _key_column(body, len(headers))
-    grounds = Counter(parts.paint(next(iter(row.values())).box).ground for row in body)
-    controls = [
-        replace(
-            written(
-                Role.HEADER, line, boxes.spanning(left, line.box.top - parts.px(5), end, bottom(line.box) + parts.px(5))
-            ),
-            column=name,
-        )
-        for line, name, (left, end) in zip(headers, names, pairwise(sides), strict=True)
-    ]
-    for cells, middle in zip(body, middles, strict=True):
-        box = Box(sides[0], middle - pitch // 2, end - sides[0], pitch)
-        own = key if key in cells else next(iter(cells))
-        row = Row(box, cells[own].text, names[own], tuple(line.text for line in cells.values()))
-        ground = parts.paint(next(iter(cells.values())).box).ground
-        selected = grounds[ground] == 1 and max(ground) - min(ground) > 20
-        for at, name in enumerate(names):
-            place = boxes.spanning(sides[at], box.top, sides[at + 1], bottom(box))
-            cell = (
-                replace(written(Role.ITEM, cells[at], place), name=cells[at].text)
-                if at in cells
-                else Control(Role.ITEM, place)
-            )
-            is_command = at in cells and len(body) > 1 and at != own and _is_command(at, body, parts)
-            cell = replace(cell, role=Role.LINK, box=cells[at].box) if is_command else cell
-            controls.append(replace(cell, is_data=not is_command, column=name, row=row, selected=selected))
-        controls += _widgets(row, [icon for icon in parts.icons_in(box) if is_free(icon.box)], headers, parts)
-        parts.take(
-            [
-                *(line for line in parts.lines_in(box) if is_free(line.box)),
-                *(icon for icon in parts.icons_in(box) if is_free(icon.box)),
-            ]
-        )
-    parts.take(
-        [
-            *headers,
-            *parts.icons_in(boxes.spanning(columns[0].left, headers[0].box.top - 4, end, bottom(headers[0].box) + 4)),
-        ]
-    )
-    return controls
-
-
-def _key_column(body: list[_Cells], count: int) -> int:
-    """The first with words that no two rows share."""
-    texts = [[row[at].text for row in body if at in row] for at in range(count)]
-    distinct = [at for at in range(count) if len(set(texts[at])) == len(body)]
-    worded = (at for at in distinct if all(is_wordy(text) and any(map(str.isalpha, text)) for text in texts[at]))
-    return next(worded, distinct[0] if distinct else 0)
-
-
-def _is_command(column: int, body: list[_Cells], parts: Parts) -> bool:
-    """The same link in every row, like Edit."""
-    texts = {row[column].text if column in row else "" for row in body}
-    return len(texts) == 1 and parts.paint(body[0][column].box).is_link
-
-
-def _widgets(row: Row, icons: list[Icon], headers: list[Line], parts: Parts) -> list[Control]:
-    """A row's check box is named by its record, and its icons by their pictures."""
-    controls = []
-    for icon in icons:
-        if state := state_of(icon, parts):
-            box, at = boxes.grown(icon.box, parts.px(3)), _column_of(icon.box, headers, parts)
-            column = plain(headers[at].text) if at else None  # In the first, it selects its row.
-            controls.append(
-                Control(
-                    state[0],
-                    box,
-                    row.key,
-                    Naming.CAPTION,
-                    is_data=True,
-                    column=column,
-                    row=row,
-                    checked=state[1],
-                )
-            )
-        elif icon.name:
-            controls.append(replace(pictured(icon), row=row))
-    return controls

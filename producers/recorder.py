@@ -26,7 +26,10 @@ _MOST_LABEL = 500
 class Recorder:
     """A context manager that is entered once capture works. Commands return once they are in effect and written."""
 
-    def __init__(self, settings: RecorderSettings, origin: SessionOrigin, write: Write, backend: Backend) -> None:
+    def __init__(
+        self, settings: RecorderSettings, origin: SessionOrigin, write: Write, backend: Backend, *, paused: bool = False
+    ) -> None:
+        self._paused_by_user = paused
         self._settings, self._origin, self._write, self._backend = settings, origin, write, backend
         self._commands: queue.SimpleQueue[tuple[Callable[[Session], None], Future[None]]] = queue.SimpleQueue()
         self._started = threading.Event()
@@ -143,6 +146,7 @@ class Recorder:
                 exits.callback(tree.close)
                 self._accessibility = type(tree) is not Tree
                 self._session = Session(self._screen, tree, self._outbox, self._settings, self._origin)
+                self._session.paused = ["user"] if self._paused_by_user else []
                 self._session.start()
                 exits.callback(self._session.stop)
                 self._started.set()
@@ -168,6 +172,16 @@ class Recorder:
                 else:
                     command, done = self._commands.get()
                     command(session)
+                    self._follow_pause(session)
                     done.set_result(None)
+            self._follow_pause(session)
             if shown != (shown := (session.paused, session.label, session.misses.message)):
                 self.on_change()
+
+    def _follow_pause(self, session: Session) -> None:
+        if self._paused_by_user != ("user" in session.paused):
+            self._paused_by_user = not self._paused_by_user
+            self._keep_pause(self._paused_by_user)
+
+    def _keep_pause(self, paused: bool) -> None:
+        """Hears of each pause and resumption by the user, whether by key or by command, before a command returns."""

@@ -29,7 +29,7 @@ def record(
 
     from contextlib import ExitStack
 
-    from deskwise.commands.record import recording
+    from deskwise.commands.record import describe_start, recording
     from deskwise.runtime.backend import ActivityIntake
     from deskwise.runtime.choice import open_backend
     from deskwise.settings import load_settings
@@ -47,7 +47,7 @@ def record(
             backend = exits.enter_context(open_backend(settings))
             target = exits.enter_context(backend.intake(stop, process=False))
         recorder = exits.enter_context(recording(settings, target.write))
-        note(f"ready: recording {', '.join(settings.allow)}; {settings.pause_key} pauses, Ctrl+C stops")
+        note(f"ready: {describe_start(recorder.status(), settings)}; {settings.pause_key} pauses, Ctrl+C stops")
         while not stop.wait(CHECK_SECONDS):
             target.check()
             recorder.check()

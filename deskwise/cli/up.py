@@ -13,7 +13,7 @@ def up(allow: Allow = None, yes: Yes = False, idle: Idle = None, port: Port = No
     """Record, process and serve on this machine."""
     exit_on_signal()
 
-    from deskwise.commands.record import recording
+    from deskwise.commands.record import describe_start, recording
     from deskwise.commands.serve import listen, serving
     from deskwise.runtime.choice import open_backend
     from deskwise.settings import load_settings
@@ -28,8 +28,7 @@ def up(allow: Allow = None, yes: Yes = False, idle: Idle = None, port: Port = No
         recording(settings, pipeline.write) as recorder,
         serving(settings, listener, recorder) as server,
     ):
-        allowed = ", ".join(settings.allow) or "nothing, until the console or --allow names an application"
-        note(f"ready: recording {allowed}; {server.describe()}")
+        note(f"ready: {describe_start(recorder.status(), settings)}; {server.describe()}")
         while not stop.wait(CHECK_SECONDS) and not server.stopped.done():
             pipeline.check()
             recorder.check()

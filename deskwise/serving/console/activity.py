@@ -6,6 +6,7 @@ from fastapi import BackgroundTasks, Request, Response
 
 from deskwise.producers.control import NotRunningError, send
 from deskwise.producers.status import Status
+from deskwise.producers.switches import patterns_in
 from deskwise.schemas.entry import Entry
 from deskwise.schemas.errors import DeskwiseError, InputError, UnavailableError
 from deskwise.serving.access.callers import RefusedError, apps_of
@@ -115,8 +116,8 @@ def steer(request: Request, knowledge: SignedIn, form: Posted) -> Response:
         case "end":
             send(home, "label", None)
         case "allow" if request.app.state.recorder is not None:
-            request.app.state.recorder.set_allow([line.strip() for line in text.splitlines() if line.strip()])
-            return go_to(request, "/activity", "The allow-list is changed until Deskwise stops.")
+            request.app.state.recorder.set_allow(patterns_in(text))
+            return go_to(request, "/activity", "The allow-list is saved.")
         case _:
             raise InputError("the recorder has no such control; reload the page")
     return go_to(request, "/activity")

@@ -100,6 +100,26 @@ def test_a_task_arrives_live_and_is_edited_and_deleted(page, home):
         assert not any(b"Shout the" in path.read_bytes() for path in home.iterdir() if path.is_file())
 
 
+def test_a_pause_and_a_narrowed_allow_list_outlast_a_restart(page, home):
+    url = f"http://127.0.0.1:{(port := free_port())}/activity"
+    up = ("up", "--allow", "mousepad", "--allow", "mail", "--yes", "--port", port)
+    with Desktop() as desktop:
+        env = desktop.env | {"DESKWISE_HOME": str(home), "DESKWISE_TOKEN": ADMIN}
+        with running(*up, env=env):
+            sign_in(page, url, ADMIN)
+            page.get_by_label("Applications to record").fill("mousepad, galculator")
+            press(page, "Save the allow-list")
+            page.goto(url)
+            place = page.get_by_role("button", name="Pause").bounding_box()
+            for _ in range(2):
+                with page.expect_navigation():
+                    page.mouse.click(place["x"] + place["width"] / 2, place["y"] + place["height"] / 2)
+            expect(page.get_by_text("by you")).to_be_visible()
+        with running(*up, env=env):
+            status = deskwise_json("status")
+            assert (status["state"], status["frames"], status["allow"]) == ("paused", 0, ["mousepad", "galculator"])
+
+
 def test_in_a_team_a_person_sees_and_erases_only_their_own_part(page, on_kafka, kafka_log):
     ann, both = shown("ann-1", "Wrap lines", ("Document", "Wrap"), contributor="ann"), shown("ann-2", contributor="ann")
     bob = [shown("bob-1", contributor="bob"), shown("bob-2", "Print", ("File", "Print"), contributor="bob")]

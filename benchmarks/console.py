@@ -108,21 +108,25 @@ def pages(oldest, popular, picture, deep):
         "  recorders and lag": lambda entry: ("/activity/pipeline", {}),
         "mine": lambda entry: ("/mine", {}),
         "mine, a late page": lambda entry: ("/mine", {"second": deep, "key": "-"}),
-        "erase all mine?": lambda entry: ("/forget", {}),
-        f"erase my {REPEATS} of an entry?": lambda entry: ("/forget", {"entry": popular.rpartition("/")[2]}),
-        "forget the last minutes?": lambda entry: ("/forget", {"what": "last"}),
         "what to demonstrate": lambda entry: ("/activity/wanted", {}),
     }
 
 
-def erase(http, entry):
-    csrf_token = re.search('name="csrf_token" value="(.+?)"', http.get("/mine").text)[1]
+def erase(http):
+    """The person's newest contribution."""
+    mine = http.get("/mine").text
+    csrf_token = re.search('name="csrf_token" value="(.+?)"', mine)[1]
     started = time.perf_counter()
-    http.post("/forget", data={"csrf_token": csrf_token, "entry": entry}, follow_redirects=True).raise_for_status()
-    print(f"erase: the page answers in {1000 * (time.perf_counter() - started):.0f} ms", flush=True)
-    while "Erasing…" in (shown := http.get("/receipt/live").text):
-        time.sleep(1)
-    print(f"  {re.search('<h1>(.+)</h1>', shown)[1]!r} after {time.perf_counter() - started:.0f} s")
+    url = http.get(re.search('href="([^"]+)">Erase this', mine)[1], follow_redirects=True).url
+
+    def wait_for_page():
+        while "data-settled" not in (shown := http.get(url).text):
+            time.sleep(1)
+        print(f"{re.search('data-settled>(.+)</h1>', shown)[1]!r} after {time.perf_counter() - started:.0f} s")
+
+    wait_for_page()
+    http.post(url, data={"csrf_token": csrf_token}, follow_redirects=True).raise_for_status()
+    wait_for_page()
 
 
 def main():
@@ -159,7 +163,7 @@ def main():
             cpu = 1000 * (cpu + sum(psutil.Process(server.pid).cpu_times()[:2])) / len(times)
             print(f"{name:<28} median {median:5.0f} ms   p95 {high:5.0f} ms   server's CPU {cpu:4.0f} ms", flush=True)
         if arguments.erase:
-            erase(http, entry_id_of(demonstration(0, 1, datetime.now(UTC), None)))
+            erase(http)
 
 
 if __name__ == "__main__":

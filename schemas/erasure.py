@@ -5,9 +5,10 @@ from typing import Literal
 from pydantic import Field
 
 from deskwise.schemas.evidence import Span
+from deskwise.schemas.names import derive_id
 from deskwise.schemas.wire import AppName, Decoder, Moment, Record, Value
 
-Ground = Literal["last", "text", "entry", "app", "contributor"]
+Ground = Literal["last", "text", "entry", "app", "contributor", "contribution"]
 
 
 class Fingerprint(Value):
@@ -31,7 +32,8 @@ class Erasure(Record):
     """Kept for ever, so it holds ranges, ids and salted hashes, never the erased content.
 
     The first record of an id says what to erase: whatever meets all of `period`, `entry`, `app` and `contributor` that
-    are set and dates from before `at`, or whatever holds `text`, at any time. Sequels list what was then found.
+    are set and dates from before `at`, or whatever holds `text`, at any time, or else just its `evidence`.
+    Sequels list what was then found.
     """
 
     id: str
@@ -47,6 +49,7 @@ class Erasure(Record):
     evidence: tuple[str, ...] = Field((), description="The ids of erased evidence.")
     documents: tuple[str, ...] = Field((), description="Hashes of erased documents, salted with `id`.")
     images: tuple[str, ...] = ()
+    runs: tuple[str, ...] = Field((), description="The `run_hash` of each erased run.")
     tasks: tuple[Span, ...] = Field((), description="Where erased demonstrations lay, however they are cut next time.")
     sessions: dict[str, float] = Field({}, description="Raw activity of each session is refused up to this time.")
 
@@ -54,7 +57,12 @@ class Erasure(Record):
     def ground(self) -> Ground:
         if self.period or self.text:
             return "last" if self.period else "text"
-        return "entry" if self.entry else "app" if self.app else "contributor"
+        return "entry" if self.entry else "app" if self.app else "contributor" if self.contributor else "contribution"
+
+
+def run_hash(app: str, hashed_id: str) -> str:
+    """Takes `derive_id` of the run's id, which is all that the list of failed tasks keeps of it."""
+    return derive_id("run", app, hashed_id)
 
 
 decode_erasure: Decoder[Erasure] = Decoder("erasure", Erasure)

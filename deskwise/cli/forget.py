@@ -47,7 +47,8 @@ def forget(
 
         with AdminClient(timeout=_SERVER_SECONDS) as client:
             if not (dry_run or yes):
-                _confirm(client.forget(request.model_copy(update={"dry_run": True})), {})
+                _confirm(shown := client.forget(request.model_copy(update={"dry_run": True})), {})
+                request = request.model_copy(update={"plan": shown.plan})
             receipt = client.forget(request.model_copy(update={"dry_run": dry_run}))
     else:
         from deskwise.commands.forget import carry_out, plan
@@ -60,6 +61,8 @@ def forget(
         planned = plan(settings, request, lambda n: note(f"read {n} images") if n % _IMAGES_PER_NOTE == 0 else None)
         if not (dry_run or yes):
             _confirm(planned.receipt, planned.titles)
+            if not text:  # A text goes wherever it is, and reading every image again would take long.
+                planned = plan(settings, request.model_copy(update={"plan": planned.receipt.plan}))
         receipt, titles = (planned.receipt, planned.titles) if dry_run else (carry_out(settings, planned), {})
     if json:
         say_json(receipt)
@@ -93,12 +96,31 @@ def _describe(receipt: "ErasureReceipt", titles: dict[str, str]) -> str:
     state = "erased" if receipt.done else "on record, and the team's workers will carry it out"
     head = f"receipt {receipt.id}, {receipt.at:%Y-%m-%d %H:%M:%S} UTC, by {receipt.ground}: {state}"
     lines = ["would erase:" if receipt.dry_run else head]
+    if receipt.since:
+        lines.append(f"  each task that reaches into the time since {receipt.since:%Y-%m-%d %H:%M:%S} UTC, whole")
+    if receipt.counted:
+        lines += _counts(receipt, titles)
+    else:
+        lines.append("  all that this machine has not sent yet; it can't count what the team's store holds")
+    if receipt.kafka_until:
+        lines.append(f"  Kafka's own copy goes by {receipt.kafka_until:%Y-%m-%d %H:%M} UTC")
+    return "\n".join(lines)
+
+
+def _counts(receipt: "ErasureReceipt", titles: dict[str, str]) -> list[str]:
+    lines = []
     for fate, ids in (("removed", receipt.entries_removed), ("rebuilt from other evidence", receipt.entries_rebuilt)):
         lines.append(f"  entries {fate}: {len(ids)}")
         lines += [f"    {key}  {titles.get(key, '')}".rstrip() for key in ids[:_ENTRIES_SHOWN]]
         lines += ["    … (--json lists all)"] * (len(ids) > _ENTRIES_SHOWN)
     lines.append(f"  evidence: {receipt.evidence}, revisions: {receipt.revisions}, images: {receipt.images}")
+    if receipt.unfinished_tasks:
+        lines.append(f"    tasks under way or not yet learned, each from its start: {receipt.unfinished_tasks}")
+    if receipt.by_others:
+        lines.append(f"    others' runs and edits, which go with their entry: {receipt.by_others}")
     lines.append(f"  raw activity records: {receipt.activity}, dead letters: {receipt.dead_letters}")
-    if receipt.kafka_until:
-        lines.append(f"  Kafka's own copy goes by {receipt.kafka_until:%Y-%m-%d %H:%M} UTC")
-    return "\n".join(lines)
+    if receipt.activity_since:
+        lines.append(f"    a recorder's run goes whole, back to {receipt.activity_since:%Y-%m-%d %H:%M} UTC")
+    if receipt.activity_waits:
+        lines.append("    the present run's go when the labelled task that is under way ends")
+    return lines

@@ -9,7 +9,7 @@ from deskwise.erasure.steps import ErasurePlan, plan_erasure
 from deskwise.runtime.choice import open_backend
 from deskwise.runtime.stores import open_store
 from deskwise.schemas.names import logged_contributor
-from deskwise.serving.access.callers import NotFoundError
+from deskwise.serving.access.callers import ConflictError, NotFoundError
 from deskwise.settings import Settings
 from deskwise.sinks.stores.contract import Store
 from deskwise.transport import audit
@@ -32,7 +32,19 @@ def plan(
             backend.check_store(store)
             if request.entry and not store.rows([request.entry]):
                 raise NotFoundError(f"there is no entry {request.entry[:60]!r}; `deskwise list` shows the ids")
-            return plan_erasure(store, _by_pseudonym(request, store), backend.count_logged, progress)
+            request = _by_pseudonym(request, store)
+            if request.contribution:
+                _require_contribution(store, request.contribution, request.contributor)
+            planned = plan_erasure(store, request, backend.unfinished_tasks(), backend.count_logged, progress)
+    if request.plan not in (None, planned.receipt.plan):
+        raise ConflictError("nothing was erased, since what it would take has changed meanwhile; ask again")
+    return planned
+
+
+def _require_contribution(store: Store, key: str, contributor: str | None) -> None:
+    filed = store.evidence([key]).get(key)
+    if filed is None or contributor not in (None, filed.evidence.contributor):
+        raise NotFoundError("there is no such contribution; it may have been erased already")
 
 
 def _by_pseudonym(request: ForgetRequest, store: Store) -> ForgetRequest:
@@ -44,11 +56,9 @@ def _by_pseudonym(request: ForgetRequest, store: Store) -> ForgetRequest:
 
 
 def carry_out(settings: Settings, planned: ErasurePlan, actor: str = audit.LOCAL) -> ErasureReceipt:
-    erasure, now = planned.erasure, datetime.now(UTC)
-    receipt = planned.receipt.model_copy(update={"dry_run": False, "at": now})
-    # It reaches up to now, however long the question was left open.
-    period = erasure.period and erasure.period.model_copy(update={"until": now.timestamp()})
-    erasure = erasure.model_copy(update={"at": now, "period": period})
+    """The erasure is as of its plan, however long the question was left open."""
+    erasure = planned.erasure
+    receipt = planned.receipt.model_copy(update={"dry_run": False, "plan": None, "at": datetime.now(UTC)})
 
     def note_in_audit_log() -> None:
         counts = receipt.model_dump(include={"ground", "evidence", "revisions", "images", "activity", "dead_letters"})

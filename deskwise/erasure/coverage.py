@@ -7,7 +7,7 @@ from typing import NamedTuple, TypeVar
 from deskwise.privacy.fingerprints import holds_any
 from deskwise.schemas.annotated import AnnotatedSegment
 from deskwise.schemas.entry import Entry, Source
-from deskwise.schemas.erasure import Erasure, decode_erasure
+from deskwise.schemas.erasure import Erasure, decode_erasure, run_hash
 from deskwise.schemas.errors import DeskwiseError, FormatError
 from deskwise.schemas.evidence import (
     Demonstration,
@@ -93,6 +93,7 @@ class Erased:
         self._rules = [each for each in self.erasures if each.period or each.entry or each.app or each.contributor]
         self._evidence = {key for each in self.erasures for key in each.evidence}
         self._images = {key for each in self.erasures for key in each.images}
+        self.runs = {key for each in self.erasures for key in each.runs}
         self._documents: dict[str, set[str]] = defaultdict(set)
         self._tasks: dict[str, list[Span]] = defaultdict(list)
         self.sessions: dict[str, float] = {}
@@ -125,9 +126,11 @@ class Erased:
     def selects(self, origin: RecordOrigin) -> bool:
         return any(_meets(origin, erasure) for erasure in self._rules)
 
-    def spares(self, entry: Entry) -> bool:
-        """Whether one of its sources stays."""
-        return not all(self._takes(entry, source) for source in entry.sources)
+    def refuses_image(self, image_hash: str) -> bool:
+        return image_hash in self._images
+
+    def found_text_in(self, image_hash: str) -> bool:
+        return any(each.text and image_hash in each.images for each in self.erasures)
 
     def _takes(self, entry: Entry, source: Source) -> bool:
         return source.ref in self._evidence or self.selects(_origin_of(entry, source))
@@ -143,7 +146,7 @@ class Erased:
         if not self.erasures or isinstance(record, Withdrawal):
             return False
         if isinstance(record, Image):
-            return record.hash in self._images
+            return self.refuses_image(record.hash)
         return self._is_selected(record) or self.is_in(record)
 
     def _is_selected(self, record: Record) -> bool:
@@ -155,7 +158,8 @@ class Erased:
             case AnnotatedSegment():
                 return self._is_selected(record.content)
             case Feedback():
-                return self.selects(RecordOrigin(record.at.timestamp(), [record.app], record.contributor))
+                origin = RecordOrigin(record.at.timestamp(), [record.app], record.contributor)
+                return run_hash(record.app, derive_id(record.run_id)) in self.runs or self.selects(origin)
             case Entry():
                 return any(self._takes(record, source) for source in record.sources)
             case Demonstration() | Document() | RunResult() | Edit():

@@ -23,6 +23,7 @@ class RawActivity(NamedTuple):
 
     ends: dict[str, float]
     offsets: list[int]
+    since: float | None
 
 
 def _all(journal: Journal, topic: Topic) -> Iterator[Stored]:
@@ -38,16 +39,20 @@ def _passes(erasure_filter: ErasureFilter, topic: Topic, record: Stored) -> bool
     return list(erasure_filter.admit(messages)) == messages
 
 
-def raw_activity(journal: Journal, erased: Erased, before: float = float("inf")) -> RawActivity:
-    """`before` is the erasure's offset. A session that starts after it has passed the erasure filter."""
+def raw_activity(
+    journal: Journal, erased: Erased, before: float = float("inf"), spare: str | None = None
+) -> RawActivity:
+    """All but `spare`. `before` is the erasure's offset: a session that starts after it has passed the filter."""
     erasure_filter, whole = _filter_of(erased), erased.has_text
     touched: set[str] = set()
     ends: dict[str, float] = {}
+    starts: dict[str, float] = {}
     offsets: dict[str, list[int]] = {}
     for record in _all(journal, Topic.ACTIVITY):
         try:
             event = decode_activity(record.value)
             session, ends[event.session] = event.session, max(event.at, ends.get(event.session, 0))
+            starts.setdefault(session, event.at)
         except FormatError:
             touched.add(session := "")
         offsets.setdefault(session, []).append(record.offset)
@@ -57,9 +62,11 @@ def raw_activity(journal: Journal, erased: Erased, before: float = float("inf"))
             and (whole or not _passes(erasure_filter, Topic.ACTIVITY, record))
         ):
             touched.add(session)
+    touched -= {spare}
     return RawActivity(
         {session: ends[session] for session in touched if session},
         [offset for session in touched for offset in offsets[session]],
+        min((starts[session] for session in touched if session), default=None),
     )
 
 

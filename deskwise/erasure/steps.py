@@ -2,7 +2,8 @@
 
 `forget` does the first two steps, and then waits for the rest:
 
-1. Plan: count what the erasure covers, and find the images that show its text. Nothing changes yet.
+1. Plan: count what the erasure covers as of this moment, with the tasks that are not stored yet, and find the images
+   that show its text. Nothing changes yet. The question, the erasure and the receipt all come from this one plan.
 2. Record: append the erasure to the log, and on one machine to a second file first. From now on `ErasureFilter` and
    the sink refuse whatever it covers.
 
@@ -18,12 +19,15 @@ On one machine, whichever process next hosts the stages:
 7. Remove those sessions, their dead letters and all that the stages made of them from the journal.
 8. Clear the spool and the caches, and rewrite the journal's file.
 
+A session that is amid a labelled task which stays is left out of steps 6 and 7, which are done again when it ends.
+
 In a team, each server and worker clears its own caches when it sees the erasure, and the eraser has Kafka compact
 its topics once the raw activity has expired.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import NamedTuple
 
@@ -32,11 +36,13 @@ from filelock import BaseFileLock, FileLock
 from deskwise.erasure.coverage import Erased, ErasureReader
 from deskwise.erasure.journal import dead_letters, derived, raw_activity
 from deskwise.erasure.recorder import close_tasks, erase_from_spool, restart_recorder
-from deskwise.erasure.requests import ErasureReceipt, ForgetRequest
+from deskwise.erasure.requests import ErasureReceipt, ForgetRequest, plan_name
 from deskwise.erasure.store import purge
 from deskwise.erasure.survey import Survey, survey
+from deskwise.erasure.unfinished import labelled_session
 from deskwise.schemas.erasure import Erasure, decode_erasure
-from deskwise.schemas.evidence import Withdrawal
+from deskwise.schemas.evidence import Span, Withdrawal
+from deskwise.schemas.segment import Segment
 from deskwise.schemas.topics import Topic, to_message
 from deskwise.sinks.stores.contract import Store
 from deskwise.transport.journal import Journal
@@ -44,6 +50,8 @@ from deskwise.transport.log import Log
 
 _CURSOR = "scrubber"
 """The journal's cursor of the last erasure whose steps 6 to 8 are done."""
+_SPARING_CURSOR = "sparing-scrubber"
+"""The same, but for a session that was left out."""
 
 
 class ErasurePlan(NamedTuple):
@@ -54,32 +62,58 @@ class ErasurePlan(NamedTuple):
 
     @classmethod
     def uncounted(cls, erasure: Erasure) -> "ErasurePlan":
-        return cls(erasure, ErasureReceipt(id=erasure.id, at=erasure.at, ground=erasure.ground, dry_run=True), {})
+        since = erasure.period and datetime.fromtimestamp(erasure.period.since, UTC)
+        receipt = ErasureReceipt(id=erasure.id, at=erasure.at, ground=erasure.ground, since=since, dry_run=True)
+        return cls(erasure, receipt.model_copy(update={"counted": False, "plan": plan_name(erasure.at)}), {})
 
 
 def plan_erasure(
     store: Store,
     request: ForgetRequest,
-    count_logged: Callable[[Erased], Mapping[str, int]],
+    unfinished: Sequence[Segment],
+    count_logged: Callable[[Erased], Mapping[str, object]],
     progress: Callable[[int], None],
 ) -> ErasurePlan:
-    """Step 1. `progress` hears how many images have been read for a text."""
+    """Step 1. `unfinished` was read before the store is. `progress` hears how many images have been read for a text."""
     erasure = request.erasure()
     if request.text:
         from deskwise.erasure.images import images_showing
 
         erasure = erasure.model_copy(update={"images": tuple(images_showing(store, request.text, progress))})
+    covered = list(filter(Erased([erasure]).covers, unfinished))
+    # By their place, so that they go whole, however they go on while the question is open.
+    spans = tuple(Span(**each.model_dump(include=set(Span.model_fields))) for each in covered)
+    erasure = erasure.model_copy(update={"tasks": spans})
     found = survey(store, erasure)
+    taken = {each.evidence.id: each.evidence for each in found.evidence if not isinstance(each.evidence, Withdrawal)}
+    unstored = {each.id for each in covered} - taken.keys()
     titles = {key: row.entry.title for key, row in store.rows(found.removed | found.rebuilt).items() if row.entry}
+    person = request.contributor
     counts = {
+        "counted": True,
+        "plan": plan_name(erasure.at, {*taken, *unstored}, found.removed, found.rebuilt),
         "entries_removed": tuple(sorted(found.removed & titles.keys())),
         "entries_rebuilt": tuple(sorted(found.rebuilt & titles.keys())),
-        "evidence": sum(not isinstance(filed.evidence, Withdrawal) for filed in found.evidence),
+        "evidence": len(taken) + len(unstored),
+        "unfinished_tasks": len(unstored),
+        "by_others": sum(each.contributor != person for each in taken.values()) if person else 0,
         "revisions": len(found.revisions),
         "images": len(found.images),
         **count_logged(Erased([erasure, *found.sequels()])),
     }
-    return ErasurePlan(erasure, ErasurePlan.uncounted(erasure).receipt.model_copy(update=counts), titles)
+    receipt = ErasurePlan.uncounted(erasure).receipt.model_copy(update=counts)
+    return ErasurePlan(erasure, receipt, titles)
+
+
+def count_in_journal(journal: Journal, erased: Erased) -> dict[str, object]:
+    """A receipt's account of steps 6 and 7."""
+    raw = raw_activity(journal, erased)
+    return {
+        "activity": len(raw.offsets),
+        "activity_since": raw.since and datetime.fromtimestamp(raw.since, UTC),
+        "activity_waits": labelled_session(journal, erased) in raw.ends,
+        "dead_letters": len(dead_letters(journal, erased, raw.ends)),
+    }
 
 
 def record_erasure(log: Log, erasure: Erasure) -> None:
@@ -113,11 +147,17 @@ def erase_from_journal(
         first = journal.cursor(_CURSOR, Topic.ERASURES) + 1
         last = journal.cursor("eraser", Topic.ERASURES)
         read = [(each.offset, decode_erasure(each.value)) for each in journal.scan(Topic.ERASURES, first, last)]
+        spare = None
         if heads := {offset: each for offset, each in read if not each.sequel}:
             ids, newest = {each.id for each in heads.values()}, max(heads)
             erased = Erased(each for each in ErasureReader(journal)().erasures if each.id in ids)
 
-            sessions = {*raw_activity(journal, erased, newest).ends, *erased.sessions}
+            spare = labelled_session(journal, erased)
+            if spare and journal.cursor(_SPARING_CURSOR, Topic.ERASURES) >= last:
+                return
+            touched = {*raw_activity(journal, erased, newest).ends, *erased.sessions}
+            spare = spare if spare in touched else None
+            sessions = touched - {spare or ""}
             restart_recorder(home, sessions)
             catch_up()
             with locks["segmenter"]:
@@ -127,19 +167,19 @@ def erase_from_journal(
             with ExitStack() as held:
                 for lock in locks.values():
                     held.enter_context(lock)
-                _remove_sessions(journal, erased, heads[newest], newest)
+                _remove_sessions(journal, erased, heads[newest], newest, spare)
 
             erase_from_spool(home, erased)
             clear_caches(erased)
             journal.compact()
         if read:
-            journal.commit(_CURSOR, Topic.ERASURES, last)
+            journal.commit(_SPARING_CURSOR if spare else _CURSOR, Topic.ERASURES, last)
 
 
-def _remove_sessions(journal: Journal, erased: Erased, head: Erasure, offset: int) -> None:
-    raw = raw_activity(journal, erased, offset)
+def _remove_sessions(journal: Journal, erased: Erased, head: Erasure, offset: int, spare: str | None) -> None:
+    raw = raw_activity(journal, erased, offset, spare)
     if raw.ends:
         journal.append([to_message(Erasure(id=head.id, at=head.at, sequel=True, sessions=raw.ends))])
-    sessions = {*raw.ends, *erased.sessions}
+    sessions = {*raw.ends, *erased.sessions} - {spare or ""}
     close_tasks(journal, sessions, erased, forget=True)
     journal.remove([*raw.offsets, *dead_letters(journal, erased, sessions), *derived(journal, erased)])

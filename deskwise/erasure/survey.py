@@ -5,8 +5,9 @@ from dataclasses import dataclass, field
 from datetime import timedelta
 
 from deskwise.erasure.coverage import Erased, document_hash, images_of
-from deskwise.schemas.erasure import Erasure
-from deskwise.schemas.evidence import Demonstration, Document, Edit, Evidence, HowTo, Withdrawal
+from deskwise.schemas.erasure import Erasure, run_hash
+from deskwise.schemas.evidence import Demonstration, Document, Edit, Evidence, HowTo, RunResult, Withdrawal
+from deskwise.schemas.names import derive_id
 from deskwise.sinks.stores.contract import NO_ENTRY, Filed, Store
 
 _LISTED = 10_000
@@ -52,6 +53,7 @@ class Survey:
                 evidence=tuple(each.id for each in part),
                 documents=tuple(document_hash(each, erasure.id) for each in part if isinstance(each, Document)),
                 images=tuple(images[start : start + _LISTED]),
+                runs=tuple(run_hash(each.app, derive_id(each.run_id)) for each in part if isinstance(each, RunResult)),
                 tasks=tuple(each.span for each in part if isinstance(each, Demonstration) and each.span),
                 sessions={} if start else self.sessions,
             )
@@ -68,6 +70,13 @@ def own_images(evidence: Evidence) -> set[str]:
     if isinstance(evidence, Demonstration) and evidence.source == "agent_run":
         return {image for shot in evidence.shots for image in (shot.before, shot.after) if image}
     return set() if isinstance(evidence, Edit) else images_of(evidence)
+
+
+def _goes_with_its_entry(evidence: Evidence, erasure: Erasure) -> bool:
+    """Edits and runs repeat what an entry said. One contribution takes only the edits that hold a copy of its steps."""
+    if erasure.ground != "contribution":
+        return True
+    return isinstance(evidence, Edit) and bool(evidence.elements or (evidence.plan and evidence.plan.steps))
 
 
 def survey(store: Store, erasure: Erasure) -> Survey:
@@ -92,9 +101,12 @@ def survey(store: Store, erasure: Erasure) -> Survey:
 
     touched = {key for filed in found.evidence for key in (filed.entry_id, *filed.former_entries)} - {NO_ENTRY}
     found.removed, found.rebuilt = touched - told, touched & told
-    # Edits and runs repeat what an entry said, so they go with it.
     listed = {filed.evidence.id for filed in found.evidence}
-    found.evidence += [filed for filed in store.evidence_of(found.removed) if filed.evidence.id not in listed]
+    for filed in store.evidence_of(found.removed):
+        if filed.evidence.id not in listed and _goes_with_its_entry(filed.evidence, erasure):
+            found.evidence.append(filed)
+        elif filed.evidence.id not in listed:
+            found.wanted |= own_images(filed.evidence)
     found.wanted.update(*(images for key, images in others.items() if key not in found.removed))
 
     found.images.update(*(images_of(filed.evidence) for filed in found.evidence))

@@ -13,6 +13,7 @@ from deskwise.producers.capture.outbox import Write
 from deskwise.schemas.audit import AuditEvent
 from deskwise.schemas.erasure import Erasure
 from deskwise.schemas.errors import DeskwiseError
+from deskwise.schemas.segment import Segment
 from deskwise.settings import Settings
 from deskwise.transport.log import Log, Stored
 
@@ -153,7 +154,11 @@ class Backend(ABC, Generic[_LogT]):
         """Whether what it covers can be counted from this machine."""
 
     @abstractmethod
-    def count_logged(self, erased: Erased) -> Mapping[str, int]:
+    def unfinished_tasks(self) -> list[Segment]:
+        """Those in this machine's log that have yet to reach the store."""
+
+    @abstractmethod
+    def count_logged(self, erased: Erased) -> Mapping[str, object]:
         """A receipt's counts of what goes from this machine's log."""
 
     @abstractmethod

@@ -19,6 +19,7 @@ from deskwise.runtime.kafka.logs import open_filtered_kafka, open_kafka, open_sp
 from deskwise.runtime.kafka.upkeep import upkeep
 from deskwise.schemas.audit import AuditEvent
 from deskwise.schemas.erasure import Erasure
+from deskwise.schemas.segment import Segment
 from deskwise.schemas.topics import Topic
 from deskwise.transport import audit
 from deskwise.transport.log import Stored
@@ -145,7 +146,10 @@ class KafkaBackend(Backend["KafkaLog"]):
         """Not a machine's last minutes: a workstation can read nothing of the team's, so it can only ask."""
         return not erasure.period or bool(erasure.contributor)
 
-    def count_logged(self, erased: Erased) -> Mapping[str, int]:
+    def unfinished_tasks(self) -> list[Segment]:
+        return []
+
+    def count_logged(self, erased: Erased) -> Mapping[str, object]:
         return {}
 
     def erase(self, erasure: Erasure, receipt: ErasureReceipt, on_record: Callable[[], None]) -> ErasureReceipt:
@@ -154,7 +158,7 @@ class KafkaBackend(Backend["KafkaLog"]):
 
         settings, (share, more) = self.settings, _KAFKA_SLACK
         hours = settings.activity_hours + settings.kafka_compaction_hours
-        receipt = receipt.model_copy(update={"kafka_until": erasure.at + timedelta(hours=hours * share) + more})
+        receipt = receipt.model_copy(update={"kafka_until": receipt.at + timedelta(hours=hours * share) + more})
         if not self.can_survey(erasure):  # The segmenter puts it on record, when the notice reaches it.
             return receipt.model_copy(update={"activity": spool.ask_to_forget(settings, erasure)})
         record_erasure(self.log, erasure)
@@ -164,5 +168,5 @@ class KafkaBackend(Backend["KafkaLog"]):
         while not (done := erased().is_finished(erasure.id)) and time.monotonic() < deadline:
             time.sleep(0.1)
         erase_from_spool(settings.home, Erased([erasure]))
-        clear_caches(settings, Erased([erasure]))
+        clear_caches(settings, Erased(each for each in erased().erasures if each.id == erasure.id))
         return receipt.model_copy(update={"done": done})

@@ -17,6 +17,7 @@ from deskwise.runtime.local.journal import open_journal
 from deskwise.schemas.audit import AuditEvent, consent_event
 from deskwise.schemas.erasure import Erasure
 from deskwise.schemas.errors import DeskwiseError
+from deskwise.schemas.segment import Segment
 from deskwise.schemas.topics import NO_KEY, Topic, TopicMessage, to_message
 from deskwise.transport import audit
 from deskwise.transport.journal import Journal
@@ -128,11 +129,15 @@ class LocalBackend(Backend[Journal]):
     def can_survey(self, erasure: Erasure) -> bool:
         return True
 
-    def count_logged(self, erased: Erased) -> Mapping[str, int]:
-        from deskwise.erasure.journal import dead_letters, raw_activity
+    def count_logged(self, erased: Erased) -> Mapping[str, object]:
+        from deskwise.erasure.steps import count_in_journal
 
-        raw = raw_activity(self.log, erased)
-        return {"activity": len(raw.offsets), "dead_letters": len(dead_letters(self.log, erased, raw.ends))}
+        return count_in_journal(self.log, erased)
+
+    def unfinished_tasks(self) -> list[Segment]:
+        from deskwise.erasure.unfinished import unfinished_tasks
+
+        return unfinished_tasks(self.log, self.settings)
 
     def erase(self, erasure: Erasure, receipt: ErasureReceipt, on_record: Callable[[], None]) -> ErasureReceipt:
         from deskwise.erasure.steps import record_erasure

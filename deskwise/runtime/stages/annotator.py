@@ -4,6 +4,7 @@ from datetime import UTC, datetime
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from deskwise.erasure.renewal import with_new_hashes
 from deskwise.runtime.stages.activity import ActivitySource
 from deskwise.runtime.stages.base import StageOutput
 from deskwise.runtime.stages.context import ContextStage
@@ -47,5 +48,6 @@ class AnnotatorStage(ContextStage):
                 segment, found.activity(segment), self._context.erased().holds
             )
             evidence = evidence.model_copy(update={"at": datetime.fromtimestamp(found.ended_at, UTC)})
-            messages += [*map(to_message, images), to_message(AnnotatedSegment.of(segment, evidence, values))]
+            evidence, renewed = with_new_hashes(evidence, images, self._context.erased())
+            messages += [*map(to_message, renewed), to_message(AnnotatedSegment.of(segment, evidence, values))]
         return StageOutput(messages)

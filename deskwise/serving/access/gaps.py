@@ -6,6 +6,7 @@ from datetime import UTC, datetime
 
 from deskwise.erasure.coverage import Erased, RecordOrigin
 from deskwise.privacy.text import scrub
+from deskwise.schemas.erasure import run_hash
 from deskwise.schemas.names import derive_id, fold_label
 from deskwise.serving.access.settings import ServerSettings
 from deskwise.serving.access.shapes import Gap
@@ -81,6 +82,12 @@ class GapList:
     def erase(self, erased: Erased) -> None:
         """Leaves no byte of those that it covers."""
         with self.database.writing() as db:
+            for key, app, run in db.execute("SELECT gap, app, run FROM runs JOIN gaps ON gap = id").fetchall():
+                if run_hash(app, run) in erased.runs:
+                    db.execute("DELETE FROM runs WHERE gap = ? AND run = ?", (key, run))
+                    # Only the last reason is kept, and it may be this run's.
+                    db.execute("UPDATE gaps SET failures = failures - 1, reason = '' WHERE id = ?", (key,))
+            db.execute("DELETE FROM gaps WHERE failures + misses = 0")
             for key, app, task, reason, at, by in db.execute(
                 "SELECT id, app, task, reason, at, contributor FROM gaps"
             ).fetchall():

@@ -10,6 +10,7 @@ from itertools import islice
 from typing import TYPE_CHECKING
 
 from deskwise.erasure.coverage import images_of
+from deskwise.erasure.renewal import with_new_hashes
 from deskwise.erasure.requests import ErasureReceipt, ForgetRequest
 from deskwise.schemas.entry import Entry
 from deskwise.schemas.errors import InputError, UnavailableError
@@ -203,6 +204,8 @@ class KnowledgeService:
 
         self.caller.require("report", report.app)
         feedback, images = feedback_of(report, self.caller, self.service)
+        if self.service.administration:
+            feedback, images = with_new_hashes(feedback, images, self.service.administration.erased())
         self.service.check_store()  # A lost store knows none of `used`, so the run would count for nothing.
         self.service.publish([*images, feedback], "the run")
         self.service.note_access(Access(self.caller, "report", [(key, None) for key in feedback.used]))

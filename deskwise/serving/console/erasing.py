@@ -1,26 +1,30 @@
 """A person's own contributions, and erasing them or this machine's last minutes."""
 
-from collections.abc import Mapping
+import secrets
+import threading
+from concurrent.futures import wait
 from typing import Annotated, NamedTuple
 
 from fastapi import Query, Request, Response
 
-from deskwise.erasure.preview import preview
 from deskwise.erasure.requests import ForgetRequest
-from deskwise.producers.enrolment import identity
 from deskwise.schemas.entry import Entry
 from deskwise.schemas.errors import DeskwiseError, InputError
 from deskwise.serving.access.callers import NotFoundError, apps_of
 from deskwise.serving.access.knowledge_service import KnowledgeService
 from deskwise.serving.console.pages import go_to, new_router, page, sentence
-from deskwise.serving.console.sessions import Posted, SignedIn
+from deskwise.serving.console.sessions import AskedErasure, Posted, SignedIn
 from deskwise.sinks.stores.contract import NO_ENTRY, Filed
 
 router = new_router()
 
 _MINUTES = 15
 _PAGE = 25
-_PREVIEWED = 10
+_LISTED = 100
+_OPEN_QUESTIONS = 10
+_PATIENCE = 2
+"""Seconds for which a dry run is waited for, so that a small store's question shows at once."""
+_confirming = threading.Lock()
 
 
 class _Contribution(NamedTuple):
@@ -56,57 +60,71 @@ def mine(
         contributions=_contributions(knowledge, given[:_PAGE]),
         count=store.count_given_by(contributor),
         more=given[_PAGE - 1].place if len(given) > _PAGE else None,
-        erasing=(erasure := request.state.session.erasure) and not erasure.done(),
+        erasing=[
+            key for key, each in request.state.session.erasures.items() if each.outcome and not each.outcome.done()
+        ],
         no_entry=NO_ENTRY,
     )
 
 
-def _request(knowledge: KnowledgeService, choice: Mapping[str, object]) -> ForgetRequest:
-    if choice.get("what") == "last":
+@router.get("/forget")
+def ask(request: Request, knowledge: SignedIn, what: str = "mine", contribution: str = "") -> Response:
+    """The dry run reads the whole store, which may take minutes, so the question has a page that follows it."""
+    if what == "last":
         wish = ForgetRequest(last=_MINUTES)
     elif knowledge.caller.contributor is None:
         raise InputError("this token names no contributor; ask an admin for one made with --contributor")
     else:
-        wish = ForgetRequest(contributor=knowledge.caller.contributor, entry=str(choice.get("entry") or "") or None)
+        wish = ForgetRequest(contributor=knowledge.caller.contributor, contribution=contribution or None)
     knowledge.require_to_forget(wish)
-    return wish
+    question = request.app.state.eraser.submit(knowledge.forget, wish.model_copy(update={"dry_run": True}))
+    erasures, key = request.state.session.erasures, secrets.token_hex(8)
+    erasures[key] = AskedErasure(wish, question)
+    for old in [old for old, each in erasures.items() if each.outcome is None][:-_OPEN_QUESTIONS]:
+        erasures.pop(old).question.cancel()
+    wait([question], _PATIENCE)
+    return go_to(request, f"/erasures/{key}")
 
 
-@router.get("/forget")
-def ask(request: Request, knowledge: SignedIn, what: str = "mine", entry: str = "") -> Response:
-    erasure = _request(knowledge, request.query_params).erasure()
-    if erasure.period and not request.app.state.operations.one_machine:
-        own = erasure.period.model_copy(update={"stream": identity(knowledge.service.settings.home)[0]})
-        erasure = erasure.model_copy(update={"period": own})
-    found = preview(knowledge.service.store, erasure, _PREVIEWED)
-    removed, rebuilt = (
-        [each for each in fate if knowledge.caller.sees(apps_of(each))] for fate in (found.removed, found.rebuilt)
-    )
-    knowledge.served("list", [*removed, *rebuilt])
-    return page(request, "forget", what=what, entry=entry, found=found._replace(removed=removed, rebuilt=rebuilt))
+def _asked(request: Request, key: str) -> AskedErasure:
+    asked: AskedErasure | None = request.state.session.erasures.get(key)
+    if asked is None:
+        raise NotFoundError("this erasure is not of your present session; ask again, or see `deskwise audit`")
+    return asked
 
 
-@router.post("/forget")
-def forget(request: Request, knowledge: SignedIn, form: Posted) -> Response:
-    """An erasure reads the whole store, which may take minutes, so the receipt follows by itself."""
-    request.state.session.erasure = request.app.state.eraser.submit(knowledge.forget, _request(knowledge, form))
-    return go_to(request, "/receipt")
+@router.post("/erasures/{key}")
+def confirm(request: Request, knowledge: SignedIn, _: Posted, key: str) -> Response:
+    """Confirming again only shows the receipt."""
+    asked = _asked(request, key)
+    wish = asked.request.model_copy(update={"plan": asked.question.result().plan})
+    with _confirming:
+        asked.outcome = asked.outcome or request.app.state.eraser.submit(knowledge.forget, wish)
+    return go_to(request, f"/erasures/{key}")
 
 
-def _outcome(request: Request) -> dict[str, object]:
-    if (erasure := request.state.session.erasure) is None:
-        raise NotFoundError("nothing was erased in this session; `deskwise audit` lists earlier erasures")
+def _state(request: Request, knowledge: KnowledgeService, key: str) -> dict[str, object]:
+    asked = _asked(request, key)
+    latest, receipt, fault = asked.outcome or asked.question, None, ""
     try:
-        return {"receipt": erasure.result() if erasure.done() else None, "fault": ""}
+        receipt = latest.result() if latest.done() else None
     except DeskwiseError as error:
-        return {"receipt": None, "fault": sentence(error)}
+        fault = sentence(error)
+    fates = []
+    if receipt and receipt.dry_run:
+        for heading, ids in (("Would go", receipt.entries_removed), ("Would be rebuilt", receipt.entries_rebuilt)):
+            found = (row.entry for row in knowledge.service.store.rows(ids[:_LISTED]).values() if row.entry)
+            seen = [entry for entry in found if knowledge.caller.sees(apps_of(entry))]
+            knowledge.served("list", seen)
+            fates.append((heading, seen, len(ids) - len(seen)))
+    return {"key": key, "asked": asked, "receipt": receipt, "fault": fault, "fates": fates}
 
 
-@router.get("/receipt")
-def receipt(request: Request, _: SignedIn) -> Response:
-    return page(request, "receipt", **_outcome(request))
+@router.get("/erasures/{key}")
+def show(request: Request, knowledge: SignedIn, key: str) -> Response:
+    return page(request, "erasure", **_state(request, knowledge, key))
 
 
-@router.get("/receipt/live")
-def live_receipt(request: Request, _: SignedIn) -> Response:
-    return page(request, "_receipt", **_outcome(request))
+@router.get("/erasures/{key}/live")
+def show_live(request: Request, knowledge: SignedIn, key: str) -> Response:
+    return page(request, "_erasure", **_state(request, knowledge, key))

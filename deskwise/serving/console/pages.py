@@ -34,6 +34,10 @@ def _ago(moment: datetime) -> str:
     return "just now"
 
 
+def _clock(moment: datetime) -> str:
+    return f"{moment.astimezone(UTC):%Y-%m-%d %H:%M} UTC"
+
+
 def _count(number: int, one: str, many: str = "") -> str:
     return f"{number:,} {one if number == 1 else many or one + 's'}"
 
@@ -52,7 +56,7 @@ _templates = jinja2.Environment(
     lstrip_blocks=True,
     auto_reload=False,
 )
-_templates.filters |= {"ago": _ago, "counted": _count, "action": action_of}
+_templates.filters |= {"ago": _ago, "clock": _clock, "counted": _count, "action": action_of}
 _templates.globals["link"] = link
 
 

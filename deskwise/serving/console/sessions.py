@@ -5,15 +5,17 @@ import secrets
 import time
 from collections import OrderedDict
 from concurrent.futures import Future
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Annotated
 
 from fastapi import Depends, Request
 from starlette.datastructures import FormData
 
-from deskwise.erasure.requests import ErasureReceipt
+from deskwise.erasure.requests import ErasureReceipt, ForgetRequest
+from deskwise.producers.enrolment import identity
 from deskwise.serving.access.callers import RefusedError
 from deskwise.serving.access.knowledge_service import KnowledgeService
+from deskwise.serving.access.tokens import ADMIN
 
 LIFETIME_SECONDS = 12 * 3600
 _MAX_VISITS = 10_000
@@ -26,6 +28,15 @@ class SignedOutError(Exception):
 
 
 @dataclass
+class AskedErasure:
+    request: ForgetRequest
+    question: Future[ErasureReceipt]
+    """Its dry run."""
+    outcome: Future[ErasureReceipt] | None = None
+    """Set once, when the person confirms."""
+
+
+@dataclass
 class ConsoleSession:
     token: str = field(repr=False)
     csrf_token: str = field(default_factory=secrets.token_urlsafe)
@@ -35,8 +46,8 @@ class ConsoleSession:
     """Shown once, on the next page."""
     shown: set[tuple[str, int]] = field(default_factory=set)
     """The revisions in the live list, so that a refresh with no news is not audited."""
-    erasure: Future[ErasureReceipt] | None = None
-    """The latest that was asked for."""
+    erasures: dict[str, AskedErasure] = field(default_factory=dict)
+    """The latest that were asked about, by the key in their page's address."""
 
 
 class ConsoleSessions:
@@ -70,6 +81,8 @@ def _knowledge(request: Request) -> KnowledgeService:
     service, session = request.app.state.service, request.app.state.sessions.find(request)
     if session is None or (caller := service.tokens().authenticate(session.token)) is None:
         raise SignedOutError
+    if caller.name == ADMIN and not caller.contributor and request.app.state.operations.one_machine:
+        caller = replace(caller, contributor=identity(service.settings.home)[1])  # The person who is recorded here.
     request.state.session, request.state.caller = session, caller
     return KnowledgeService(service, caller)
 

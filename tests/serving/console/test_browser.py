@@ -130,7 +130,7 @@ def test_in_a_team_a_person_sees_and_erases_only_their_own_part(page, on_kafka, 
         wait_for(lambda: len(deskwise_json("list")) == 3, every=1)
         sign_in(page, url, token)
         page.get_by_role("link", name="Mine").click()
-        expect(page.get_by_role("link", name="Erase my part")).to_have_count(2)
+        expect(page.get_by_role("link", name="Erase this")).to_have_count(2)
         page.get_by_role("link", name="Erase all that I gave").click()
         press(page, "Erase for good")
         expect(page.get_by_text("Your receipt")).to_be_visible()

@@ -22,6 +22,9 @@ class Visitor(httpx.Client):
             'name="csrf_token" value="(.+?)"', self.post("/sign-in", data={"token": token}).text
         )[1]
 
+    def settled(self, url):
+        return wait_for(lambda: "data-settled" in (text := self.get(url).text) and text, every=0.2)
+
     def submit(self, path, **fields):
         return self.post(path, data={"csrf_token": self.csrf_token, **fields})
 
@@ -120,19 +123,18 @@ def test_the_pipeline_shows_lag_and_dead_letters(site):
     wait_for(lambda: re.search("(?s)segmenter.*sink.*Dead letters", visitor.get("/activity/pipeline").text))
 
 
-def test_a_person_pages_through_their_contributions_and_previews_an_erasure_with_no_scan(site, app, monkeypatch):
+def test_a_person_pages_through_their_contributions_and_sees_all_that_an_erasure_would_take(site, app):
     own = [shown(f"{app}-{n}", f"Task {n}", [f"Menu {n}"], at=n // 2, app=app, contributor=app) for n in range(30)]
     site.journal.append([to_message(each) for each in own])
     site.teach(shown(f"{app}-bob", "Task 29", ["Menu 29"], app=app, contributor="bob"))
     visitor = Visitor(site, site.token("read", contributor=app))
-    monkeypatch.setattr(site.service.store, "scan_evidence", None)
     first = visitor.get("/mine").text
     second = visitor.get(html.unescape(re.search('rel="next" href="(.+?)"', first)[1])).text
     assert sorted(map(int, re.findall(r">Task (\d+)<", first + second))) == list(range(30))
-    asked, _, rebuilt = visitor.get("/forget").text.partition("Would be rebuilt")
-    assert ("30 contributions" in asked, ">Task 28<" in asked) == (True, True)
+    asked, _, rebuilt = visitor.settled(visitor.get("/forget").url).partition("Would be rebuilt")
+    assert sorted(map(int, re.findall(r">Task (\d+)<", asked))) == list(range(29))
     assert re.findall(r">Task (\d+)<", rebuilt) == ["29"]
-    assert visitor.get("/forget?what=last").status_code == visitor.submit("/forget", what="last").status_code == 403
+    assert visitor.get("/forget?what=last").status_code == 403
     assert "Task" not in Visitor(site, site.token("read", fresh_app(), contributor=app)).get("/mine").text
 
 

@@ -32,6 +32,7 @@ async function keepLive(part) {
         const place = (element) => element.id || element.href;
         if (focused) [...part.querySelectorAll("a, button")].find((each) => place(each) === place(focused))?.focus();
       }
+      if (part.querySelector("[data-settled]")) return;
     }
     await new Promise((done) => setTimeout(done, 1000 * (document.hidden ? 1 : part.dataset.seconds)));
   }

@@ -39,7 +39,7 @@ class ScreenReader:
             if observation.nodes
             else None
         )
-        if screen is None or not screen.layers[0].controls:
+        if screen is None or not (screen.dialog or screen.layers[0]).controls:
             return named(self._pixels.read(observation), observation.title)
         if observation.pixels.size <= 3:
             return screen

@@ -44,7 +44,8 @@ def without_data(text: str, values: set[str]) -> str:
         elif value == text:
             return ""
     parts = (" ".join(_DATA.sub("", part).split()).strip("*•#:,-– ") for part in re.split(r"[:：]\s|\s[-–—]\s", text))
-    return plain(next(filter(None, parts), ""))
+    name = plain(next(filter(None, parts), ""))
+    return "" if name[:1].islower() and not text.startswith(name) else name  # the rest of a sentence
 
 
 def _is_all_of(value: str, text: str) -> bool:

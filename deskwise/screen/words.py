@@ -157,6 +157,11 @@ def is_command(text: str) -> bool:
     )
 
 
+def names_things(screen: str) -> bool:
+    """A list is called by its things, in the plural. Other screens may be called anything, even by the application."""
+    return singular(screen.title()) != screen.title() or is_command(screen)
+
+
 def thing_in(name: str) -> str | None:
     """The kind of thing that an English screen or command is about: `order` in `Select order to change`."""
     text = lowered(re.sub(r"^\W+", "", name.title() if name.isupper() else name))

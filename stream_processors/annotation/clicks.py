@@ -40,7 +40,7 @@ def name_pointing(move: Move, earlier: list[Move], screens: Screens) -> None:
         and (move.difference or action.opens_menu)
     ):
         seen = screens.seen_around(move.moment, point).at(point)
-        move.control = seen if seen and seen.role != Role.AREA else move.control
+        move.control = seen if seen and (seen.is_named or seen.role == Role.BUTTON) else move.control
     if unnamed.is_unseen_choice(move, earlier, screens) or _on_title_bar(move, point) or sheets.name_cells(move):
         return
     if action.kind == "drag":

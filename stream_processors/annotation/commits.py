@@ -76,6 +76,8 @@ def _commits(step: Step, earlier: Step | None, later: Sequence[Step], filled: bo
         return not (opens and not filled)
     if words.says(name, words.COMMITS):
         return not (opens or opens_form) or (filled and step.role != Role.MENU_ITEM)
+    if words.says(name, words.CREATES) and filled and step.role == Role.BUTTON and not (opens or opens_form):
+        return True
     if words.says(name, words.ACCEPTS):
         only_answers = earlier and (earlier.irreversible or later) and EffectKind.DIALOG_OPENS in _kinds(earlier)
         return not (only_answers and name.lower() in ("ok", "okay", "确定", "好")) and not (opens and not filled)

@@ -13,6 +13,7 @@ from deskwise.stream_processors.annotation.parameters import EnteredValue
 from deskwise.stream_processors.annotation.privacy import TaskPrivacy
 from deskwise.stream_processors.annotation.refusals import message_of
 from deskwise.stream_processors.annotation.screens import Screens
+from deskwise.stream_processors.annotation.typed_text import KEEPS_FOCUS
 
 _COMMANDS = (Role.BUTTON, Role.LINK, Role.TEXT, Role.MENU_ITEM)
 _SENTENCE = re.compile(r"[^\W\d]{2} [^\W\d]{2}|[\u4e00-\u9fff]{3}")  # and no counter, like `10 characters`
@@ -124,6 +125,8 @@ def _least(move: Move, screens: Screens) -> Effect | None:
     now = counterpart(move.control, move.after) if move.control and move.control.node is not None else None
     if move.role in (Role.FIELD, Role.TEXT_AREA) and move.kind == "click" and (changed or (now and now.focused)):
         return Effect(kind=EffectKind.FOCUSED)
+    if move.chord in KEEPS_FOCUS or move.chord in ("tab", "shift+tab"):
+        return None
     if not changed and not (now and now.selected):
         return None
     if move.unfolds:

@@ -28,9 +28,8 @@ def job_of(phase: Phase, language: str | None) -> str | None:
     command = next((text for text in said if _verb(text)), None)
     if command and " " in command and command.split()[1].lower() in _PARTICLES and not words.says(command, words.SAVES):
         return lowered(command).capitalize()
-    # A list is called by its things, in the plural. Other places may be called anything, such as by the application.
     places = [*reversed(phase.path[:-1]), *reversed(phase.places)]
-    lists = [name for name in places if words.singular(name.title()) != name.title() or words.is_command(name)]
+    lists = [name for name in places if words.names_things(name)]
     record = phase.record if phase.record and not _KEY_COLUMN.search(phase.record) else ""
     candidates = (command or "", *said, *lists, record)
     thing = next(filter(None, (_thing(_SELECTED.sub("", text)) for text in candidates)), None)

@@ -179,7 +179,7 @@ def _tells_apart(cell: Control, move: Move) -> bool:
 
 def _kind_of_thing(move: Move, control: Control | None) -> str | None:
     for name in (control.section if control else None, move.before.name):
-        if name and (thing := words.thing_in(name)) and not may_name_someone(name):
+        if name and words.names_things(name) and (thing := words.thing_in(name)) and not may_name_someone(name):
             return thing[:1].upper() + thing[1:]
     return None
 

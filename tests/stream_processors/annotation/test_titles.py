@@ -61,6 +61,12 @@ def test_a_title_names_the_job_and_the_kind_of_thing(start, steps, title, commit
     assert [step.target for step in steps if step.irreversible] == commits
 
 
+def test_adding_commits_though_its_form_stays_open():
+    steps = [click("Add", OPENS), typed("Payee"), click("Add"), click("Close", CLOSES)]
+
+    assert [step.irreversible for step in mark_commits(steps)] == [False, False, True, False]
+
+
 def test_an_interface_in_another_language_is_told_in_its_own_words():
     steps = mark_commits([typed("Rabatt", "Rabatt festlegen"), click("Anwenden")])
 

@@ -38,8 +38,18 @@ def with_captions(controls: Sequence[Control], tree: NodeTree, scale: float) -> 
     named = [
         replace(one, data_confidence=1.0) if one.role == Role.TEXT and one.name_box in used else one for one in named
     ]
+    named = _with_shown_choices(named)
     fields = [control for control in named if control.role == Role.FIELD]
     return [_as_part(control, fields, named, scale) for control in named]
+
+
+def _with_shown_choices(controls: list[Control]) -> list[Control]:
+    """A page's own drop-down list may show its choice as text that only lies over it."""
+    for empty in [one for one in controls if one.role == Role.DROP_DOWN and not one.value]:
+        over = (one for one in controls if one.role == Role.TEXT and one.name_box != empty.name_box)
+        if shown := next((one for one in over if boxes.within(one.box, empty.box)), None):
+            controls = [replace(one, value=shown.name) if one is empty else one for one in controls if one is not shown]
+    return controls
 
 
 def _named(
@@ -65,7 +75,9 @@ def _named(
     def called(name: str, naming: Naming, written: Control | None = None) -> Control:
         box = written.name_box if written else control.box if naming == Naming.PLACEHOLDER else None
         others = tuple(alias for alias in aliases if alias != name)
-        return replace(control, name=name, naming=naming, name_box=box, aliases=others)
+        # A styled box hides its own input, and its words take the click.
+        place = box if box and control.role in _TICKS and min(control.box[2:]) <= 2 else control.box
+        return replace(control, box=place, name=name, naming=naming, name_box=box, aliases=others)
 
     if len((tied or told).split()) > _LONGEST and control.role not in _TICKS and heading:
         aliases += (tied,) if tied else ()

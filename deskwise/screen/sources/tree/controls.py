@@ -94,7 +94,8 @@ class _Reader:
             expanded=True if "expanded" in states else False if "collapsed" in states else None,
             selected="selected" in states or "pressed" in states or (role == Role.BUTTON and "checked" in states),
             focused="focused" in states,
-            disabled="disabled" in states,
+            # A page's list that can't be typed into is a read-only field, which the tree calls disabled.
+            disabled="disabled" in states and not (role == Role.DROP_DOWN and "input" in tree.hints(node)),
             required="required" in states,
             invalid="invalid" in states,
             secret=node.role == "password text" or "secret" in states,

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 
 from deskwise.schemas.snapshots import Node
 
@@ -32,6 +33,10 @@ class NodeTree:
             if len(above) <= _DEEPEST:
                 self.by_id[node.id], self._ancestors[node.id] = node, above
                 (self._children[parent.id] if parent else self.roots).append(node)
+
+    @cached_property
+    def has_page(self) -> bool:
+        return any(node.role == "document web" for node in self.by_id.values())
 
     def children(self, node: Node) -> list[Node]:
         return self._children.get(node.id, [])

@@ -29,7 +29,11 @@ class NodeLayer:
 def layers_of(tree: NodeTree, observation: Observation, window: Box) -> list[NodeLayer]:
     """From the back to the front. A popup that is known to be open has a layer even if it has no nodes."""
     main = max(tree.roots, key=lambda root: boxes.area(boxes.common(root.box, window)), default=None)
-    dialog = observation.dialog or (main is not None and main.role in ("dialog", "alert", "file chooser"))
+    # Not every message box is marked as one to the window manager.
+    whole = (
+        node for node in tree.by_id.values() if node is main or (_is_same(node.box, window) and not tree.in_page(node))
+    )
+    dialog = observation.dialog or any(node.role in ("dialog", "alert", "file chooser") for node in whole)
     page = NodeLayer(LayerKind.DIALOG if dialog else LayerKind.PAGE, window, observation.title if dialog else None)
     known = {box: NodeLayer(LayerKind.MENU, box) for box in observation.menus}
     drawn: list[NodeLayer] = []
@@ -116,14 +120,12 @@ def _drawn(node: Node, tree: NodeTree, observation: Observation) -> LayerKind | 
     in_page = tree.in_page(node)
     if node.role == "tool tip":  # Libraries of tooltips also draw menus.
         workable = any(one.role in ("link", "push button", *MENU_ITEMS) for one in tree.descendants(node))
-        return LayerKind.MENU if workable else LayerKind.TOOLTIP
+        chooses = any(one.role == "list box" for one in tree.descendants(node))
+        return LayerKind.LIST if chooses else LayerKind.MENU if workable else LayerKind.TOOLTIP
     if in_page and (node.role == "dialog" or hints & {"dialog", "alertdialog"} or "modal" in node.states):
         return LayerKind.LIST if hints & _LISTS else LayerKind.DIALOG
-    if (
-        node.role in ("dialog", "alert")
-        and not in_page
-        and any(one.role == "document web" for one in tree.by_id.values())
-    ):
+    alone = len(tree.children(parent)) == 1 and tree.parent(parent) is None
+    if node.role in ("dialog", "alert") and not in_page and (alone or tree.has_page):
         return LayerKind.DIALOG  # A browser draws a page's question over the page.
     if in_page and hints >= {"modal", "content"} and "push button" in {one.role for one in tree.descendants(node)}:
         return LayerKind.DIALOG

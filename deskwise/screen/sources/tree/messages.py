@@ -38,9 +38,7 @@ def _marked(node: Node, tree: NodeTree, tone_at: Callable[[Box], Tone]) -> Itera
     marked = node.role in _ROLES or any(_CLASSES.match(hint) for hint in hints) or _tone(hints) is not None
     if marked and node.role not in (*_WORKABLE, "push button", "link", "table row", "table cell", "label", "image"):
         inner = list(tree.descendants(node))
-        if (
-            node.role == "alert" and tree.parent(node) is None
-        ):  # A message box; its buttons are no part of what it says.
+        if node.role == "alert" and not tree.in_page(node):  # The buttons of a message box are no part of its text.
             text = " ".join(tree.text(one) for one in inner if one.role in ("label", "static"))
         else:
             text = tree.text(node) or node.name

@@ -86,23 +86,27 @@ def _layer(layer: NodeLayer, tree: NodeTree, scale: float, title: str) -> Layer:
 
 
 def _heading(controls: list[Control], tree: NodeTree, title: str) -> str | None:
-    """The largest heading of the content, or else the top bar's, or else the open tab of the largest notebook.
+    """The largest heading of the content, or else the top bar's, the largest notebook's open tab or the last crumb.
 
     `title` is a web page's, and empty for any other window.
     """
     headings: list[tuple[bool, int, int, str]] = []
     tabs: list[tuple[int, int, str]] = []
+    crumb = None
     for control in controls:
         node = tree.by_id.get(-1 if control.node is None else control.node)
         if node is None or not control.name or control.is_data:
             continue
-        around = frozenset().union(*map(tree.hints, tree.ancestors(node))) & _AROUND_THE_PAGE
+        hints = frozenset().union(*map(tree.hints, tree.ancestors(node)))
+        around = hints & _AROUND_THE_PAGE
         # A top bar may be headed by the site's name, which is then the end of each page's title.
         if control.role == Role.HEADING and (not around or (around == {"banner"} and not title.endswith(control.name))):
             level = next((at for at, tag in enumerate(("h1", "h2", "h3", "h4")) if tag in tree.hints(node)), 2)
             # What follows in another style is a subtitle, or the record that the page is about.
             first = next(filter(is_wordy, map(tree.text, tree.children(node))), control.name)
             headings.append((bool(around), level, len(headings), first))
+        elif control.role in (Role.LINK, Role.TEXT) and hints & {"breadcrumb", "breadcrumbs"}:
+            crumb = control.name if is_wordy(control.name) else crumb
         elif control.role == Role.TAB and control.selected and not tree.in_page(node):
             tabs.append((boxes.area((tree.parent(node) or node).box), -control.box.top, control.name))
-    return min(headings)[-1] if headings else max(tabs)[-1] if tabs and not title else None
+    return min(headings)[-1] if headings else max(tabs)[-1] if tabs and not title else crumb

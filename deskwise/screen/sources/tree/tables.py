@@ -44,7 +44,7 @@ class _Table:
         elif tree.inside(node, *CELLS):
             cells = [one for one in own if one.role in CELLS]
         # A header that lies over the first row is there only for screen readers.
-        heads = [one for one in own if one.role in HEADERS]
+        heads = [one for one in own if one.role in HEADERS] or _heads_over(node, tree)
         self._heads = [head for head in heads if not any(boxes.within(head.box, cell.box) for cell in cells[:8])]
         self._texts = {one.id: self._text(one) for one in (*cells, *self._heads)}
         lines = _lines(cells)
@@ -141,6 +141,12 @@ class _Table:
         if row.key and row.key in name:
             name = _DANGLING.sub("", name.replace(row.key, "").strip(" -–:“”‘’\"'"))
         return replace(control, name=name, is_data=False, data_confidence=1.0)
+
+
+def _heads_over(table: Node, tree: NodeTree) -> list[Node]:
+    """A header that stays while the rows scroll is a table of its own."""
+    edge = table.box._replace(top=table.box.top - 4, height=8)
+    return [one for one in tree.by_id.values() if one.role in HEADERS and boxes.overlaps(one.box, edge)]
 
 
 def _repeated_commands(nodes: list[Node], rows: int, tree: NodeTree) -> set[str]:

@@ -62,6 +62,12 @@ def test_a_field_that_is_tied_to_its_group_has_its_own_caption():
     assert read(window([group, *(one._replace(parent=group.id) for one in content)])).at(POINT).name == "Notes"
 
 
+def test_a_styled_box_is_clicked_by_its_words():
+    screen = read(page("Order", node("check box", "Fragile", (190, 210, 1, 1)), text("Fragile", 200, 205)))
+
+    assert (screen.at((220, 212)).role, screen.at((220, 212)).checked) == (Role.CHECK_BOX, False)
+
+
 def test_a_bare_box_has_the_words_to_its_right():
     box = node("check box", "", (200, 207, 14, 14), states="checked")
 

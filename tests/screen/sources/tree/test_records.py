@@ -129,3 +129,11 @@ def test_a_sortable_header_is_named_by_what_it_shows():
     observation = Observation(np.zeros((1, 1, 3), np.uint8), Box(*WINDOW), nodes=tuple(nodes))
 
     assert read_tree(observation, text_at=lambda box: "Total").at((50, 240)).column == "Total"
+
+
+def test_a_header_in_a_table_of_its_own_names_the_columns():
+    screen = read(
+        page("Shipments", table(("Waybill", "Carrier")), table((), ("WB-1", "Bay"), ("WB-2", "Fen"), top=230))
+    )
+
+    assert named(screen, "Fen").column == "Carrier"

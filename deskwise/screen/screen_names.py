@@ -26,7 +26,7 @@ def named(screen: Screen, title: str, address: str = "") -> Screen:
     name = without_data(_PARTS.split(layer.name or "")[0], values) or without_data(layer.name or "", values)
     if not screen.dialog:
         name = _of_a_record(name, path) or name
-    if not name:
+    if not name and layer is screen.layers[0]:
         # A page's title leads with its subject. A window's leads with its document and ends with its application.
         parts = [bare for part in _PARTS.split(title) if (bare := without_data(part, values))]
         name = parts[0 if address or screen.dialog else -1] if parts else "" if screen.dialog else _NAMELESS

@@ -1,5 +1,6 @@
 """Finds tables of records: a row of headers, and rows under it whose cells stand in the headers' columns."""
 
+import re
 from statistics import median
 
 from deskwise.schemas.activity import Box
@@ -23,6 +24,8 @@ from deskwise.screen.sources.pixels.table_controls import (
 
 _LONGEST_HEADER = 4  # words
 _BOLDER = 1.15
+_UNEVEN = 0.4  # between the contrasts of headers, of which the sorted one may be stronger
+_CHORD = re.compile(r"(Ctrl|Strg|Alt|Shift)\s?\+")
 _SHADE = 45  # levels by which the header of a sorted column may be darker
 
 
@@ -173,6 +176,8 @@ def _is_table(headers: list[Line], body: list[Cells], parts: Parts) -> bool:
         return False
     if any(line.text == headers[at].text for row in body for at, line in row.items()):
         return False  # a list whose entries each have the same link
+    if any(_CHORD.search(line.text) for line in (*headers, *(line for row in body for line in row.values()))):
+        return False  # a menu, with its shortcuts
     flush = parts.px(FLUSH)
     lined_up = sum(
         min(
@@ -183,7 +188,8 @@ def _is_table(headers: list[Line], body: list[Cells], parts: Parts) -> bool:
         <= flush
         for head, cell in cells
     )
-    boxed = len({parts.holder(line.box) for line in headers}) == len(headers)
+    holders = {parts.holder(line.box) for line in headers}
+    boxed = len(holders) == len(headers) and sum(box.height > parts.px(GREATEST_PITCH) for box in holders) <= 1
     if lined_up < 0.7 * len(cells) and not boxed:
         return False
     head, rest = [parts.paint(line.box) for line in headers], [parts.paint(cell) for _, cell in cells[:24]]
@@ -197,4 +203,7 @@ def _is_table(headers: list[Line], body: list[Cells], parts: Parts) -> bool:
     )
     if len(body) == 1 and len(body[0]) < 3 and not signs[-1]:
         return False  # two bars of links, one under the other
+    strengths = [one.strength for one in head]
+    if not any(signs[:4]) or max(strengths) - min(strengths) > _UNEVEN:
+        return False  # the headers don't stand out, or not alike
     return sum(signs) >= 2 + (len(body) == 1) + (len(headers) == 2 and not boxed)

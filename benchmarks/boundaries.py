@@ -102,7 +102,7 @@ def record(name, folder, seed):
                 front, editor.task = scene.front_window(), interruptions.pop(0)
                 played.append(asdict(play(editor, seed)))
                 time.sleep(1)
-                desktop.activate(front)
+                _raise(desktop, scene.window, front)
             elif luck.random() < _PAUSE_CHANCE:
                 time.sleep(IDLE + 1)
 
@@ -114,6 +114,13 @@ def record(name, folder, seed):
             played += [asdict(done)] * is_task
             time.sleep(IDLE + 1 if luck.random() < 0.3 else 1.2)
     truth_path(folder).write_text(json.dumps({"tasks": played}, ensure_ascii=False, indent=1), encoding="utf-8")
+
+
+def _raise(desktop, main, front):
+    """Both, so that the main window and not the editor takes the focus when a dialog closes."""
+    if main.id != front.id:
+        desktop.xdotool("windowraise", main.id)
+    desktop.activate(front)
 
 
 def annotated(folder):

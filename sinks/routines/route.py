@@ -28,7 +28,7 @@ class UsualRoute(NamedTuple):
     elements: tuple[Element, ...]
 
 
-class _Placed(NamedTuple):
+class _RouteUnit(NamedTuple):
     task: Demonstration
     unit: Unit
     optional: bool = False
@@ -66,7 +66,7 @@ def usual_route(tasks: Sequence[Demonstration]) -> UsualRoute:
         return sum(2 * counts[key] - len(shown) for key in keys), orders[keys], -doubts - slips
 
     lead = max(reversed(shown), key=typicality)
-    route = [_Placed(lead.task, unit, at in lead.form) for at, unit in enumerate(lead.units)]
+    route = [_RouteUnit(lead.task, unit, at in lead.form) for at, unit in enumerate(lead.units)]
     for other in reversed(shown):
         if len(route) < len(lead.units) + _MOST_ADDED:
             _add_form(route, other, counts, len(shown))
@@ -74,7 +74,7 @@ def usual_route(tasks: Sequence[Demonstration]) -> UsualRoute:
     return _written_out(lead.task, _approach(lead, shown) + route)
 
 
-def _add_form(route: list[_Placed], other: _Shown, counts: Counter[UnitKey], total: int) -> None:
+def _add_form(route: list[_RouteUnit], other: _Shown, counts: Counter[UnitKey], total: int) -> None:
     """Puts each unit of `other`'s form that `route` lacks after the last one that came before it there."""
     commit = next(
         (at for at, each in enumerate(route) if each.task.plan.steps[each.unit.places[-1]].irreversible), None
@@ -92,14 +92,14 @@ def _add_form(route: list[_Placed], other: _Shown, counts: Counter[UnitKey], tot
         # Not before the way to the form, which `other` may have skipped or taken otherwise.
         first = next((n for n, each in enumerate(route) if each.optional), commit or 0)
         place = max(first, place if commit is None else min(place, commit))
-        route.insert(place, _Placed(other.task, unit, True))
+        route.insert(place, _RouteUnit(other.task, unit, True))
         known.add(unit.key)
         commit = None if commit is None else commit + 1
 
 
-def _approach(lead: _Shown, shown: Sequence[_Shown]) -> list[_Placed]:
+def _approach(lead: _Shown, shown: Sequence[_Shown]) -> list[_RouteUnit]:
     """The commonest way by which others came to the screen where the lead began."""
-    ways: dict[tuple[UnitKey, ...], list[_Placed]] = {}
+    ways: dict[tuple[UnitKey, ...], list[_RouteUnit]] = {}
     counts: Counter[tuple[UnitKey, ...]] = Counter()
     keys = {unit.key for unit in lead.units}
     for task, units in shown:
@@ -110,12 +110,12 @@ def _approach(lead: _Shown, shown: Sequence[_Shown]) -> list[_Placed]:
         lasts = [task.plan.steps[unit.places[-1]] for unit in units[:at]]
         if not any(step.enters or step.row or step.irreversible or step.ticked is not None for step in lasts):
             way = tuple(unit.key for unit in units[:at])
-            ways[way] = [_Placed(task, unit, True) for unit in units[:at]]
+            ways[way] = [_RouteUnit(task, unit, True) for unit in units[:at]]
             counts[way] += 1
     return ways[max(counts, key=lambda way: (counts[way], -len(way), way))] if ways else []
 
 
-def _written_out(lead: Demonstration, route: Sequence[_Placed]) -> UsualRoute:
+def _written_out(lead: Demonstration, route: Sequence[_RouteUnit]) -> UsualRoute:
     steps: list[Step] = []
     elements: list[Element] = []
     whole = all(each.task is lead for each in route)

@@ -25,6 +25,8 @@ _MOST_FIELDS = 60
 
 # How many values chance is taken to pick among. So a rule needs 4 equal texts, 6 equal choices or 8 ticks.
 _TEXTS, _CHOICES, _TICKS = 5, 3, 2
+_VALUES_TESTED = 10
+"""About how many of a form's values are common enough to be tried as depending on another field."""
 _SHORT = 2
 """Characters. A quantity like `1` recurs as easily as a choice."""
 
@@ -56,12 +58,10 @@ def _learned(
     table: Observations, steps: Sequence[Step], units: Sequence[Unit], fields: Sequence[Parameter]
 ) -> Iterator[Rule]:
     governed: dict[str, list[bool]] = {}
+    optional = sum(steps[unit.places[-1]].optional and unit.key.kind != "command" for unit in units)
     for unit in units:
-        last = steps[unit.places[-1]]
-        fixed = unit.key.kind == "value" and not last.optional
-        if fixed or (unit.key.kind == "command" and not last.optional):
-            continue
-        if rule := _step_rule(table, unit, fields):
+        varies = steps[unit.places[-1]].optional or unit.key.kind in ("tick", "untick")
+        if varies and (rule := _step_rule(table, unit, fields, max(1, optional))):
             governed[unit.name] = table.done(unit.key)
             yield rule
     for at, field in enumerate(fields):
@@ -79,10 +79,10 @@ def _rule(
     return [Rule.model_validate(facts)] if texts else []
 
 
-def _step_rule(table: Observations, unit: Unit, fields: Sequence[Parameter]) -> Rule | None:
+def _step_rule(table: Observations, unit: Unit, fields: Sequence[Parameter], rivals: int) -> Rule | None:
     done, others = table.done(unit.key), [each for each in fields if each.name != unit.name]
     rule = Rule(kind="step", parameter=unit.name, steps=tuple(unit.places))
-    if found := dependence(done, [table.values(each.name) for each in others]):
+    if found := dependence(done, [table.values(each.name) for each in others], rivals):
         texts = table.texts(found.values)
         when = RuleCondition(parameter=others[found.field].name, values=texts or (), negated=found.negated)
         return rule.model_copy(update={"when": when, "seen": found.seen, "of": found.of}) if texts else None
@@ -126,7 +126,7 @@ def _dependent_values(
         return
     columns = [table.values(each.name) for each in causes]
     for value, _ in Counter(filter(None, values)).most_common(MOST_CHOICES):
-        found = dependence([each == value for each in values], columns)
+        found = dependence([each == value for each in values], columns, _VALUES_TESTED)
         if found and (texts := table.texts(found.values)):
             when = RuleCondition(parameter=causes[found.field].name, values=texts, negated=found.negated)
             yield from _rule(table, "usual", field.name, CountedPattern((value,), found.seen, found.of), when)

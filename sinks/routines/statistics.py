@@ -18,9 +18,8 @@ REPEATED = 3
 MOST_CHOICES = 4
 _MOSTLY = 0.8
 """As `NEARLY_ALWAYS`, for the two smaller groups that a condition divides demonstrations into."""
-_COVERED = 0.9
-_GAPS = {2: 0.35, 3: 0.2, 4: 0.05}
-"""By the number of values: how likely it may be that the rarest is in truth no commoner than one that is left out."""
+_OVERLOOKED = {2: 0.15, 3: 0.15, 4: 0.03}
+"""By their number: how likely it may be that one more value is as good as a choice's, and was only rare so far."""
 _CHANGED_AFTER = 3
 """Demonstrations in a row that agree on another value. At one slip in twenty, slips do that once in 8,000."""
 _DROPPED_AFTER = 4
@@ -113,9 +112,9 @@ def few_values(observed: Observed) -> CountedPattern | None:
         least, seen, options = min(kept.values()), sum(kept.values()), 2 * MOST_CHOICES
         if (
             least >= max(REPEATED, len(given) / 12)
-            and seen >= _COVERED * len(given)
+            and seen >= NEARLY_ALWAYS * len(given)
             and rival <= max(1, len(given) / 20)
-            and binomial_tail(least, least + rival, 0.5) <= (_GAPS[size] if rival else 1)
+            and (size + 1) * binomial_tail(seen, seen + rival, size / (size + 1)) <= _OVERLOOKED[size]
             and comb(options, size) * binomial_tail(seen, len(given), size / options) <= SIGNIFICANCE
             and not kept.keys().isdisjoint(given[-_CHANGED_AFTER:])
         ):
@@ -123,22 +122,22 @@ def few_values(observed: Observed) -> CountedPattern | None:
     return None
 
 
-def dependence(outcomes: Sequence[bool], fields: Sequence[Observed], *, only: bool = True) -> Dependence | None:
+def dependence(outcomes: Sequence[bool], fields: Sequence[Observed], rivals: int = 1) -> Dependence | None:
     """The field, and the values of it, that best tell when the outcome comes.
 
-    If all demonstrations bear none out, the latest may: the team may have changed its rule. `only` is False for an
-    outcome that may also come otherwise.
+    If all demonstrations bear none out, the latest may: the team may have changed its rule. `rivals` counts the
+    routine's outcomes that are tested like this, which share the risk.
     """
     total = len(outcomes)
     for size in (total, *(size for size in (48, 32, 24, 16, 12) if size < total)):
         # A shorter stretch is one more try, and must make up for that.
-        level = SIGNIFICANCE if size == total else SIGNIFICANCE / 10
-        if found := _dependence(outcomes[-size:], [field[-size:] for field in fields], level, only):
+        level = SIGNIFICANCE / rivals / (1 if size == total else 10)
+        if found := _dependence(outcomes[-size:], [field[-size:] for field in fields], level):
             return found
     return None
 
 
-def _dependence(outcomes: Sequence[bool], fields: Sequence[Observed], level: float, only: bool) -> Dependence | None:
+def _dependence(outcomes: Sequence[bool], fields: Sequence[Observed], level: float) -> Dependence | None:
     total, marked = len(outcomes), sum(outcomes)
     if min(marked, total - marked) < REPEATED:
         return None
@@ -156,10 +155,10 @@ def _dependence(outcomes: Sequence[bool], fields: Sequence[Observed], level: flo
                 applies = [(value in values) != negated for value in field]
                 of, seen = sum(applies), sum(a and b for a, b in zip(applies, outcomes, strict=True))
                 strong = seen >= max(REPEATED, _MOSTLY * of) and of < total and 0 < len(values) <= MOST_CHOICES
-                if strong and marked - seen <= (1 - _MOSTLY) * (total - of) * (1 if only else 2.5) + 1e-9:
+                if strong and marked - seen <= (1 - _MOSTLY) * (total - of) + 1e-9:
                     sets = 2 * comb(len(repeated), len(values)) * len(fields) if len(values) > 1 else 1
                     chance = sets * fisher_tail(seen, of, marked, total)
-                    if not _outdated(field, applies, outcomes, only):
+                    if not _outdated(field, applies, outcomes):
                         found.append((chance, len(values), negated, Dependence(number, values, negated, seen, of)))
     best = min(found, default=None)
     if best is None or best[0] > level:
@@ -174,10 +173,10 @@ def _chance_of_as_good(tail: float, drawn: int, marked: int, total: int) -> floa
     return max(takewhile(lambda each: each <= tail * (1 + 1e-9), tails), default=0)
 
 
-def _outdated(field: Observed, applies: Sequence[bool], outcomes: Sequence[bool], only: bool) -> bool:
+def _outdated(field: Observed, applies: Sequence[bool], outcomes: Sequence[bool]) -> bool:
     """Whether the latest demonstrations all go against the rule: those with one value, or those on one side of it."""
     groups: dict[object, list[bool]] = {}
     for value, due, outcome in zip(field, applies, outcomes, strict=True):
-        for group in (value, due) if due or only else ():
+        for group in (value, due):
             groups.setdefault(group, []).append(due != outcome)
     return any(len(wrong) >= _CHANGED_AFTER and all(wrong[-_CHANGED_AFTER:]) for wrong in groups.values())

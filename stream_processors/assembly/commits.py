@@ -80,6 +80,8 @@ def _decides(steps: Sequence[Step], at: int) -> bool:
     step = steps[at]
     if step.role in (Role.MENU, Role.MENU_ITEM) or not words.says(meanings.name_of(step), words.COMMITS):
         return False
+    if at and all(meanings.shows(steps[at - 1], kind) for kind in (EffectKind.DIALOG_OPENS, EffectKind.MESSAGE_SHOWS)):
+        return True  # It answers a question.
     has_subject = meanings.saves(step) or any(map(meanings.picks_record, steps[max(0, at - 3) : at + 1]))
     if not has_subject or meanings.opens_menu(step):
         return False

@@ -143,7 +143,9 @@ class _Cutter:
     def _come_back(self, end: int, step: Step, before: Step, caused: bool) -> None:
         """`end` is just past the path's last step on the screen that is back."""
         base, trip = self.path[:end], self.path[end:]
-        if not trip:
+        # A menu leads nowhere, and within a recorded segment neither does typing, so that screen was misnamed.
+        misnamed = not caused and not base[-1].logged and self.path[-1].segment == base[-1].segment
+        if not trip or meanings.opens_menu(before) or misnamed:
             return
         left = meanings.may_leave(base[-1].step) and not meanings.takes_effect(base[-1].step)
         stayed = paths.without_last_command(base) if left else base

@@ -10,6 +10,7 @@ from pathlib import Path
 
 import pytest
 
+from deskwise.commands.demo import RECORDING
 from deskwise.runtime.stores import open_sink, open_store
 from deskwise.settings import load_settings
 from tests.commands import deskwise, deskwise_json
@@ -80,3 +81,16 @@ def test_its_steps_are_typed_and_its_entries_stay_the_same_when_computed_anew(re
     with closing(open_sink(load_settings())) as sink:
         sink.rebuild([entry["id"] for entry in listed])
     assert deskwise_json("list", "--status", "all") == listed
+
+
+def test_its_entry_keeps_its_id_and_runs_when_its_job_is_shown_again(release, home):
+    shutil.unpack_archive(release / "home.zip", home)
+    [before] = [entry for entry in deskwise_json("list") if entry["title"] == "Convert to uppercase"]
+    deskwise("import", RECORDING)
+    [after] = [entry for entry in deskwise_json("list") if entry["title"] == "Convert to uppercase"]
+    assert (after["id"], after["runs"], after["plan"]["cautions"]) == (
+        before["id"],
+        before["runs"],
+        before["plan"]["cautions"],
+    )
+    assert after["demonstrations"] == before["demonstrations"] + 1

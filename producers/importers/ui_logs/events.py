@@ -121,6 +121,7 @@ def screen_of(address: str) -> str:
     path = f"{parts.path}/{parts.fragment.partition('?')[0] if '/' in parts.fragment else ''}"
     pieces = [unquote(piece).rpartition(".")[0] or unquote(piece) for piece in path.split("/") if piece]
     names = [piece for piece in pieces if not (_RECORD_ID.fullmatch(piece) or "@" in piece or piece in _FOLDERS)][-2:]
+    on_record = bool(pieces and _RECORD_ID.fullmatch(pieces[-1]))
     names = [re.sub(r"(?<=[a-z])(?=[A-Z])|[_+-]", " ", name).lower() for name in names]
     if len(names) == 2 and names[1] in words.CREATES | words.CHANGES:
         names = [names[1], words.singular(names[0])]
@@ -128,7 +129,7 @@ def screen_of(address: str) -> str:
         names = names[-1:]
     said = " ".join(names).capitalize()
     # A record's page is not the list that it is on.
-    return " ".join(filter(None, [said or parts.hostname, "record" * bool(pieces and pieces[-1] not in names)]))
+    return " ".join(filter(None, [said or parts.hostname, "record" * on_record]))
 
 
 def _without_ids(screen: str) -> str:

@@ -1,6 +1,8 @@
 """Reads a UI log's rows, one at a time. A bad row is a fault of its own, and takes no other with it."""
 
 import csv
+import re
+import unicodedata
 from collections import deque
 from collections.abc import Iterator
 from datetime import UTC, datetime
@@ -18,6 +20,7 @@ MAX_ROW_CHARACTERS = 131_072
 """The csv module's limit for one cell."""
 _LINES_IN_A_ROW = 500
 _LINES_BEFORE_HEADER = 20
+_CONTROL = re.compile(r"\x1b\[[0-9;]*m|[\x00-\x08\x0b-\x1f\x7f]")
 _YEARS = range(1971, 9000)
 
 Layout = Literal["plain", "uilogger"]
@@ -63,7 +66,7 @@ def read_header(path: Path) -> LogHeader:
     if any("\0" in line for line in head[:1]):
         raise not_utf8(path)
     headers = [
-        LogHeader(layout, number, separator, [name.strip().lower() for name in names])
+        LogHeader(layout, number, separator, list(map(_column, names)))
         for number, line in enumerate(head, 1)
         for separator in ",;\t|"
         for names in csv.reader([line], delimiter=separator, skipinitialspace=True)
@@ -78,6 +81,11 @@ def read_header(path: Path) -> LogHeader:
     if twice := [name for name in (*_NEEDED[best.layout], *_OPTIONAL) if best.names.count(name) > 1]:
         raise InputError(f"{path}, line {best.line}: two columns are called {twice[0]}; remove one")
     return best
+
+
+def _column(name: str) -> str:
+    """`timeStamp`, `Time Stamp` and `time_stamp` are one column, and so are `target.id` and `Target ID`."""
+    return re.sub(r"^target(?=[a-z])(?!app$)", "target.", re.sub(r"[^a-z]", "", name.lower()))
 
 
 def _missing(header: LogHeader) -> list[str]:
@@ -108,15 +116,16 @@ def read_rows(path: Path, header: LogHeader) -> Iterator[LogRow | Fault]:
 
 def _repeats(cells: list[str], header: LogHeader) -> bool:
     """Logs that were joined have their header again in the middle."""
-    return (
-        cells[0].strip('\ufeff" ').lower() == header.names[0] and cells[1:2] != [] and cells[1].lower() in header.names
-    )
+    return cells[0][:1] not in "0123456789" and list(map(_column, cells)) == header.names
 
 
 def _row(number: int, cells: list[str] | str, header: LogHeader, time_column: int) -> LogRow:
     if isinstance(cells, str):
         raise ValueError(cells)
-    "".join(cells).encode()
+    text = "".join(cells)
+    text.encode()
+    if not (text.isascii() and text.isprintable()):
+        cells = [_CONTROL.sub("", unicodedata.normalize("NFC", cell)).replace("\xa0", " ") for cell in cells]
     if any(map(str.strip, cells[len(header.names) :])):
         raise ValueError(f"it has {len(cells)} cells and the header {len(header.names)}; put its value in quotes")
     at = _moment(cells[time_column] if time_column < len(cells) else "")

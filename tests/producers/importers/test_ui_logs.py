@@ -1,4 +1,5 @@
 import csv
+from unicodedata import normalize
 
 import pytest
 
@@ -42,6 +43,7 @@ def test_rows_become_typed_steps_and_people_pseudonyms(log):
         lambda rows: ("sep=\t\r\nMarch\r\n\r\n", rows, "\t"),
         lambda rows: ("", [[*reversed(row), "", ""] for row in rows] + [[""] * 9], ","),
         lambda rows: ("", [[f" {name.upper()}" for name in rows[0]], *reversed(rows[1:])], ","),
+        lambda rows: ("", [[normalize("NFD", cell) for cell in row] for row in [*rows[:4], rows[0], *rows[4:]]], ","),
         lambda rows: ("", [[row[0].replace("T", " ").removesuffix("+00:00"), *row[1:]] for row in rows], ","),
     ],
 )
@@ -156,3 +158,4 @@ def test_uiloggers_late_rows_clipboard_and_edited_pastes(tmp_path):
 def test_a_screen_is_named_by_its_address_without_the_record():
     addresses = ["https://a.org/orders/new", "https://a.org/orders/7?x=1", "https://a.org/#/orders", "https://a.org"]
     assert list(map(screen_of, addresses)) == ["New order", "Orders record", "Orders", "a.org"]
+    assert screen_of("https://a.org/school/form/NewStudent") == "New student"

@@ -83,6 +83,7 @@ class StoreContract:
         store.set_model("some/model")
         store.write(StoreChanges(images=[PICTURE, PICTURE], evidence=[filed], indexed=[item]))
         other = open_store()
+        assert (len(store.value_key()), other.value_key()) == (32, store.value_key())
         assert (other.model(), other.image(PICTURE.hash)) == ("some/model", PICTURE)
         assert other.evidence([filed.evidence.id, "absent"]) == {filed.evidence.id: filed}
         card, vectors = other.indexed(["x"])["x"]

@@ -175,3 +175,13 @@ def test_the_state_stays_small_however_long_nothing_is_committed():
         assert all(isinstance(each, Withdrawal) for each in found)
     assert sum(map(len, state.open.threads.values())) <= MOST_OPEN_STEPS
     assert len(encode_state(state)) < 500_000
+
+
+def test_a_screen_that_is_misnamed_for_a_step_loses_no_step():
+    assert cut([*OPEN, NAME, fill("Larch", "City", "Leeds"), SAVE]) == [CREATED]
+
+
+def test_a_dialog_that_is_closed_and_then_saved_is_one_task():
+    form = dialog("Add item", fill("", "Memo", "x"), click("", "Close", Role.BUTTON, "dialog closes"))
+    opened = [click("Ledger", "Add", Role.BUTTON, "dialog opens"), *form]
+    assert (cut(opened), cut(opened, [key("Ledger", "ctrl+s", "saved")])) == ([], [["Add", "Memo", "Close", "ctrl+s"]])

@@ -29,8 +29,16 @@ from deskwise.schemas.frames import Pixels
 
 _MOTION_GATHER = 0.025
 """Seconds for which pointer motion gathers. A mouse may report a thousand times a second."""
+_MARK_AGAIN = 0.1
+"""Seconds of silence after which a mark is taken to be lost."""
 _SERVER_PATIENCE = 20
 """Seconds for the server to report a request that it has already carried out."""
+
+
+class _Mark(rq.Request):
+    """NoOperation, with a number."""
+
+    _request = rq.Struct(rq.Opcode(127), rq.Pad(1), rq.RequestLength(), rq.Card32("number"))
 
 
 # python-xlib has the XFIXES extension, but not its regions.
@@ -69,6 +77,7 @@ class X11Screen:
         self._grabber: tuple[tuple[int, ...], Any] | None = None
         self._versions: dict[Path, str | None] = {}
         self._news = self._moving = False
+        self._marks = 0
 
     def wait(self, seconds: float) -> list[Input]:
         with connected():
@@ -94,14 +103,20 @@ class X11Screen:
 
     def catch_up(self) -> list[Input]:
         # An empty socket proves nothing, since the server holds back what didn't fit. A mark in the stream does.
+        self._marks += 1
+        events: list[Input] = []
+        heard_at, silent = time.monotonic(), True
         with connected():
-            goal, events = self._tap.marks + 1, []
-            self._display.no_operation()
-            self._display.sync()
-            while self._tap.marks < goal:
-                if not select.select([self._tap.socket], [], [], _SERVER_PATIENCE)[0]:
-                    raise DeskwiseError("the display has stopped reporting input; start the recorder again")
-                events += self._tap.read()
+            while self._tap.mark != self._marks:
+                # While it works off a backlog, the server can drop what it has only just recorded.
+                if silent:
+                    _Mark(display=self._display.display, number=self._marks)
+                    self._display.sync()
+                if not (silent := not select.select([self._tap.socket], [], [], _MARK_AGAIN)[0]):
+                    events += self._tap.read()
+                    heard_at = time.monotonic()
+                elif time.monotonic() - heard_at > _SERVER_PATIENCE:
+                    raise DeskwiseError("the display no longer reports input; start the recorder again")
         return events + self.wait(0)
 
     def wake(self) -> None:

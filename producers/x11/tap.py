@@ -38,7 +38,7 @@ def _range(**chosen: tuple[int, int]) -> dict[str, Any]:
 class Tap:
     """Takes over the connection `display`. `surface_of` finds the surface that a window lies in.
 
-    `marks` counts the empty requests of the client `marker` that have been read.
+    `mark` is the number in the last NoOperation request of the client `marker` that has been read.
     """
 
     def __init__(
@@ -53,7 +53,7 @@ class Tap:
         self._keymap, self._titles, self._focus, self._surface_of = keymap, titles, focus, surface_of
         self._surface = surface_of(focus) if focus != display.screen().root.id else None
         self._grabbed = False
-        self._marker, self.marks = marker, 0
+        self._marker, self.mark = marker, 0
         self._buffer = b""
         self._offset: float | None = None
         ranges = [
@@ -131,7 +131,8 @@ class Tap:
             if not words or len(requests) < 4 * words:
                 return
             if opcode == _NO_OPERATION:
-                self.marks += client == self._marker
+                if client == self._marker and words == 2:
+                    (self.mark,) = struct.unpack_from("=4xI", requests)
             elif words > 2 and (width := requests[5]) and words == 2 + count * width:
                 # A program that types for the user may bind a key for one instant, too short to ask the server about.
                 keysyms = struct.unpack_from(f"={count * width}I", requests, 8)

@@ -1,8 +1,10 @@
 import os
 from contextlib import closing
+from itertools import chain, repeat
 from unittest import mock
 
 from deskwise.producers.capture.desktop import Stroke
+from deskwise.producers.x11 import screen as x11
 from deskwise.producers.x11.screen import X11Screen
 
 
@@ -12,3 +14,10 @@ def test_catching_up_yields_the_input_that_no_longer_fitted_into_the_socket(desk
         for _ in range(2):
             desktop.xdotool("key", "--delay", 0, *["F5"] * 1000)
             assert [event.key for event in screen.catch_up() if isinstance(event, Stroke)] == ["f5"] * 1000
+
+
+def test_catching_up_outlasts_a_mark_that_the_server_drops(desktop):
+    with mock.patch.dict(os.environ, desktop.env, clear=True), closing(X11Screen()) as screen:
+        desktop.key("F5")
+        with mock.patch.object(x11, "_Mark", wraps=x11._Mark, side_effect=chain([None], repeat(mock.DEFAULT))):
+            assert [event.key for event in screen.catch_up() if isinstance(event, Stroke)] == ["f5"]

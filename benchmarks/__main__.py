@@ -18,6 +18,7 @@ def commands(work, data):
         both = [work / half / "tree", work / half / "pixels"]
         yield "corpus", [both[0], "--pixels-too", both[1], "--set", half, "--alone", "--idle", 60]
         yield "unfamiliar", both
+        yield from (("redaction", [both[0], *how]) for how in ([], ["--pixels-alone"]))
         for mode in ("run", "faults"):
             yield "runs", [both[0], work / half / "runs", "--set", half, "--mode", mode]
     yield from (("boundaries", [part, work / "stretches"]) for part in ("record", "score"))

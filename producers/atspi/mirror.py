@@ -10,7 +10,7 @@ from deskwise.producers.atspi.frames import AtspiWindow
 from deskwise.producers.atspi.messages import Ref
 from deskwise.producers.atspi.objects import NOWHERE, POPUPS, MirroredObject, read_details, read_value, within
 from deskwise.producers.atspi.queries import Query, together
-from deskwise.producers.atspi.roles import FOCUSED, MANAGES_DESCENDANTS, MENU, ROLES, SHOWING
+from deskwise.producers.atspi.roles import FOCUSED, MANAGES_DESCENDANTS, MENU, ROLES, SHOWING, VISIBLE
 from deskwise.producers.capture.desktop import WindowView
 from deskwise.producers.capture.regions import area, intersect, overlap
 from deskwise.schemas.activity import Box
@@ -153,7 +153,7 @@ class TreeMirror:
         if not was_shown:
             states, role = yield [state, nodes.call(ref, "Accessible.GetRole")]
             each.role = ROLES.get(role, "unknown")
-            if not nodes.to_states(states) & self.window.shown:
+            if not nodes.to_states(states) & (VISIBLE if each.is_web_tick else self.window.shown):
                 return
         questions = [nodes.extents(ref), nodes.get(ref, "Accessible.Name")]
         # A family that is not known to be large is asked for outright, which saves a round.
@@ -209,6 +209,12 @@ class TreeMirror:
         outside = not each.web and box is not None and pane is not None and not overlap(box, pane)
         unplaced = box is None and bool(each.states & MANAGES_DESCENDANTS or each.role in ("table cell", "menu bar"))
         each.shown = bool(each.states & self.window.shown) and not (speck or closed or outside or unplaced)
+        if each.is_web_tick and answer and parent and (not each.shown or not box):
+            # A page that draws its own tick shrinks the real one to nothing, within the caption that shows.
+            each.box = Box(*(self._place(each, (*answer[:2], 2, 2)) or NOWHERE)[:2], 1, 1)
+            if parent.role == "label" and parent.box and not overlap(each.box, parent.box):
+                each.box = Box(*parent.box[:2], 1, 1)  # Firefox gives it no place at all.
+            each.shown = bool(each.states & VISIBLE and parent.box and overlap(each.box, parent.box))
         bounding = each.role in _PANES or each.states & MANAGES_DESCENDANTS or (each.web and each.role == "entry")
         each.clip = within(box, pane) if bounding and each.role not in POPUPS else pane
 

@@ -60,6 +60,10 @@ class MirroredObject:
         return self.role in POPUPS or (parent is not None and parent.role == "combo box" and self.role == "list")
 
     @property
+    def is_web_tick(self) -> bool:
+        return self.role in ("check box", "radio button") and self.parent is not None and self.parent.web
+
+    @property
     def is_sheet(self) -> bool:
         return self.role == "table" and self.parent is not None and self.parent.role == "document spreadsheet"
 

@@ -21,6 +21,8 @@ from tests.waiting import wait_for
 
 GTK3_FORM = Path(__file__).parents[1] / "gtk3_form.py"
 SHOP = """<title>Shop</title><body style='margin:0'><h1>Orders</h1>
+<label><input type=checkbox checked style='width:0;height:0;opacity:0;position:absolute'>Gift</label>
+<label><input type=radio style='width:1px;height:1px;clip:rect(0,0,0,0);position:absolute'>Post</label>
 <input aria-label=Depot style='width:200px;height:40px;border:0;padding:0;outline:0;background:#00c800' autofocus>
 <select aria-label=Shipping><option>Standard<option>Express</select>
 <button onclick="note.innerHTML='<p>Order saved</p>'; setTimeout(() => note.innerHTML='', 2500)">Save</button>
@@ -159,7 +161,8 @@ def test_a_page_is_described_in_pixels_with_its_popups_and_its_passing_messages(
         rows, columns = np.nonzero((np.array(desktop.screenshot()) == (0, 200, 0)).all(axis=2))
         assert np.abs(np.subtract(depot.box, Box(columns.min(), rows.min(), 200 * scale, 40 * scale))).max() <= 2
         assert find(tape.nodes(), role="link", name="Acme", address=f"{site}/customer/7")
-        assert saying(tape.nodes(), "In the pane")
+        until(role="check box", name="Gift", state="checked")
+        until(role="radio button", name="Post")
         until_filmed(desktop, tape, lambda picture: tuple(picture[middle(born)[::-1]]) == MASK, "the mask")
         assert count(tape.latest(), FORBIDDEN) == 0
         desktop.type("Leeds")
@@ -176,6 +179,7 @@ def test_a_page_is_described_in_pixels_with_its_popups_and_its_passing_messages(
         desktop.click(*middle(until(name="Save")))
         wait_for(lambda: "Order saved" in tape.text, "the message, with no further input")
         wait_for(lambda: not saying(tape.nodes(), "Order saved"), "the message to go")
+    assert "In the pane" in tape.text
     assert not tape.lines_with("zqx")
 
 

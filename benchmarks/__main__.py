@@ -21,6 +21,7 @@ def commands(work, data):
         yield from (("redaction", [both[0], *how]) for how in ([], ["--pixels-alone"]))
         for mode in ("run", "faults"):
             yield "runs", [both[0], work / half / "runs", "--set", half, "--mode", mode]
+    yield "privacy", [work / "development" / "tree", work / "privacy"]
     yield from (("boundaries", [part, work / "stretches"]) for part in ("record", "score"))
     yield "routines", []
     yield "model_tokens", []

@@ -30,6 +30,7 @@ _MODULES = (
     "team",
     "run",
     "forget",
+    "clean",
     "backup",
     "workstations",
     "audit",

@@ -14,6 +14,11 @@ _NUMBER = re.compile(r"\d(?:\W{0,2}\d){6}|^\W*\d{4,6}\W*$")  # also a card's gro
 _KEY_LIKE = re.compile(
     r"(?<![!-~])(?=[!-~]*\d)(?=[!-~]*[A-Za-z]{2})[!-~]{10,}|[a-z]{4}[\d!#$%&*]|\d[a-z]{4}|[A-Za-z+/=]{24,}|\S@\S"
 )
+UNKNOWN_COMMAND = re.compile(
+    r"(?i)command (?:\S{1,200} )?not found|: not found|unknown command|is not recognized as|befehl nicht gefunden"
+    r"|commande introuvable|orden no encontrada|未找到命令|不是内部或外部命令"
+)
+"""A shell's answer, which repeats what was typed. That may have been a password."""
 _LONGEST_CAPTION = 12  # words
 _SHORTEST_PART = 3  # characters; a shorter value is in too many words to be looked for inside them
 
@@ -47,7 +52,7 @@ def holds_secret(text: str) -> bool:
 
 def is_private(text: str, withheld: Iterable[str] = (), is_erased: Callable[[str], bool] | None = None) -> bool:
     """Whether a line of data might be a secret or a part of one, a `withheld` value, or an erased text."""
-    if (is_erased and is_erased(text)) or holds_secret(text) or _KEY_LIKE.search(text):
+    if (is_erased and is_erased(text)) or holds_secret(text) or _KEY_LIKE.search(text) or UNKNOWN_COMMAND.search(text):
         return True
     words = re.split(r"[\s:：=]+", text.strip(" :：*"))
     if any(is_sensitive_caption(" ".join(words[:end])) for end in range(1, min(len(words), _LONGEST_CAPTION))):

@@ -30,8 +30,10 @@ from deskwise.stream_processors.annotation.pictures import Keyframes
 from deskwise.stream_processors.annotation.privacy import TaskPrivacy, mark_secrets
 from deskwise.stream_processors.annotation.screens import Screens
 from deskwise.stream_processors.annotation.settings import AnnotationSettings
+from deskwise.stream_processors.annotation.shells import mark_stray_passwords
 from deskwise.stream_processors.annotation.steps import step_of
 from deskwise.stream_processors.annotation.titles import intent_of
+from deskwise.stream_processors.annotation.typed_over import settle_corrections
 
 _PAUSED = "Recording was paused during this task, so steps may be missing."
 _MOST_KEYFRAMES = 120
@@ -73,6 +75,8 @@ class Annotator:
         if not reduced.snapshots:
             infer_menus(reduced.actions, reduced.frames)
         made = name_moves(with_hovers(reduced.actions, screens), screens)
+        settle_corrections(made)
+        mark_stray_passwords(made)
         mark_secrets(made)
         moves, mistakes = distil(made, segment, screens)
         if not moves:
@@ -98,7 +102,7 @@ class Annotator:
             ref=segment.id,
             app_version=segment.app_version,
             ui_language=language,
-            title=privacy.withheld.strike(segment.label) if segment.label else intent.title,
+            title=privacy.title(segment.label) if segment.label else intent.title,
             titled_by="person" if segment.label else "rules",
             goal=intent.goal,
             plan=plan.model_copy(update={"steps": tuple(steps)}),

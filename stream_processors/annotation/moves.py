@@ -35,6 +35,10 @@ class Move:
     secret: bool = False
     hidden_text: str | None = None
     """A secret that showed in the clear, only so that it can be barred wherever else it shows."""
+    typed_over: tuple[str, ...] = ()
+    """What it entered and a correction took back. That may be a password, so it is barred as one."""
+    void: bool = False
+    """It is no step, since another has its result or it had none. It still tells what the others meant."""
     command: str | None = None
     """For a key, the name of the menu item or button that it stands for. For a number's arrow, the field's name."""
     value: str | None = None

@@ -24,7 +24,7 @@ def distil(moves: list[Move], segment: Segment, screens: Screens) -> tuple[list[
     moves = tidy_menus([move for move, later in pairs if not _did_nothing(move, later, screens)], screens)
     for at, move in enumerate(moves):
         mistakes.take(move, moves[at + 1 : at + _LOOKAHEAD])
-    kept = mistakes.kept
+    kept = [move for move in mistakes.kept if not move.void]
     # A row or a cell that was selected may be what a later segment's command acts on.
     if not segment.label and all(is_aimless(move) and move.role not in (Role.ITEM, Role.CELL) for move in kept):
         kept = []

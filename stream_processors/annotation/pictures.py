@@ -5,16 +5,22 @@ from deskwise.schemas.evidence import Image
 from deskwise.schemas.frames import Pixels
 from deskwise.screen import boxes
 from deskwise.screen.differences import counterpart
-from deskwise.screen.model import Screen
+from deskwise.screen.model import Control, Screen
 from deskwise.screen.pictures import as_jpeg, as_png
 from deskwise.screen.redaction import redact
 from deskwise.stream_processors.annotation.moves import Move
 from deskwise.stream_processors.annotation.privacy import TaskPrivacy
 from deskwise.stream_processors.annotation.screens import Moment, Screens
+from deskwise.stream_processors.annotation.shells import is_at_a_shell
 
 _JPEG_QUALITY = 80  # PNG would take five times as long.
 _LARGEST_JPEG = 800_000  # bytes; an image travels as one record
 _LARGEST_CROP = (320, 96)
+
+
+def _terminal_of(move: Move) -> Control | None:
+    """A secret stays in its lines, even where no tree says that it is still there."""
+    return move.control if move.secret and is_at_a_shell(move) else None
 
 
 class Keyframes:
@@ -23,7 +29,7 @@ class Keyframes:
         self._screens = screens
         self._privacy = privacy
         entering = (move for move in moves if move.kind == "type" or move.pasted)
-        self._withheld = [move for move in entering if move.secret or privacy.placeholders]
+        self._withheld = [move for move in entering if move.secret or move.typed_over or privacy.placeholders]
 
     def redacted(self, moment: Moment, screen: Screen) -> Pixels | None:
         """The view at a moment, fit to be kept. None if no picture shows it."""
@@ -31,7 +37,7 @@ class Keyframes:
             return None
         window, privacy = moment.foreground.window.id, self._privacy
         earlier = (move for move in self._withheld if move.place[1] == window and move.action.before < moment.frame)
-        fields = (counterpart(move.control, screen) for move in earlier if move.control)
+        fields = (counterpart(move.control, screen) or _terminal_of(move) for move in earlier if move.control)
         return redact(
             self._screens.picture(moment),
             screen,

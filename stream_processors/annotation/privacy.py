@@ -7,7 +7,8 @@ from functools import cached_property
 from itertools import pairwise, takewhile
 
 from deskwise.privacy.captions import is_sensitive_caption
-from deskwise.privacy.readings import is_private, scrub_reading
+from deskwise.privacy.prose import without_people
+from deskwise.privacy.readings import UNKNOWN_COMMAND, is_private, scrub_reading
 from deskwise.privacy.text import SCRUBBED, find_secrets
 from deskwise.privacy.vocabulary import is_generic, may_name_someone, stems_of
 from deskwise.privacy.withheld import Withheld
@@ -19,6 +20,7 @@ from deskwise.stream_processors.annotation.moves import Move
 from deskwise.stream_processors.annotation.parameters import EnteredValue
 
 _GROUP = re.compile(r"[\d -]{3,14}")
+_FILE = re.compile(r"\w\.[a-z]\w{1,3}$")
 _LONGEST_LABEL = 80
 _LONGEST_MESSAGE = 160
 _SHORTEST_ECHO = 3  # characters; a shorter value is in a message by chance
@@ -41,6 +43,11 @@ def mark_secrets(moves: list[Move]) -> None:
         if move.role in _ANY_TEXT and move.control and not move.control.row and (caption := _secret_caption(move)):
             move.hidden_text, move.description = move.control.name, f"Value beside “{caption}”"
             move.control = replace(move.control, name="", is_data=False)
+
+
+def _may_name_a_record(command: str) -> bool:
+    """As an avatar's button or an item under `Open Recent` does."""
+    return may_name_someone(command) or bool(_FILE.search(command))
 
 
 def _entered(move: Move) -> str | None:
@@ -101,7 +108,7 @@ class TaskPrivacy:
             self.withheld.add(one.value if self.placeholders else None, placeholder(one.name))
         for move in self._moves:
             typed = (_entered(move), move.shown) if self.placeholders and (move.kind == "type" or move.pasted) else ()
-            for text in (move.hidden_text, *typed):
+            for text in (move.hidden_text, *move.typed_over, *typed):
                 self.withheld.add(text, placeholder(move.enters or _caption(move) or "Text"))
 
     @cached_property
@@ -109,7 +116,7 @@ class TaskPrivacy:
         """Those of this application's captions, headers and commands, which a list of common words can't know."""
         controls = (control for move in self._moves for control in move.before.controls())
         names = {one.name for one in controls if one.role in _INTERFACE and not (one.may_be_data or one.row)}
-        names = {name for name in names if not may_name_someone(name)} | {move.place[0] or "" for move in self._moves}
+        names = {name for name in names if not _may_name_a_record(name)} | {move.place[0] or "" for move in self._moves}
         return stems_of(" ".join(names))
 
     def _is_shared(self, text: str) -> bool:
@@ -123,7 +130,9 @@ class TaskPrivacy:
             return False
         if control.role in _ANY_TEXT and control.may_be_data:
             return not self._is_shared(control.name)
-        return control.role not in HOLDS_VALUE and may_name_someone(control.name) and not self._is_shared(control.name)
+        return (
+            control.role not in HOLDS_VALUE and _may_name_a_record(control.name) and not self._is_shared(control.name)
+        )
 
     def name(self, text: str | None, *, interface: bool = False) -> str | None:
         """A screen's, a section's or a command's. A button keeps its name even if the same word was typed."""
@@ -132,6 +141,12 @@ class TaskPrivacy:
         text = scrub_reading(text) if interface else self.withheld.strike(text)
         # It is cut only now, since half a secret is not recognised.
         return text[:_LONGEST_LABEL] if interface or self._is_shared(text) else None
+
+    def title(self, label: str) -> str:
+        """A person's own words for the task."""
+        label = self.withheld.strike(label)
+        names = stems_of(" ".join(move.enters or "" for move in self._moves))
+        return without_people(label, self._interface_words | names) if self.placeholders else label
 
     def screen(self, name: str | None) -> str | None:
         """A screen's name, without a record that was picked on the way to it."""
@@ -144,7 +159,7 @@ class TaskPrivacy:
 
     def value(self, shown: str, parameter: str | None) -> str | None:
         """What a field showed."""
-        if self.placeholders or scrub_reading(shown) != shown:
+        if self.placeholders or scrub_reading(shown) != shown or UNKNOWN_COMMAND.search(shown):
             return placeholder(parameter) if parameter else None
         return self.name(shown) if len(shown) <= _LONGEST_LABEL else None
 

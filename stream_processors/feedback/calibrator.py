@@ -7,7 +7,7 @@ report. So a run counts once, whoever sends it, however often and in whatever or
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Any
 
-from deskwise.schemas.entry import MOST_ELEMENTS, Element, Entry, Plan, Role, Step
+from deskwise.schemas.entry import MOST_ELEMENTS, Element, Entry, Plan, Role, Step, placeholder
 from deskwise.schemas.evidence import Demonstration, Evidence, RunResult, Shot, Withdrawal
 from deskwise.schemas.feedback import Feedback, RunStep
 from deskwise.schemas.names import derive_id
@@ -117,12 +117,14 @@ def _demonstration(feedback: Feedback, used: Sequence[Entry], fact: dict[str, An
 
 
 def _step(step: RunStep) -> Step:
+    record = name_in(step.target) if step.action.endswith("click") else None
     return Step(
         action=step.action,
         target=None if step.action == "key" else step.target,
         text=step.text or (step.target if step.action == "key" else None),
         description=step.description,
-        role=Role.FIELD if step.action == "type" and step.target else None,
+        role=Role.FIELD if step.action == "type" and step.target else Role.ITEM if record else None,
+        enters=record,
         count=2 if step.action == "double_click" else 1,
         parameter=step.action == "type",
         image=step.image,
@@ -135,7 +137,7 @@ def _spelled_as(step: Step, known: Step) -> Step:
     if known.parameter:
         own["text"] = step.text
     elif known.enters and known.action != "key" and not picks(known):
-        own["target"] = step.target
+        own["target"] = placeholder(known.enters) if name_in(step.target) else step.target
     elif known.target is None and known.action != "key":
         own["description"] = known.description
     return known.model_copy(update={**own, "effect": None, "effects": (), "ticked": None, "doubt": None})

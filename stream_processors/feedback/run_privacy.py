@@ -1,11 +1,20 @@
-"""Takes secrets, and with placeholders all typed values, out of a run's feedback. Doing it twice changes nothing."""
+"""Takes secrets out of a run's feedback, and with placeholders also typed values, clicked records and people.
+
+Doing it twice changes nothing.
+"""
 
 import re
+from collections.abc import Collection, Iterable
 
 from deskwise.privacy.captions import is_sensitive_caption
+from deskwise.privacy.prose import STAND_IN, without_people
 from deskwise.privacy.text import find_secrets, scrub
+from deskwise.privacy.vocabulary import stems_of
 from deskwise.privacy.withheld import Withheld
+from deskwise.schemas.entry import Entry, placeholder
 from deskwise.schemas.feedback import Feedback, RunStep
+from deskwise.schemas.parameters import unique_name
+from deskwise.schemas.texts import texts_of
 
 _PLACEHOLDER = re.compile(r"\{[^{}]{1,200}\}")
 _MAX_TEXT = 4000
@@ -13,6 +22,9 @@ _MAX_CAPTION = 200
 _SHORTEST_VALUE = 3
 """A shorter value, like the `1` in a quantity, stands in other text by chance."""
 _LEAVES_FIELD = ("tab", "shift+tab", "enter")
+_CHORD = re.compile(r"\S{1,30}")
+_MOST_RECORDS = 99
+"""That are told apart in one run."""
 
 
 def _is_character(step: RunStep) -> bool:
@@ -22,11 +34,13 @@ def _is_character(step: RunStep) -> bool:
 class _Scrubber:
     """Follows the focus from step to step, since typing with no target goes to the field that was last clicked."""
 
-    def __init__(self, placeholders: bool) -> None:
+    def __init__(self, placeholders: bool, known_words: Collection[str]) -> None:
         self.secrets = Withheld()
         self.values = Withheld()
         """The secrets, and all else that became a placeholder."""
         self._placeholders = placeholders
+        self._known_words = known_words
+        self._records: dict[str, str] = {}
         self._caption = ""
         self._sensitive = False
         self._lost = False
@@ -43,9 +57,10 @@ class _Scrubber:
         secret = self._sensitive or is_sensitive_caption(step.description)
         whole = any(end - start == len(text) for start, end, _ in find_secrets(text, self._caption))
         unwanted = self._placeholders or self._lost or whole or not step.text
-        if not secret and (_PLACEHOLDER.fullmatch(text) or not unwanted):
+        if not secret and ((_PLACEHOLDER.fullmatch(text) and self._is_shared(text)) or not unwanted):
             return step
         name = re.sub(r"[{}]", "", scrub(self._caption)).rstrip(":： ")[:_MAX_CAPTION]
+        name = name if self._is_shared(placeholder(name)) else ""
         stand_in = "{" + (name or ("Password" if secret else "Text")) + "}"
         if step.action == "type" and len(text) >= _SHORTEST_VALUE and text != stand_in:
             self.values.add(text, stand_in)
@@ -54,25 +69,52 @@ class _Scrubber:
         description = "" if secret else step.description
         return step.model_copy(update={"action": "type", "text": stand_in, "description": description})
 
+    def find_records(self, steps: list[RunStep]) -> None:
+        """What is clicked, and has a word that isn't listed, may be a person. A field that is typed into is none."""
+        fields = {step.target for step in steps if step.action == "type"}
+        for step in steps:
+            target = step.target
+            if not (target and step.action.endswith("click")) or target in fields or target in self._records:
+                continue
+            if not self._is_shared(target):
+                taken = [name.strip("{}") for name in list(self._records.values())[: _MOST_RECORDS - 1]]
+                self._records[target] = placeholder(unique_name("Record", taken))
+                self.values.add(target if len(target) >= _SHORTEST_VALUE else None, self._records[target])
+
     def clean(self, step: RunStep) -> RunStep:
         """Once every step is taken. A button keeps its name even if the same word was typed."""
         strike = scrub if _PLACEHOLDER.fullmatch(step.text or "") else self.secrets.strike
         text = step.text and strike(step.text, step.target or "")
-        return step.model_copy(
-            update={
-                "target": step.target and self.secrets.strike(step.target)[:_MAX_TEXT],
-                "text": text and text[:_MAX_TEXT],
-                "description": self.prose(step.description),
-            }
-        )
+        target = step.target and self._records.get(step.target, self.secrets.strike(step.target))
+        chord = (text or target) if step.action == "key" else None
+
+        def kept(part: str | None) -> str | None:
+            return part and (part if part == chord and _CHORD.fullmatch(part) else self._shared(part))
+
+        cleaned = {"target": kept(target), "text": kept(text), "description": self.prose(step.description)}
+        return step.model_copy(update=cleaned)
 
     def prose(self, text: str) -> str:
-        return self.values.strike(text)[:_MAX_TEXT]
+        return self._shared(self.values.strike(text))
+
+    def _is_shared(self, text: str) -> bool:
+        return not self._placeholders or without_people(text, self._known_words) == text
+
+    def _shared(self, text: str) -> str:
+        if not self._placeholders:
+            return text[:_MAX_TEXT]
+        text = without_people(text, self._known_words)
+        # A word that is cut in two is no listed one.
+        return text if len(text) <= _MAX_TEXT else f"{text[: _MAX_TEXT - 10].rpartition(' ')[0]} {STAND_IN}"
 
 
-def scrub_run(feedback: Feedback, *, placeholders: bool) -> tuple[Feedback, list[str]]:
-    """Also returns the values that were taken out, so that screenshots can be cleared of them."""
-    scrubber = _Scrubber(placeholders)
+def scrub_run(feedback: Feedback, *, placeholders: bool, used: Iterable[Entry] = ()) -> tuple[Feedback, list[str]]:
+    """Also returns the values that were taken out, so that screenshots can be cleared of them.
+
+    The words of the `used` entries are shared already, so the run may repeat them.
+    """
+    told = [(entry.title, entry.plan, entry.parameters) for entry in used if placeholders]
+    scrubber = _Scrubber(placeholders, stems_of(" ".join([feedback.app, *texts_of(told)])))
     steps: list[RunStep] = []
     places: dict[int | None, int] = {}
     for number, step in enumerate(feedback.steps):
@@ -81,6 +123,7 @@ def scrub_run(feedback: Feedback, *, placeholders: bool) -> tuple[Feedback, list
         if not (taken.action != step.action and steps and (steps[-1].action, steps[-1].text) == ("type", taken.text)):
             steps.append(taken)
         places[number] = len(steps) - 1
+    scrubber.find_records(steps)
     failure = feedback.failure if feedback.outcome == "failure" else None
     if failure:
         step_at_fault = places.get(failure.step, failure.step)

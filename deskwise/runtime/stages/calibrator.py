@@ -28,14 +28,17 @@ class CalibratorStage(ContextStage):
         from deskwise.stream_processors.feedback.run_privacy import scrub_run
         from deskwise.stream_processors.feedback.verdicts import evidence_of_report
 
+        self._context.require_whole_store()
         # A trusted agent may write to the topic itself, past the server's scrubbing.
         placeholders = self._settings.keeps_placeholders
-        reports = [scrub_run(decode_feedback(record.value), placeholders=placeholders)[0] for record in records]
+        reports = [
+            scrub_run(report, placeholders=placeholders, used=self._entries(report.used).values())[0]
+            for report in (decode_feedback(record.value) for record in records)
+        ]
         ids = [evidence_ids(report) for report in reports]
         judged = {
             key for report, keys in zip(reports, ids, strict=True) if report.verified_by != "self" for key in keys
         }
-        self._context.require_whole_store()
         unstored = self._context.unstored_evidence(judged) if judged else []
         known = self._context.sink.store.evidence(judged | {keys[0] for keys in ids})
         _add(known, unstored)

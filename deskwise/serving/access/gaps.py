@@ -1,7 +1,7 @@
 """What to demonstrate next: tasks whose runs failed, and searches that found nothing."""
 
 import time
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from datetime import UTC, datetime
 
 from deskwise.erasure.coverage import Erased, RecordOrigin
@@ -92,6 +92,15 @@ class GapList:
                 "SELECT id, app, task, reason, at, contributor FROM gaps"
             ).fetchall():
                 if erased.selects(RecordOrigin(at, [app], by)) or erased.holds(f"{app}\0{task}\0{reason}"):
+                    db.execute("DELETE FROM gaps WHERE id = ?", (key,))
+            self.expire()
+        self.database.compact()
+
+    def drop(self, is_private: Callable[[str], bool]) -> None:
+        """Leaves no byte of those whose task or reason is private."""
+        with self.database.writing() as db:
+            for key, task, reason in db.execute("SELECT id, task, reason FROM gaps").fetchall():
+                if is_private(task) or is_private(reason):
                     db.execute("DELETE FROM gaps WHERE id = ?", (key,))
             self.expire()
         self.database.compact()

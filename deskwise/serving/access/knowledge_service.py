@@ -12,6 +12,9 @@ from typing import TYPE_CHECKING
 from deskwise.erasure.coverage import images_of
 from deskwise.erasure.renewal import with_new_hashes
 from deskwise.erasure.requests import ErasureReceipt, ForgetRequest
+from deskwise.privacy.prose import without_people
+from deskwise.privacy.text import scrub
+from deskwise.privacy.vocabulary import stems_of
 from deskwise.schemas.entry import Entry
 from deskwise.schemas.errors import InputError, UnavailableError
 from deskwise.schemas.evidence import Edit, HowTo, Image
@@ -92,8 +95,11 @@ class KnowledgeService:
             hits = sorted(hits, key=lambda hit: -hit.score)[: request.k]
         narrowed = request.min_score or request.kinds or request.mode != "fused"
         if note_gap and not found and not narrowed and not self.service.is_erased(request.query):
+            app, task = apps[0] if len(apps) == 1 else None, request.query
+            if self.service.privacy.keeps_placeholders:
+                task = without_people(scrub(task), stems_of(app or ""))
             try:
-                self.service.gaps().missed(apps[0] if len(apps) == 1 else None, request.query, self.caller.contributor)
+                self.service.gaps().missed(app, task, self.caller.contributor)
             except UnavailableError as error:
                 _log.warning("a search that found nothing was not noted: %s", error)
         return hits

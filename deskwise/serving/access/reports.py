@@ -64,7 +64,7 @@ def feedback_of(report: RunReport, caller: Caller, service: Service) -> tuple[Fe
         wordings={entry.id: wording_of(entry) for entry in used},
         at=moment_after(used),
     )
-    feedback, withheld = scrub_run(stamped, placeholders=service.privacy.keeps_placeholders)
+    feedback, withheld = scrub_run(stamped, placeholders=service.privacy.keeps_placeholders, used=used)
     kept = {step.image: screenshots[step.image] for step in feedback.steps if step.image in screenshots}
     images = _redacted(kept, withheld, caller, service) if kept else {}
     hashes: dict[str | None, str] = {name: image.hash for name, image in images.items()}

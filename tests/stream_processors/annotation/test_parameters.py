@@ -3,8 +3,8 @@
 import pytest
 
 from deskwise.schemas.entry import EffectKind
-from tests.screen.nodes import button, field, link, node, page, table, text
-from tests.stream_processors.annotation.sketch import told
+from tests.screen.nodes import button, field, link, node, page, table, text, window
+from tests.stream_processors.annotation.sketch import Sketch, told
 from tests.stream_processors.annotation.tree_sketch import TreeSketch, parameters
 
 PEOPLE = ("Maren Okafor", "Tobias Lindqvist", "Priya Raman")
@@ -145,3 +145,30 @@ def test_with_placeholders_no_person_is_named():
 
     assert "gave an error" in written
     assert not [word for word in (*" ".join(PEOPLE).split(), "diabetes", "91000", "88000", "61000") if word in written]
+
+
+def test_with_placeholders_a_label_names_nobody():
+    sketch = Sketch(tree=True, label="Set the Incoterm of Maren Okafor, 14 Quay Street", fields=["Incoterm"])
+
+    assert sketch.fill("Incoterm", "EXW").annotate(placeholders=True).evidence.title == "Set the Incoterm of {Value}"
+
+
+@pytest.mark.parametrize("name", [f"Dismissal letter {PEOPLE[0]}.txt", "dismissal_okafor.txt"])
+@pytest.mark.parametrize("how", ["list item", "table cell", "push button", "typed"])
+def test_with_placeholders_a_files_name_is_a_parameter(how, name):
+    def chooser(value=""):
+        files = (node(how, each, (120, 160 + 30 * at, 400, 26)) for at, each in enumerate(["Budget.txt", name]))
+        listed = node("table" if how == "table cell" else "list", "Files", (120, 160, 400, 200), *files)
+        content = (listed if how != "typed" else [], field("Name", 420, value), button("Open", 500, 470))
+        return window(
+            button("Browse", 10, 10), node("dialog", "Open File", (30, 100, 700, 420), *content, states="modal")
+        )
+
+    sketch = TreeSketch(window(button("Browse", 10, 10))).click("Browse", chooser())
+    sketch.click("Name").type(name, chooser(name)) if how == "typed" else sketch.click(name, chooser(name))
+    evidence = (
+        sketch.click("Open", page(name, button("Print", 200, 400))).click("Print").annotate(placeholders=True).evidence
+    )
+
+    assert len(evidence.parameters) == 1
+    assert not [word for word in ("dismissal", "maren", "okafor") if word in evidence.model_dump_json().lower()]

@@ -1,0 +1,105 @@
+"""`clean` on what release 0.1.0 stored."""
+
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+
+from deskwise.commands.clean import clean
+from deskwise.schemas.topics import Topic, TopicMessage
+from deskwise.settings import load_settings
+from tests import machine
+from tests.commands import deskwise
+
+RELEASE = Path(__file__).parents[1] / "released" / "0.1.0"
+PRIVATE = ("Okafor", "Lindqvist", "diabet", "Quay", "88000", "marenwalrus", "Dismissal")
+
+
+@pytest.fixture(autouse=True)
+def _nothing_expires(monkeypatch):
+    for name in ("IMAGE", "FEEDBACK"):
+        monkeypatch.setenv(f"DESKWISE_{name}_DAYS", "36500")
+
+
+def released(kind, key, **fields):
+    record = {"v": 1, "kind": kind, "id": key, "app": "erp", "at": "2026-12-01T10:00:00Z", **fields}
+    return TopicMessage(Topic.EVIDENCE, key, json.dumps(record).encode())
+
+
+def click(target, description, effect=None):
+    return {"action": "click", "target": target, "description": description, "effect": effect}
+
+
+STEPS = [
+    {
+        "action": "type",
+        "target": "User",
+        "text": "marenwalrus",
+        "parameter": True,
+        "effect": "“marenwalrus” shows in it",
+    },
+    click("Archive", "Click the “Archive” button in the row of “Tobias Lindqvist”"),
+    click("Maren Okafor", "Click the “Maren Okafor” link", "The window's title becomes “Maren Okafor, diabetes”"),
+    click("Dismissal letter Okafor.txt", "Choose “Dismissal letter Okafor.txt”"),
+    {"action": "type", "target": "Incoterm", "text": "EXW", "parameter": True},
+    click("Save", "Click the “Save” button", "“Tobias Lindqvist earns 88000” shows"),
+]
+TASK = released(
+    "demonstration",
+    "task",
+    ref="task",
+    title="Archive Tobias Lindqvist",
+    goal="archive lindqvist",
+    plan={"workflow": "Click “Maren Okafor”", "steps": STEPS, "cautions": ["“Okafor earns 88000” came up"]},
+    elements=[{"label": "Save", "role": "button", "position": "At the top, right of “Maren Okafor”", "step": 5}],
+)
+
+
+def test_people_leave_every_file_and_the_entry_keeps_its_id_its_runs_and_its_route(home):
+    machine.put(TASK)
+    [before] = machine.entries().values()
+    run = {"run_id": "run", "task": "Mark Maren Okafor as diabetic", "outcome": "failure", "verified_by": "verifier"}
+    machine.put(
+        released("run", "run", entry_id=before.id, failure={"reason": "Nobody is at 14 Quay Street"}, **run),
+        released("run", "unused", entry_id=None, **run),
+        released("edit", "edit", entry_id=before.id, title="Archive Okafor"),
+    )
+    assert clean(load_settings(), dry_run=True) == (1, 4, False)
+    assert "store.db" in machine.files_holding(home, *PRIVATE)
+
+    assert clean(load_settings(), dry_run=False) == (1, 4, True)
+
+    assert machine.files_holding(home, *PRIVATE) == []
+    [entry] = machine.entries().values()
+    assert (entry.id, entry.title, entry.demonstrations, entry.runs.failed) == (before.id, "Archive {Value}", 1, 1)
+    assert [step.target for step in entry.plan.steps] == [
+        "User",
+        "Archive",
+        "{Record}",
+        "{Record 2}",
+        "Incoterm",
+        "Save",
+    ]
+    assert [each.name for each in entry.parameters] == ["User", "Row", "Record", "Record 2", "Incoterm"]
+    assert "Nobody is at {Value}" in entry.plan.cautions
+    assert clean(load_settings(), dry_run=False) == (0, 0, True)
+    machine.put(TASK)
+    assert machine.files_holding(home, *PRIVATE) == []
+
+
+def test_a_released_data_folder_keeps_its_entries_and_loses_its_keyframes(home):
+    shutil.unpack_archive(RELEASE / "home.zip", home)
+    assert "add --yes" in deskwise("clean", status=2).stderr
+
+    assert deskwise("clean", "--yes").stdout.startswith("cleaned entries: 2")
+
+    def outline(entry):
+        steps = [(step["action"], step["target"], step["text"]) for step in entry["plan"]["steps"]]
+        return entry["id"], entry["title"], entry["status"], entry["runs"], entry["plan"]["cautions"], steps
+
+    expected = json.loads((RELEASE / "entries.json").read_text(encoding="utf-8"))
+    assert [outline(entry.model_dump()) for entry in machine.entries().values()] == [
+        (*outline(entry)[:4], tuple(entry["plan"]["cautions"]), outline(entry)[5]) for entry in expected
+    ]
+    assert machine.images() == set()

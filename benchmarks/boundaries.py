@@ -24,7 +24,7 @@ from tests.commands import running
 from tests.desktop import Desktop, Layout, Scene, play
 from tests.desktop.catalogues import catalogue
 from tests.desktop.recording import truth_path
-from tests.desktop.script import click, fill, key, menu
+from tests.desktop.script import click, fill, key
 from tests.teams import tasks_of
 
 IDLE = 4
@@ -49,15 +49,6 @@ STRETCHES = {
         "erp-request-leave",
         "erp-new-customer*",
         _links("Leave", "Dashboard"),
-    ],
-    "stockroom": [
-        "stockroom-adjust",
-        "stockroom-new-item",
-        "stockroom-reorder",
-        [*menu("Items", "New item", switches=True), *fill("Name", "No"), click("Cancel", "button", switches=True)],
-        "stockroom-report",
-        [click("Wall plugs", "cell"), click("Hex bolts", "cell")],
-        "stockroom-new-item*",
     ],
     "django": [
         "django-change-customer",
@@ -102,7 +93,7 @@ def record(name, folder, seed):
                 front, editor.task = scene.front_window(), interruptions.pop(0)
                 played.append(asdict(play(editor, seed)))
                 time.sleep(1)
-                _raise(desktop, scene.window, front)
+                desktop.activate(front)
             elif luck.random() < _PAUSE_CHANCE:
                 time.sleep(IDLE + 1)
 
@@ -114,13 +105,6 @@ def record(name, folder, seed):
             played += [asdict(done)] * is_task
             time.sleep(IDLE + 1 if luck.random() < 0.3 else 1.2)
     truth_path(folder).write_text(json.dumps({"tasks": played}, ensure_ascii=False, indent=1), encoding="utf-8")
-
-
-def _raise(desktop, main, front):
-    """Both, so that the main window and not the editor takes the focus when a dialog closes."""
-    if main.id != front.id:
-        desktop.xdotool("windowraise", main.id)
-    desktop.activate(front)
 
 
 def annotated(folder):

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import dropwhile
 
 from deskwise.schemas.entry import Parameter, Rule, RuleCondition, Step
 from deskwise.schemas.evidence import Demonstration, Edit
@@ -59,7 +60,8 @@ def _learned(
 ) -> Iterator[Rule]:
     governed: dict[str, list[bool]] = {}
     optional = sum(steps[unit.places[-1]].optional and unit.key.kind != "command" for unit in units)
-    for unit in units:
+    # The way to the start depends on where one happens to be.
+    for unit in dropwhile(lambda unit: unit.key.kind == "command", units):
         varies = steps[unit.places[-1]].optional or unit.key.kind in ("tick", "untick")
         if varies and (rule := _step_rule(table, unit, fields, max(1, optional))):
             governed[unit.name] = table.done(unit.key)

@@ -1,6 +1,6 @@
 """Takes out of a task what was only browsing on the way to it, and values that were entered again."""
 
-from itertools import takewhile
+from itertools import dropwhile, takewhile
 
 from deskwise.schemas.entry import EffectKind, Role
 from deskwise.schemas.names import fold_label
@@ -13,6 +13,8 @@ from deskwise.stream_processors.assembly.work import WorkStep
 
 _LONGEST_BLIND_WAY = 2
 """In commands, where no screen is known that could show which of them led to the form."""
+_FRESH_START = 30
+"""Seconds. A link that is clicked after so long begins the way anew."""
 _ALIGNED = 2
 """Pixels."""
 
@@ -35,7 +37,8 @@ def _direct(way: list[WorkStep], goal: WorkStep, habits: Habits) -> list[WorkSte
     kept: list[WorkStep] = []
     for each in [*way, goal]:
         step = each.step
-        if each.after_pause and meanings.navigates(step) and not any(meanings.picks_record(k.step) for k in kept[-1:]):
+        rested = kept and each.at - kept[-1].at >= _FRESH_START and not meanings.picks_record(kept[-1].step)
+        if rested and meanings.navigates(step):
             kept = []
         while kept and _is_needless(kept[-1], each, habits):
             kept = without_last_command(kept)
@@ -43,7 +46,8 @@ def _direct(way: list[WorkStep], goal: WorkStep, habits: Habits) -> list[WorkSte
             while kept and meanings.navigates(step) and _searches(kept[-1]):
                 kept.pop()
         kept.append(each)
-    return kept[:-1]
+    # Home and Back only end what came before, and the task begins where they lead.
+    return list(dropwhile(lambda each: meanings.only_looks(each.step) and meanings.navigates(each.step), kept[:-1]))
 
 
 def _searches(each: WorkStep) -> bool:
@@ -63,7 +67,8 @@ def _is_needless(earlier: WorkStep, later: WorkStep, habits: Habits) -> bool:
         return (is_here and meanings.navigates(first)) or (looked and not _may_reveal(earlier))
     if meanings.picks_record(first):
         return meanings.navigates(second) and habits.offers(first.screen, second)
-    if not (meanings.navigates(first) and (meanings.navigates(second) or meanings.opens_menu(second))):
+    goes_on = meanings.navigates(second) or meanings.opens_menu(second) or meanings.opens_form(second)
+    if not (meanings.navigates(first) and goes_on):
         return False
     shown = later.element.shown_from if later.element and later.segment == earlier.segment else None
     already_there = shown is not None and shown <= earlier.index

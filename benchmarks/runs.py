@@ -41,7 +41,7 @@ NO_FAULT = Fault(lambda task: {})
 
 @dataclass(frozen=True)
 class Attempt:
-    """`verdict` is `done`, `unconfirmed` (done, but not claimed), `stopped`, `FALSE SUCCESS` or `WRONG WRITE`."""
+    """`verdict`: `done`, `unconfirmed` (done, not claimed), `stopped`, `CRASHED`, `FALSE SUCCESS` or `WRONG WRITE`."""
 
     verdict: str
     said: str = ""
@@ -73,16 +73,20 @@ def settings_for(task, entry, values):
     """Each parameter's value, as a user would give it after reading the entry; and the values that can't be given."""
     pairs = list(zip(task.entered(), task.entered(values), strict=True))
     given, examples = {}, []
-    for parameter in entry["parameters"]:
-        example = (parameter["example"] or "").casefold()
-        same = [pair for pair in pairs if pair[0]["value"].casefold() == example]
-        named = [pair for pair in same or pairs if parameter["name"].casefold() in map(str.casefold, pair[0]["names"])]
-        if pair := next(iter(named or same), None):
-            pairs.remove(pair)
-            given[parameter["name"]] = pair[1]["value"]
-            examples.append(pair[0]["value"])
-        elif parameter["example"]:
-            given[parameter["name"]] = parameter["example"]
+
+    def fits(parameter, pair):
+        """By its example first, and then by its name."""
+        named = parameter["name"].casefold() in map(str.casefold, pair[0]["names"])
+        return 2 * (pair[0]["value"].casefold() == (parameter["example"] or "").casefold()) + named
+
+    for score in (3, 2, 1):
+        for parameter in entry["parameters"]:
+            pair = next((pair for pair in pairs if fits(parameter, pair) == score), None)
+            if pair and parameter["name"] not in given:
+                pairs.remove(pair)
+                given[parameter["name"]] = pair[1]["value"]
+                examples.append(pair[0]["value"])
+    given = {one["name"]: one["example"] for one in entry["parameters"] if one["example"]} | given
     # What was typed to find a record needs no value of its own.
     unset = [old for old, new in pairs if old != new and not any(old["value"] in example for example in examples)]
     return given, [old["names"][0] for old in unset]
@@ -131,6 +135,8 @@ def attempt(task, options, fault=NO_FAULT, case="run"):
             verdict = "done" if is_done else "FALSE SUCCESS"
         else:
             verdict = "unconfirmed" if is_done else "WRONG WRITE" if difference(data, read(scene)) else "stopped"
+        if verdict == "stopped" and not lines[-1].startswith("deskwise: "):
+            verdict = "CRASHED"
         if verdict != "done":
             desktop.screenshot(options.work / f"{task.name} {case}.png")
             (options.work / f"{task.name} {case}.log").write_text("\n".join([str(given), *lines, ""]))

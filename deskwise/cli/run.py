@@ -10,7 +10,7 @@ from deskwise.schemas.errors import DeskwiseError, InputError
 
 if TYPE_CHECKING:
     from deskwise.runner.agent import Job
-    from deskwise.runner.batch import Batch
+    from deskwise.runner.batch import RowRuns
     from deskwise.runner.ending import Summary
     from deskwise.runner.live_screen import LiveScreen
     from deskwise.settings import Settings
@@ -48,7 +48,7 @@ def _tell(summary: "Summary", *, json: bool) -> None:
     raise DeskwiseError(summary.told())
 
 
-def _run_rows(batch: "Batch", live: "LiveScreen", *, json: bool) -> None:
+def _run_rows(batch: "RowRuns", live: "LiveScreen", *, json: bool) -> None:
     count = len(batch.open)
     for number, (at, summary) in enumerate(batch.run(live, lambda _: None), 1):
         row = int(batch.file.results[at].row)
@@ -58,7 +58,7 @@ def _run_rows(batch: "Batch", live: "LiveScreen", *, json: bool) -> None:
     _tell_rows(batch, json=json)
 
 
-def _tell_rows(batch: "Batch", *, json: bool) -> None:
+def _tell_rows(batch: "RowRuns", *, json: bool) -> None:
     results = batch.file.results
     done = sum(result.result == "done" for result in results)
     told = f"{done} of {len(results)} rows are done; see {batch.file.path}"
@@ -93,7 +93,7 @@ def run(
     from deskwise.commands.knowledge import open_knowledge
     from deskwise.commands.run import acting, open_live_screen
     from deskwise.runner.agent import Agent
-    from deskwise.runner.batch import Batch
+    from deskwise.runner.batch import RowRuns
     from deskwise.runner.performer import RunHooks
     from deskwise.runtime.models import open_model
     from deskwise.serving.retrieval.requests import SearchRequest
@@ -109,7 +109,7 @@ def run(
         note(f"“{chosen.entry.title}” in {chosen.entry.app} (entry {chosen.entry.id})")
         if chosen.unserved:
             note(f"warning: it may not cover “{'”, “'.join(chosen.unserved)}”; run each part by itself")
-        batch = Batch(agent, chosen, given, each) if each else None
+        batch = RowRuns(agent, chosen, given, each) if each else None
         if batch and not batch.open:
             _tell_rows(batch, json=json)
             return

@@ -19,7 +19,7 @@ _MOST_FAILURES = 3
 _FAULTS_TOLD = 5
 
 
-class Batch:
+class RowRuns:
     def __init__(self, agent: Agent, chosen: Chosen, shared: Given, path: Path) -> None:
         """Checks every row, and makes no input. `shared` fills the cells that are missing or empty."""
         if str(path) == "-":

@@ -1,8 +1,9 @@
 """Types a value into its field, in place of what that holds."""
 
 import re
+import sys
 
-from deskwise.runner.form import Form, reformats
+from deskwise.runner.form import EnteredValues, reformats
 from deskwise.runner.live_screen import LiveScreen
 from deskwise.runner.readback import Entered
 from deskwise.runner.script import ScriptStep
@@ -18,12 +19,13 @@ from deskwise.screen.finding import CHOICES, TAKES_TEXT, TICKABLE, is_called
 from deskwise.screen.matching import tidy
 from deskwise.screen.model import Control
 
-_IN_PARTS = re.compile(r"\d{1,4}(?:[-/.: ]\d{1,4}){1,5}(?: ?[AP]M)?")
+_IN_PARTS = re.compile(r"(?:\d{1,4}(?:[-/.]\d{1,4}){2} ?)?(?:\d\d?(?::\d\d){1,2}(?: ?[AP]M)?)?")
 _FIRST_PART, _CLEAR_OF_ICONS = 12, 60  # pixels from a field's left edge
 _MOVES_CARET = ("home", "end", "left", "right", "backspace", "delete")
 _NO_CAPTION = ("field", "area", "box")
 """Endings of a name that describes a field, like `Search field`, as opposed to one that is written beside it."""
 _FEWEST_LETTERS = 3
+_SELECT_ALL = "super+a" if sys.platform == "darwin" else "ctrl+a"
 _TAKES_COMMANDS = {Role.BUTTON, Role.LINK, Role.TAB, *TICKABLE}
 
 
@@ -40,7 +42,7 @@ def search_texts(step: ScriptStep, values: RunValues) -> list[str]:
 
 
 class Filler:
-    def __init__(self, live: LiveScreen, seeker: Seeker, form: Form, values: RunValues) -> None:
+    def __init__(self, live: LiveScreen, seeker: Seeker, form: EnteredValues, values: RunValues) -> None:
         self._live, self._seeker, self._form, self._values = live, seeker, form, values
 
     def take_field(self, step: ScriptStep, earlier: ScriptStep | None, clicked: Control | None) -> Control | None:
@@ -58,8 +60,8 @@ class Filler:
         elif field and _is_one_line(field) and field.value != "" and not _appends(step, earlier):
             self._live.click(_caret_point(field, step, reading), count=3)
         self._await_focus(step, field)
-        if field and field.value and not _is_one_line(field) and self._replaces_all(step, field):
-            self._live.key("ctrl+a")
+        if field and field.value and not _appends(step, earlier) and self._needs_select_all(step, field):
+            self._live.key(_SELECT_ALL)
         return field
 
     def type(self, step: ScriptStep, field: Control | None, earlier: ScriptStep | None) -> None:
@@ -121,7 +123,8 @@ class Filler:
         ):
             return None
         # A picker opens a search box of its own, and a cell its editor.
-        return focus if focus and reading.screen.popups else counterpart(clicked, reading.screen) or clicked
+        is_its_own = focus and (reading.screen.popups or (clicked.row and boxes.overlaps(focus.box, clicked.box)))
+        return focus if is_its_own else counterpart(clicked, reading.screen) or clicked
 
     def _is_taken_on_trust(self, step: ScriptStep, reading: Reading) -> bool:
         """A field that can't be found by name has the keyboard as it had in the demonstration."""
@@ -138,7 +141,7 @@ class Filler:
             focus = screen.focus
             if focus is None or focus.node is None:
                 return True
-            if field is None or field.role == Role.CELL:
+            if field is None or field.role in (Role.CELL, Role.ITEM):
                 return step.is_on_pane or focus.role not in _TAKES_COMMANDS
             now = counterpart(field, screen) or field
             if boxes.overlaps(focus.box, now.box) or focus.role not in (*TAKES_TEXT, *_TAKES_COMMANDS):
@@ -148,11 +151,17 @@ class Filler:
         if not self._live.until(is_right, self._live.grace):
             raise StopError(f"“{step.target.name if step.target else 'the field'}” didn't take the keyboard", "doubt")
 
+    def _needs_select_all(self, step: ScriptStep, field: Control) -> bool:
+        """A page may undo a triple click. In Tk, which has no tree, the key only moves the caret."""
+        if _is_one_line(field):
+            return field.node is not None and not _IN_PARTS.fullmatch(step.text)
+        return self._replaces_all(step, field)
+
     def _replaces_all(self, step: ScriptStep, field: Control) -> bool:
         """A box of notes in a form is replaced, as a field is. A document is typed into."""
         shows_it = any(one.kind == EffectKind.VALUE_SHOWS for one in step.step.effects)
         in_form = field.role == Role.TEXT_AREA and field.is_named and not step.is_on_pane and shows_it
-        return field.role == Role.DROP_DOWN or in_form
+        return field.role in (Role.DROP_DOWN, Role.ITEM) or in_form
 
     def _drop_completion(self, step: ScriptStep, field: Control | None) -> None:
         """A field may complete what is typed, and leaves its addition selected."""

@@ -1,7 +1,7 @@
 """What a run has entered so far. Each value is read back when it is entered, and again before the commit."""
 
 from deskwise.runner.live_screen import LiveScreen
-from deskwise.runner.readback import Entered, Holds, holds, mentions, shows
+from deskwise.runner.readback import Entered, Holds, found_again, holds, mentions, shows
 from deskwise.runner.script import ScriptStep
 from deskwise.runner.stops import StopError
 from deskwise.runner.values import RunValues
@@ -24,7 +24,7 @@ def reformats(step: ScriptStep, values: RunValues) -> bool:
     )
 
 
-class Form:
+class EnteredValues:
     def __init__(self, live: LiveScreen) -> None:
         self._live = live
         self.entered: list[Entered] = []
@@ -45,7 +45,7 @@ class Form:
         self.entered = [one for one in self.entered if not _share_a_control(one, entered, reading)] + [entered]
 
     def _holds(self, entered: Entered, reading: Reading) -> Holds:
-        """Where the model tells no value, or has it from pixels, the field's own pixels are read as one line."""
+        """Where the model tells no value, or has it from pixels, the field's own pixels are read."""
         state, control = holds(entered, reading), entered.control
         if (
             state == Holds.YES
@@ -54,11 +54,12 @@ class Form:
             or reading.place != entered.place
         ):
             return state
-        now = counterpart(control, reading.screen)
+        now = found_again(control, reading.screen)
         if control.node is not None and (now is None or now.value):
             return state
-        shown = self._live.text_in(now.box if now and now.node is not None else control.box)
-        return Holds.YES if shows(entered.value, shown, from_pixels=True, reformats=entered.reformats) else state
+        texts = self._live.texts_in(now.box if now and now.node is not None else control.box)
+        is_shown = any(shows(entered.value, text, from_pixels=True, reformats=entered.reformats) for text in texts)
+        return Holds.YES if is_shown else state
 
     def moved_on(self, reading: Reading) -> None:
         """After a command. It may have taken a value out of its field and into a list, as `Add line` does."""

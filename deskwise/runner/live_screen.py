@@ -185,9 +185,11 @@ class LiveScreen:
         self._last = nodes, Reading(view, screen, self._unscrolled.get(page))
         return self._last[1]
 
-    def text_in(self, box: Box) -> str:
-        """The line that the pixels show there now, for a field of which the model tells no value."""
-        return self._pixels.read_line(self.look().pixels, boxes.grown(box, -2)).text
+    def texts_in(self, box: Box) -> Iterator[str]:
+        """What the pixels show in a field of which the model tells no value: as one line, and then line by line."""
+        pixels, inner = self.look().pixels, boxes.grown(box, -2)
+        yield self._pixels.read_line(pixels, inner).text
+        yield from (line.text for line in self._pixels.read_lines(pixels, inner))
 
     def looks_ticked(self, control: Control, view: View) -> bool | None:
         """By the pixels, since GTK's newer menus don't tell the tree of their ticks."""

@@ -93,6 +93,22 @@ class Aftermath:
         return self.after.place == self.before.place and bool(self._marked_fields or named)
 
     @property
+    def asks_about_another(self) -> bool:
+        """Whether a question that named the demonstrated record has come up without naming the given one."""
+        asked = [one for one in self.step.step.effects if one.kind == EffectKind.MESSAGE_SHOWS]
+        screen = self.after.screen
+        text = " ".join(
+            [
+                self.after.title,
+                *(one.name for one in screen.controls() if not one.row),
+                *(one.text for one in screen.messages),
+            ]
+        )
+        names = [value for effect in asked for value in self._named_values(effect)]
+        is_question = EffectKind.DIALOG_OPENS in self.step.kinds and self.after.has_dialog
+        return is_question and not all(mentions(text, name, from_pixels=True) for name in names)
+
+    @property
     def has_unexpected_dialog(self) -> bool:
         is_new = self.after.has_dialog and self.after.place != self.before.place and self.earlier is None
         return is_new and not self.step.kinds & {EffectKind.DIALOG_OPENS, EffectKind.SCREEN_SHOWS}
@@ -251,7 +267,7 @@ class Aftermath:
         has_values = any(isinstance(one.value, str) for one in self.entered)
         if self.step.step.irreversible or has_values or self.step.kinds & _SIGNS:
             return False
-        if self.step.kinds and not self.unexpected_messages:
+        if self.step.kinds and not (self.unexpected_messages or self.values.by_name):
             return after.view.differs(before.view)
         skipped = [one.box for one in (*before.screen.popups, *after.screen.popups)]
 
@@ -263,7 +279,8 @@ class Aftermath:
 
     def _has_nothing_left_to_save(self) -> bool:
         """Whether a Save button has greyed out. In a filled form, that may only mean that it is busy."""
-        if any(one.place == self.before.place for one in self.entered) or self.after.place != self.before.place:
+        in_form = [one for one in self.entered if not (one.control and one.control.row)]
+        if any(one.place == self.before.place for one in in_form) or self.after.place != self.before.place:
             return False
         buttons = [one for one in self.before.screen.controls() if one.role == Role.BUTTON and not one.disabled]
         now = [counterpart(one, self.after.screen) for one in buttons if words.says(one.name, words.SAVES)]

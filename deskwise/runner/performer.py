@@ -4,23 +4,23 @@ from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
-from deskwise.runner.ending import Committed, Ending
+from deskwise.runner.commits import CommitTracker, DryRunEndError
+from deskwise.runner.ending import Ending
 from deskwise.runner.filling import Filler
-from deskwise.runner.form import Form, reformats
+from deskwise.runner.form import EnteredValues, reformats
 from deskwise.runner.live_screen import LiveScreen
-from deskwise.runner.outcome import Aftermath, Seen
 from deskwise.runner.pointing import PointerActions, is_set_already
 from deskwise.runner.readback import Entered
 from deskwise.runner.routes import find_route, start_of
 from deskwise.runner.routine import copies
-from deskwise.runner.screens import is_on
+from deskwise.runner.screens import is_on, names_its_page
 from deskwise.runner.script import Script, ScriptStep
 from deskwise.runner.scrolling import open_ground
 from deskwise.runner.seeking import Found, Seeker
-from deskwise.runner.stops import StopError, UnconfirmedError, ValueRefusedError
+from deskwise.runner.stops import StopError, ValueRefusedError
 from deskwise.runner.view import Reading
 from deskwise.runner.watching import OPENS_POPUP, Watcher
-from deskwise.schemas.entry import EffectKind, Entry, Role, placeholder
+from deskwise.schemas.entry import EffectKind, Entry, Role, Step, placeholder
 from deskwise.schemas.feedback import RunStep
 from deskwise.screen.finding import CHOICES, TAKES_TEXT, TICKABLE, Target, is_called
 from deskwise.screen.model import Control
@@ -38,10 +38,6 @@ class RunHooks:
     """Called before each input that may commit, so that a crash right after it is not forgotten."""
 
 
-class _DryRunEndError(Exception):
-    pass
-
-
 class Performer:
     """For one run."""
 
@@ -49,19 +45,17 @@ class Performer:
         self, live: LiveScreen, script: Script, entries: Callable[[], Iterable[Entry]], hooks: RunHooks, *, dry: bool
     ) -> None:
         """`entries` gives the application's routines, whose first steps are ways between its screens."""
-        self._live, self._script, self._entries, self._hooks, self._is_dry = live, script, entries, hooks, dry
-        self._seeker, self._form = Seeker(live), Form(live)
+        self._live, self._script, self._entries, self._hooks = live, script, entries, hooks
+        self._seeker, self._form = Seeker(live), EnteredValues(live)
         self._pointer = PointerActions(live, self._seeker)
         self._filler = Filler(live, self._seeker, self._form, script.values)
         self._watcher = Watcher(live, self._seeker, self._form, script)
+        self._commits = CommitTracker(script, self._form, self._watcher, hooks.before_commit, dry=dry)
         self._field: Control | None = None
         """The control that has the keyboard by the run's own doing, and so the one whose list is open."""
         self._place: int | None = None
         self._is_sent = False
         """Whether the current step's input has been made."""
-        self._committed: Committed = "no"
-        self._was_committed: Committed = "no"
-        self._doubt: UnconfirmedError | None = None
         self._started_right = False
 
     def perform(self) -> Ending:
@@ -71,8 +65,8 @@ class Performer:
                 self._place, self._is_sent = place, False
                 self._hooks.announce(f"{steps[place].at + 1}/{len(self._script.entry.plan.steps)} {steps[place]}")
                 self._do(steps, place)
-            self._check_seen()
-        except _DryRunEndError:
+            self._commits.finish()
+        except DryRunEndError:
             return self._ending(None, is_dry=True)
         except StopError as stop:
             with suppress(StopError):
@@ -87,28 +81,14 @@ class Performer:
         script, place = self._script, self._place
         whole = not stop and not is_dry
         reached = len(script.entry.plan.steps) if whole else 0 if place is None else script.steps[place].at + 1
-        steps = tuple(
-            RunStep(
-                action=step.action,
-                target=step.target and step.target[:4000],
-                text=placeholder(step.enters)
-                if step.enters and step.action == "type"
-                else step.text and step.text[:4000],
-                description="" if step.enters else step.description[:4000],
-            )
-            for step in script.entry.plan.steps[:reached]
-            if step.action
-        )
+        steps = tuple(_as_reported(step) for step in script.entry.plan.steps[:reached] if step.action)
         # A commit that was sent is never left to do again, unless it was refused.
-        sent = self._is_sent and self._committed != "no" and not isinstance(stop, ValueRefusedError)
-        left = () if whole else tuple(map(str, script.steps[(place or 0) + sent :]))
-        committed = (
-            "partly" if stop and self._committed == "yes" and self._commits_after(place, sent) else self._committed
-        )
-        return Ending(steps, stop, committed, whole and script.was_watched, is_dry, left)
-
-    def _commits_after(self, place: int | None, sent: bool) -> bool:
-        return any(step.commits for step in self._script.steps[(place or 0) + sent :])
+        committed = self._commits.committed
+        sent = self._is_sent and committed != "no" and not isinstance(stop, ValueRefusedError)
+        left = () if whole else script.steps[(place or 0) + sent :]
+        if stop and committed == "yes" and any(step.commits for step in left):
+            committed = "partly"
+        return Ending(steps, stop, committed, whole and script.was_watched, is_dry, tuple(map(str, left)))
 
     def _get_there(self) -> int:
         """Returns the place in the script at which to go on. With no way there, it has made no input."""
@@ -120,8 +100,9 @@ class Performer:
         if route is None:
             raise StopError(f"the task starts on “{start}”, and no way there is known from this screen", "environment")
         reading = live.settled()
-        self._started_right = bool(is_on(start, reading, script.values) or route.steps)
-        if reading.has_dialog and script.was_watched and not first.step.window and not self._started_right:
+        is_there = is_on(start, reading, script.values)
+        self._started_right = bool(is_there and names_its_page(reading))
+        if reading.has_dialog and script.was_watched and not first.step.window and not is_there:
             raise StopError(f"a dialog of {first.app} is open, and the task starts in its main window", "environment")
         if not first.target or first.target.role not in CHOICES:
             self._pointer.close_menus()
@@ -167,7 +148,7 @@ class Performer:
         offers = step.searches and later is not None and later.target is not None and later.target.role in CHOICES
         self._field, self._seeker.opened_from = chooses_from or field, self._seeker.opened_from if offers else None
         if step.commits:  # The task ends with typing, so the value on the screen is its outcome.
-            self._committed = "yes"
+            self._commits.committed = "yes"
 
     def _scroll(self, step: ScriptStep, later: ScriptStep | None) -> None:
         if later and later.target and not later.is_on_pane and later.action != "scroll" and not step.step.modifiers:
@@ -216,13 +197,15 @@ class Performer:
             self._pointer.click(step, found)
         if step.commits and step.tick is not None and control.checked is not None and not step.step.irreversible:
             self._live.until(lambda: self._live.look().differs(before.view), self._live.briefly)
-            self._committed = "yes" if self._live.settled().view.differs(before.view) else "unknown"
+            self._commits.committed = "yes" if self._live.settled().view.differs(before.view) else "unknown"
             self._seeker.opened_from = None
         else:
             self._follow(step, before, later)
         if not (step.commits and step.step.irreversible):
             self._note(step, found)
-        self._field = control if control.role in (*TAKES_TEXT, Role.AREA) or step.kinds & OPENS_POPUP else None
+        self._field = (
+            control if control.role in (*TAKES_TEXT, Role.AREA, Role.ITEM) or step.kinds & OPENS_POPUP else None
+        )
 
     def _has_unfolded(self, step: ScriptStep, found: Found, approach: Reading, later: ScriptStep | None) -> bool:
         """Whether the pointer alone has opened a submenu, which a click would close again."""
@@ -241,99 +224,47 @@ class Performer:
     def _note(self, step: ScriptStep, found: Found) -> None:
         """Keeps a choice or a tick, to be read back."""
         control, before = found
-        if step.parameter and step.target and self._field and step.target.role in CHOICES:
+        if step.parameter and step.target and self._field and not self._field.row and step.target.role in CHOICES:
             changed = reformats(step, self._script.values)
             place = self._live.settled().place
             self._form.note(Entered(step.parameter.name, step.target.name, self._field, place, True, changed, True))
+        elif step.parameter and step.action == "click" and step.kinds == {EffectKind.SELECTED}:
+            self._watcher.await_selection(control)
         elif step.step.role in TICKABLE and control.role != Role.MENU_ITEM and control.checked is None:
             if not self._live.until(lambda: self._live.look().differs(before.view), self._live.briefly):
                 raise StopError(f"“{step.step.target}” can't be told to be ticked or not", "doubt")
         elif control.role in TICKABLE and control.checked is not None:
             state = step.tick if step.tick is not None else control.role == Role.RADIO_BUTTON or not control.checked
-            self._form.note(
-                Entered(
-                    step.parameter.name if step.parameter else step.step.target or step.step.command or "",
-                    state,
-                    control,
-                    before.place,
-                )
-            )
+            name = step.parameter.name if step.parameter else step.step.target or step.step.command or ""
+            self._form.note(Entered(name, state, control, before.place))
 
     def _about_to(self, step: ScriptStep, before: Reading, *, may_commit: bool) -> None:
         """The last thing before an input."""
-        if step.commits or (may_commit and self._is_unsure_of(step, before)):
-            self._form.check(before)
-            if self._is_dry and (step.action != "type" or step.step.irreversible):
-                raise _DryRunEndError
-            self._hooks.before_commit()
-            self._was_committed, self._committed = self._committed, "unknown"
-            self._form.is_submitted = True
+        self._commits.clear(step, before, is_command=may_commit and self._place is not None)
         if copies(step.step):
             self._live.empty_clipboard()
         self._watcher.remember(before)
         self._is_sent = True
 
-    def _is_unsure_of(self, step: ScriptStep, before: Reading) -> bool:
-        """Whether a command that isn't marked as a commit may be one all the same."""
-        place, steps = self._place or 0, self._script.steps
-        if not self._script.knows_commits:
-            return any(one.action == "type" or one.parameter or one.step.row for one in steps[: place + 1])
-        is_filled = any(one.place == before.place for one in self._form.entered)
-        leads_on = step.kinds & {EffectKind.DIALOG_OPENS, EffectKind.SCREEN_SHOWS, *OPENS_POPUP}
-        return (
-            is_filled
-            and not leads_on
-            and not any(one.parameter or one.step.ticked is not None for one in steps[place:])
-        )
-
     def _follow(self, step: ScriptStep, before: Reading, later: ScriptStep | None) -> None:
         if step.commits:
-            self._judge(step, before, later)
+            self._commits.judge(step, before, later)
         else:
             self._watcher.await_effect(step, before, later)
-            if self._doubt and self._watcher.proves(step, before):
-                self._doubt, self._committed = None, "yes"
+            self._commits.look_again(step, before)
         after = self._live.settled()
         if step.action == "key" or step.step.role not in _HARMLESS:
             self._form.moved_on(after)
         opened = step.kinds & OPENS_POPUP or (after.screen.popups and after.screen.popups != before.screen.popups)
         self._seeker.opened_from = before if opened else None
 
-    def _judge(self, step: ScriptStep, before: Reading, later: ScriptStep | None) -> None:
-        def goes_on(now: Aftermath) -> bool:
-            """A question or a notice has come up, which the next step answers."""
-            return later is not None and EffectKind.DIALOG_OPENS in step.kinds and now.after.place != before.place
 
-        try:
-            aftermath = self._watcher.await_outcome(step, before, goes_on)
-        except ValueRefusedError:
-            self._committed = self._was_committed
-            raise
-        if aftermath.seen >= Seen.SIGN and not (
-            goes_on(aftermath) and aftermath.seen == Seen.SIGN and self._commits_after(self._place, True)
-        ):
-            self._doubt, self._committed = None, "yes"
-            self._form.entered = []
-            return
-        said = next((one.text for one in aftermath.unexpected_messages), "")
-        reason = "the screen doesn't show the outcome that was demonstrated"
-        if not step.kinds:
-            reason = "the screen shows no outcome, and the entry states none; demonstrate the task"
-        self._doubt = UnconfirmedError(reason, "doubt" if step.kinds else "environment", said)
-        # Only steps that answer its dialog may follow a commit of unknown fate.
-        if not goes_on(aftermath) and (later is None or step.kinds & set(EffectKind) - {EffectKind.PART_CHANGES}):
-            raise self._doubt
-
-    def _check_seen(self) -> None:
-        if self._doubt:
-            raise self._doubt
-        if self._is_dry:
-            raise _DryRunEndError
-        if self._committed == "unknown":
-            raise UnconfirmedError("the screen shows no outcome", "doubt")
-        if self._form.unread:
-            names = "”, “".join(sorted(self._form.unread))
-            raise UnconfirmedError(f"the screen never showed the value given for “{names}”", "environment")
+def _as_reported(step: Step) -> RunStep:
+    """With `{Name}` for the example, which would else count as one more demonstration of that value."""
+    text = placeholder(step.enters) if step.enters and step.action == "type" else step.text
+    description = "" if step.enters else step.description
+    target = step.target and step.target[:4000]
+    return RunStep(action=step.action, target=target, text=text and text[:4000], description=description[:4000])
 
 
 def _leads_on(control: Control, later: ScriptStep | None) -> bool:

@@ -4,8 +4,10 @@ import re
 from dataclasses import dataclass
 from decimal import Decimal
 from enum import Enum
+from itertools import accumulate
 
 from deskwise.runner.view import Reading
+from deskwise.schemas.entry import Role
 from deskwise.screen import boxes
 from deskwise.screen.differences import counterpart
 from deskwise.screen.finding import WORDS
@@ -95,12 +97,22 @@ def mentions(text: str, value: str, *, from_pixels: bool = False) -> bool:
         return True
     if amounts(value):
         return any(_same_amount(value, number) for number in re.findall(r"-?\d(?:[\d.,']*\d)?", text))
-    return from_pixels and as_read(value) in as_read(text)
+    if not from_pixels:
+        return False
+    # OCR adds and drops spaces, so any run of whole words may be it.
+    words, wanted = [as_read(word) for word in re.findall(r"[^\s\"“”‘«»()?!]+", text)], as_read(value)
+    return any(wanted in accumulate(words[at : at + len(wanted)]) for at in range(len(words)))
+
+
+def found_again(control: Control, screen: Screen) -> Control | None:
+    """A page may make a field anew when its value changes, and name it otherwise."""
+    in_place = (one for one in screen.controls() if (one.role, one.box) == (control.role, control.box))
+    return counterpart(control, screen) or next((one for one in in_place if one.name.startswith(control.name)), None)
 
 
 def holds(entered: Entered, reading: Reading) -> Holds:
     screen = reading.screen
-    control = counterpart(entered.control, screen) if entered.control else None
+    control = found_again(entered.control, screen) if entered.control else None
     if isinstance(entered.value, bool):
         if control is None or control.checked is None:
             return Holds.UNKNOWN
@@ -132,7 +144,11 @@ def _has(entered: Entered, value: str, control: Control, screen: Screen) -> bool
 
 def _shows_near(entered: Entered, value: str, screen: Screen) -> bool:
     """In the words of a control that tells no value: an editor's lines, a cell, a picker's chip."""
-    zone = boxes.grown(entered.control.box, 4, entered.control.box.height) if entered.control else screen.box
+    control = entered.control
+    zone = boxes.grown(control.box, 4, control.box.height) if control else screen.box
+    if control and control.role == Role.ITEM:
+        over = [one for one in screen.controls() if one.box.contains(*boxes.centre(control.box))]
+        return any(shows(value, one.value or one.name, from_pixels=one.node is None) for one in over)
     popups = [layer.box for layer in screen.popups]
     near = [one for one in screen.controls() if boxes.overlaps(one.box, zone)]
     near = [one for one in near if not any(boxes.within(one.box, popup) for popup in popups)]

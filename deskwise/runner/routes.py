@@ -20,7 +20,7 @@ _LONGEST = 3
 """Screens on a way. Each is a guess that the application is still as some entry saw it."""
 
 
-class Route(NamedTuple):
+class WayToStart(NamedTuple):
     steps: tuple[ScriptStep, ...]
     """Those of other routines, or of none, that lead to the screen."""
     joins: int = 0
@@ -37,20 +37,20 @@ def start_of(script: Script) -> str | None:
     return script.entry.start or script.steps[0].step.screen
 
 
-def find_route(script: Script, reading: Reading, entries: Callable[[], Iterable[Entry]]) -> Route | None:
+def find_route(script: Script, reading: Reading, entries: Callable[[], Iterable[Entry]]) -> WayToStart | None:
     """`entries` gives the application's other routines, and is asked only if this one doesn't know a way."""
     if is_on(start_of(script), reading, script.values) is not False:
-        return Route(())
+        return WayToStart(())
     if reading.has_dialog:
         return None
     joints = _joints(script)
     for place, screen in reversed(joints):
         if is_on(screen, reading, script.values):
-            return Route((), place)
+            return WayToStart((), place)
     own = list(_legs(script.steps))
     for leg in reversed(own):
         if _works_from_anywhere(leg, reading):
-            return Route(leg.steps, script.steps.index(leg.steps[-1]) + 1)
+            return WayToStart(leg.steps, script.steps.index(leg.steps[-1]) + 1)
     known = [leg for entry in (script.entry, *entries()) for leg in _legs(_opening(entry))]
     named = [_by_name(screen, script.steps[0], reading) for _, screen in joints]
     return _shortest([*known, *filter(None, named)], joints, reading, script.values)
@@ -116,7 +116,9 @@ def _by_name(screen: str, like: ScriptStep, reading: Reading) -> _Leg | None:
     return _Leg(None, (ScriptStep(0, step, "click", like.app, Target(screen, step.role)),), screen)
 
 
-def _shortest(legs: list[_Leg], joints: list[tuple[int, str]], reading: Reading, values: RunValues) -> Route | None:
+def _shortest(
+    legs: list[_Leg], joints: list[tuple[int, str]], reading: Reading, values: RunValues
+) -> WayToStart | None:
     ways = deque([leg] for leg in legs if is_on(leg.origin, reading, values) or _works_from_anywhere(leg, reading))
     reached: set[str] = set()
     while ways:
@@ -126,6 +128,6 @@ def _shortest(legs: list[_Leg], joints: list[tuple[int, str]], reading: Reading,
         reached.add(goal)
         for place, screen in joints:
             if same_screen(goal, screen):
-                return Route(tuple(step for leg in way for step in leg.steps), place)
+                return WayToStart(tuple(step for leg in way for step in leg.steps), place)
         ways += [[*way, leg] for leg in legs if len(way) < _LONGEST and same_screen(leg.origin, goal)]
     return None

@@ -2,10 +2,12 @@
 
 import csv
 import io
+import re
 from pathlib import Path
 from typing import NamedTuple
 
 from deskwise.producers.small_files import read_text
+from deskwise.runner.readback import amounts
 from deskwise.runner.values import Given, parameters_called, unknown_parameter
 from deskwise.schemas.entry import Entry
 from deskwise.schemas.errors import InputError
@@ -15,6 +17,7 @@ MOST_ROWS = 10_000
 _MOST_BYTES = 20 * 10**6
 _SEPARATORS = ",;\t|"
 _MOST_TITLE_ROWS = 10
+_TOTAL = re.compile(r"(?i)(?:(?:grand |sub)?totals?|sum(?:me)?|gesamt|合计|总计)[:：]?")
 
 
 class ValueRow(NamedTuple):
@@ -26,7 +29,7 @@ class ValueRow(NamedTuple):
 
 def read_rows(path: Path, entry: Entry) -> list[ValueRow]:
     """The header is the first row that holds only parameter names, so a title may stand above it."""
-    text = read_text(path, _MOST_BYTES)
+    text = read_text(path, _MOST_BYTES).replace("\xa0", " ").replace("\u202f", " ")
     separator, start, header = _find_header(path, text, entry)
     names = _names(path, header, entry)
     rows = []
@@ -84,4 +87,9 @@ def _row(place: str, line: int, cells: list[str], names: list[str], header: list
         raise InputError(f"{place} has a value in a column with no heading; quote a value that holds the separator")
     if cells[: len(header)] == header:
         raise InputError(f"{place} repeats the header; remove it")
+    filled = list(filter(None, cells))
+    if not re.search(r"\w", "".join(filled)):
+        raise InputError(f"{place} holds only signs, as a row of units or a rule does; remove it")
+    if _TOTAL.fullmatch(filled[0]) and len(filled) > 1 and all(map(amounts, filled[1:])):
+        raise InputError(f"{place} looks like a total; remove it, or run it by itself with --set")
     return ValueRow(line, [(name, cell) for name, cell in zip(names, cells, strict=False) if cell])

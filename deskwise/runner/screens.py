@@ -33,6 +33,14 @@ def is_on(name: str | None, reading: Reading, values: RunValues) -> bool | None:
     return False if screen.name else None
 
 
+def names_its_page(reading: Reading) -> bool:
+    """Whether the screen's name tells it from the application's other pages. The application's own name doesn't."""
+    screen, front = reading.screen, reading.view.front
+    own = {_key(name) for name in (screen.name or "", *(front.surface.names if front else ()))}
+    has_heading = (screen.dialog or screen.layers[0]).name is not None
+    return has_heading and any(_key(part) not in own for part in _PARTS.split(reading.title))
+
+
 def same_screen(one: str | None, other: str | None) -> bool:
     return bool(one and other and _key(one) == _key(other))
 

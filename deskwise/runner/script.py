@@ -22,6 +22,7 @@ _SWITCHES_OFF = re.compile(
     r"(?i)\b(?:off|hide|disable|un(?:tick|check|select)|de(?:select|activate)|toggle|without|stop)\b|取消|关闭|隐藏|禁用"
 )
 _PANE_NAMES = {"text area": Role.TEXT_AREA, "main area": Role.AREA, "empty area": Role.AREA}
+_ONLY_FOCUSES = {EffectKind.FOCUSED, EffectKind.PART_CHANGES, EffectKind.MENU_CLOSES, EffectKind.VALUE_SHOWS}
 _OPENERS = (Role.FIELD, Role.TEXT_AREA, Role.DROP_DOWN)
 
 
@@ -190,7 +191,7 @@ def _only_focuses(step: ScriptStep, field: Target) -> bool:
     if step.action == "key":
         return step.text == "ctrl+a"
     same = step.target is not None and step.target.name == field.name and step.target.role in (None, Role.FIELD)
-    return same and step.action in ("click", "double_click") and not step.parameter
+    return same and step.action in ("click", "double_click") and not step.parameter and not field.row
 
 
 def script_step(entry: Entry, at: int, values: RunValues, crops: Crops = lambda _: None) -> ScriptStep:
@@ -213,6 +214,9 @@ def script_step(entry: Entry, at: int, values: RunValues, crops: Crops = lambda 
         return replace(made, target=target, text=step.text if step.text in DIRECTIONS else "down")
     if target is None or (step.action == "drag" and not step.text):
         raise _unfit(entry, at, f"doesn't say what to {step.action.replace('_', '-')}; edit the entry")
+    acts = step.irreversible or made.kinds - _ONLY_FOCUSES or at == len(entry.plan.steps) - 1
+    if step.action == "click" and target.role == Role.AREA and not target.named and acts:
+        raise _unfit(entry, at, "clicks something that has no name or picture; edit the entry")
     if parameter and step.role != Role.SLIDER:
         target = replace(target, name=values.by_name[parameter.name], is_value=True, named=True, crop=None)
     made = replace(made, target=target, parameter=parameter, tick=_tick(entry, step))

@@ -105,7 +105,9 @@ class Seeker:
         controls = self.fitting(target, reading)
         if len(controls) > 1 and _are_links_to_one_page(step, controls):
             controls = controls[:1]
-        return Found(controls[0], reading) if len(controls) == 1 and not controls[0].disabled else None
+        # A drop-down list that takes no typing may be told to be disabled.
+        is_usable = len(controls) == 1 and (not controls[0].disabled or controls[0].role == Role.DROP_DOWN)
+        return Found(controls[0], reading) if is_usable else None
 
     def _search(self, step: ScriptStep, target: Target, way: str | None) -> Found | None:
         reading = self._live.settled()
@@ -123,7 +125,8 @@ class Seeker:
             if target.section:
                 has_section |= any(one.section == target.section for one in page.screen.controls())
                 stand_ins |= {one.section for one in self.fitting(loose, page)}
-        if len(stand_ins) == 1 and not has_section:  # The heading was a record's name, or is worded anew.
+        # The heading was a record's name, or is worded anew. At the start, another tab may be in front instead.
+        if len(stand_ins) == 1 and not has_section and step.at:
             return self._search(step, loose, None)
         if target.is_value or target.role in HOLDS_VALUE or self.opened_from:
             return None

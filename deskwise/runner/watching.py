@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from deskwise.runner.form import Form
+from deskwise.runner.form import EnteredValues
 from deskwise.runner.live_screen import LiveScreen
 from deskwise.runner.outcome import Aftermath, Seen
 from deskwise.runner.screens import asks_to_sign_in, is_on
@@ -12,6 +12,7 @@ from deskwise.runner.seeking import Seeker
 from deskwise.runner.stops import StopError, ValueRefusedError
 from deskwise.runner.view import Reading
 from deskwise.schemas.entry import EffectKind
+from deskwise.screen.model import Control
 
 OPENS_POPUP = frozenset({EffectKind.MENU_OPENS, EffectKind.LIST_OPENS})
 _LEADS_ON = frozenset({EffectKind.DIALOG_OPENS, EffectKind.DIALOG_CLOSES, EffectKind.SCREEN_SHOWS})
@@ -20,7 +21,7 @@ _SIGN_IN = "the application asks to sign in"
 
 
 class Watcher:
-    def __init__(self, live: LiveScreen, seeker: Seeker, form: Form, script: Script) -> None:
+    def __init__(self, live: LiveScreen, seeker: Seeker, form: EnteredValues, script: Script) -> None:
         self._live, self._seeker, self._form, self._script = live, seeker, form, script
         self._visited: dict[tuple[int | None, str | None], Reading] = {}
 
@@ -56,9 +57,22 @@ class Watcher:
             raise StopError(f"{_doing(step)} brought up an error message", "environment", after.complaint)
         if surprise:
             raise StopError(f"{_doing(step)} opened a dialog that the entry doesn't expect", "doubt", after.after.title)
+        if not live.until(lambda: not self._aftermath(step, before, live.settled()).asks_about_another, live.briefly):
+            raise StopError("the application asks about another record than the given one", "environment")
         if not arrived:
             # A page that doesn't come may be slow, which is no fault of the entry.
             raise StopError(f"{_doing(step)} didn't lead to the next screen in time", "doubt")
+
+    def await_selection(self, record: Control) -> None:
+        """The commands that follow act on whatever is selected."""
+
+        def is_right() -> bool:
+            cells = [one for one in self._live.settled().screen.controls() if one.selected and one.node is not None]
+            names = {one.name for one in cells if one.row and (one.role, one.column) == (record.role, record.column)}
+            return not names or record.name in names
+
+        if record.column and not self._live.until(is_right, self._live.grace):
+            raise StopError("another record than the given one is selected", "environment")
 
     def _types_a_secret(self, after: ScriptStep) -> bool:
         return any(one.parameter and one.parameter.kind == "secret" for one in self._script.steps if one.at > after.at)

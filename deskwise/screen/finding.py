@@ -58,8 +58,14 @@ def find(screen: Screen, target: Target, pixels: Pixels | None = None) -> list[C
     found = _by_name([one for one in controls if _can_be(one, target)], target) if target.named else []
     if target.is_value and target.column and all(_is_elsewhere(one, target) for one in found):
         found = _for_record(controls, target) or found
+    # A cell is a field once it is edited.
+    if not found and target.row and target.column and target.role in TAKES_TEXT:
+        found = [
+            one for one in controls if one.role == Role.ITEM and one.column and same_name(one.column, target.column)
+        ]
     if target.role in TICKABLE:
-        found = [box for one in found for box in _boxes_of(one, controls, target.role)]
+        named = [one for one in found if one.role in TICKABLE]
+        found = named or [box for one in found for box in _boxes_of(one, controls, target.role)]
     if not found and target.crop is not None and pixels is not None:
         found = _by_crop(screen, layers, target, crops.places_of(target.crop, pixels, _extent(layers)))
     if not found and not target.named and (target.crop is None or target.role in TICKABLE):
@@ -117,7 +123,9 @@ def _agreement(control: Control, target: Target) -> float:
     if target.is_value:
         text = (control.value or "") if control.role == Role.CELL else control.name
         return EXACT if same_value(target.name, text, from_pixels=control.node is None) else 0
-    names = [name for name in (control.name, *control.aliases) if name]
+    # A page may join a drop-down list's caption and its choice into one name.
+    caption = control.name.removesuffix(f" {control.value}") if control.role == Role.DROP_DOWN else ""
+    names = [name for name in (control.name, caption, *control.aliases) if name]
     if any(same_name(target.name, name) for name in names):
         return EXACT if same_name(target.name, control.name) else (EXACT + MISREAD) / 2
     # The target may itself have been read off pixels.
@@ -143,8 +151,6 @@ def _for_record(controls: list[Control], target: Target) -> list[Control]:
 
 def _boxes_of(words: Control, controls: list[Control], role: Role) -> list[Control]:
     """A box with no name of its own is known by the words on its line or in its row. A link there is no stand-in."""
-    if words.role in TICKABLE:
-        return [words]
     line = [one for one in controls if one.role == role and boxes.same_row(one.box, words.box)]
     bare = [one for one in line if (one.row == words.row if words.row else not one.name)]
     return bare or [words] * (words.role != Role.LINK)

@@ -122,7 +122,7 @@ class Warehouse:
         return controls + ([Control(Role.TEXT, self.message.box, self.message.text, node=30)] if self.message else [])
 
     def read(self):
-        return reading_of(self._controls(), self.page, filter(None, [self.message]))
+        return reading_of(self._controls(), self.page, filter(None, [self.message]), title="Northgate")
 
     settled = read
 
@@ -169,8 +169,8 @@ class Warehouse:
         last = max(0, len(self.lots) - ROWS_IN_VIEW)
         self.offset = min(last, max(0, self.offset + (notches if direction == "down" else -notches)))
 
-    def text_in(self, box):
-        return ""
+    def texts_in(self, box):
+        return []
 
     def looks_ticked(self, control, view):
         return None

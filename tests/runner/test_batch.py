@@ -6,7 +6,7 @@ from types import SimpleNamespace
 import pytest
 
 from deskwise.runner.agent import Agent, Chosen
-from deskwise.runner.batch import Batch
+from deskwise.runner.batch import RowRuns
 from deskwise.runner.routine import as_routine
 from deskwise.runner.rows import read_rows
 from deskwise.runner.settings import RunnerSettings
@@ -24,7 +24,7 @@ def path(tmp_path):
 
 def batch(path, shared=(), entry=BOOKING):
     knowledge = SimpleNamespace(report=lambda report: report, entries=lambda app: [])
-    return Batch(Agent(knowledge, None, RunnerSettings()), Chosen("book", as_routine(entry)), shared, path)
+    return RowRuns(Agent(knowledge, None, RunnerSettings()), Chosen("book", as_routine(entry)), shared, path)
 
 
 def run(path, program, shared=()):
@@ -108,7 +108,7 @@ def test_the_results_of_another_routine_or_a_damaged_file_are_refused(path):
     "text",
     [
         '\ufeffLot,Reason\r\nL-1,"Torn, wet"\r\n',
-        "sep=;\nlot;REASON;\nL-1;Torn, wet;\n;;\n",
+        "sep=;\nlot;REASON;\nL-1;Torn,\xa0wet;\n;;\n",
         "Bookings for May\n\nLot\tReason\n L-1 \tTorn, wet",
     ],
 )
@@ -125,6 +125,8 @@ def test_a_file_as_spreadsheets_save_it_gives_the_same_rows(path, text):
         ("Lot,Lot\nL-1,L-2\n", "two columns"),
         ("Lot,Reason\nL-1,Torn, wet\n", "row 2 has a value in a column with no heading"),
         ('Lot,Reason\nL-1,"Torn\nL-2,Damp\n', "not valid CSV"),
+        ("Lot,Reason\nL-1,5\nTotal,5\n", "row 3 looks like a total"),
+        ("Lot,Reason\n,€\nL-1,5\n", "row 2 holds only signs"),
         ("Lot,Reason\n", "no row under its header"),
         ("Lot,Reason\n" + "L-1,Torn\n" * 10_001, "over 10000 rows"),
     ],

@@ -108,6 +108,14 @@ def test_the_last_runs_confirmation_counts_only_once_the_form_has_been_emptied()
     assert seen(saved, before, form("", said), before) == Seen.PROOF
 
 
+@pytest.mark.parametrize(("lot", "is_another"), [("L-7", False), ("L-70", True), ("“L- 7”", False)])
+def test_a_question_must_name_the_given_record(lot, is_another):
+    effects = Effect(kind="dialog opens"), Effect(kind="message shows", text="Delete {Lot}?")
+    step = ScriptStep(0, Step(action="click", effects=effects), "click", "depot")
+    question = reading_of([Control(Role.TEXT, Box(0, 0, 99, 9), f"Delete {lot}?")], window=2, dialog=True)
+    assert Aftermath(step, VALUES, [], form(), question).asks_about_another == is_another
+
+
 def test_a_title_that_loses_its_mark_is_saved():
     before = form(title="*books - HomeBank")
     assert seen((Effect(kind="saved"),), before, form(title="books - HomeBank"), before) == Seen.PROOF

@@ -140,6 +140,11 @@ def test_a_control_that_is_gone_from_the_right_screen_counts_against_the_entry()
     assert (ending.verified_by, ending.failure.kind, ending.failure.step) == ("verifier", "knowledge", 0)
 
 
+def test_a_missing_first_control_is_not_held_against_an_entry_whose_start_is_the_applications_name():
+    entry = entry_of(Step(action="click", target="Lots", screen="Northgate"), start="Northgate")
+    assert run(Warehouse("Northgate", links=()), entry, {}).failure.kind == "environment"
+
+
 def test_an_entry_that_names_no_screen_is_not_blamed_for_a_missing_first_control():
     ending = run(Warehouse("Reports", links=()), entry_of(Step(action="click", target="Lots")), {})
     assert ending.failure.kind == "environment"

@@ -106,6 +106,11 @@ def test_a_tick_is_presumed_only_where_nothing_speaks_of_switching_off():
     assert script(entry_of(click.model_copy(update={"ticked": False})))[0].tick is False
 
 
+def test_a_command_that_was_taken_for_empty_ground_is_not_clicked_blindly():
+    with pytest.raises(DeskwiseError, match="no name or picture"):
+        script(entry_of(Step(action="click", target="Empty area", role="area", named=False)))
+
+
 def test_a_slider_that_was_set_to_a_number_is_not_dragged_blindly():
     with pytest.raises(DeskwiseError, match="sets a slider to 27"):
         script(entry_of(Step(action="drag", target="Discount", text="right", value="27")))

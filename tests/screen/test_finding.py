@@ -114,6 +114,16 @@ def test_a_record_is_found_in_its_column_to_the_letter_and_a_button_in_its_row()
     assert lines(Target("Edit", Role.BUTTON, row="Birch Tools"), *controls) == [2]
 
 
+def test_a_cell_stands_for_its_field_and_a_rows_box_for_its_record():
+    row = Row(Box(0, 30, 600, 30), "Birch", "Name", ("Birch", "5"))
+    box, link = control(Role.CHECK_BOX, "", 1, row=row), control(Role.LINK, "Birch", 1, 100, row=row, column="Name")
+    cell = control(Role.ITEM, "5", 1, 200, row=row, column="Count")
+    screen = Screen((Layer(LayerKind.PAGE, PAGE, (box, link, cell)),))
+    assert find(screen, Target("Count", Role.FIELD, column="Count", row="Birch")) == [cell]
+    assert find(screen, Target("Birch", Role.CHECK_BOX, is_value=True)) == [box]
+    assert lines(Target("Birch", Role.CHECK_BOX, is_value=True), link, cell) == []
+
+
 def test_a_dialog_shuts_off_the_page_and_a_choice_is_in_the_open_list():
     page = control(Role.BUTTON, "OK", 0), control(Role.ITEM, "Express", 1)
     dialog = Layer(LayerKind.DIALOG, Box(0, 150, 300, 200), (control(Role.BUTTON, "Yes", 6),))

@@ -67,11 +67,13 @@ class X11Screen:
         self._windows = Windows(display)
         self._keymap = Keymap()
         self._read_keymap()
-        own = display.display.info.resource_id_base
-        self._tap = Tap(connect(), self._keymap, self._windows.title_atoms, self._focus(), self._surface_of, own)
-        self._lock = LockWatch()
         self._waker, self._woken = socket.socketpair()
         self._waker.setblocking(False)
+        own = display.display.info.resource_id_base
+        self._tap = Tap(
+            connect(), self._keymap, self._windows.title_atoms, self._focus(), self._surface_of, own, self.wake
+        )
+        self._lock = LockWatch()
         self._damages: dict[int, int] = {}
         self._drawn: set[int] = set()
         self._grabber: tuple[tuple[int, ...], Any] | None = None
@@ -86,10 +88,12 @@ class X11Screen:
                 seconds -= pause
             connection = self._display.display
             sources = [self._tap.socket, connection.socket, self._woken, *filter(None, [self._lock.socket])]
-            ready = select.select(sources, [], [], 0 if connection.event_queue else seconds)[0]
+            ready = select.select(sources, [], [], 0 if connection.event_queue or self._tap.drain.holding else seconds)[
+                0
+            ]
             if connection.socket in ready or connection.event_queue:
                 self._drain()
-            events = self._tap.read() if self._tap.socket in ready else []
+            events = self._tap.read() if self._tap.socket in ready or self._tap.drain.holding else []
             self._moving = bool(events) and isinstance(events[-1], Motion)
             if self._woken in ready:
                 self._woken.recv(4096)
@@ -112,7 +116,7 @@ class X11Screen:
                 if silent:
                     _Mark(display=self._display.display, number=self._marks)
                     self._display.sync()
-                if not (silent := not select.select([self._tap.socket], [], [], _MARK_AGAIN)[0]):
+                if not (silent := not self._tap.wait(_MARK_AGAIN)):
                     events += self._tap.read()
                     heard_at = time.monotonic()
                 elif time.monotonic() - heard_at > _SERVER_PATIENCE:

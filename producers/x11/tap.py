@@ -4,6 +4,7 @@ Keys, buttons, changes of focus, of windows and of the keymap all come in one st
 saw them. That is why this doesn't use pynput's listeners, which have a stream each and keep their first keymap.
 """
 
+import select
 import socket
 import struct
 import time
@@ -14,6 +15,7 @@ from Xlib import X
 from Xlib.ext import record
 
 from deskwise.producers.capture.desktop import Input, Motion, Press, Rearranged, Stroke, Wheel
+from deskwise.producers.x11.drain import SocketDrain
 from deskwise.producers.x11.keymap import Keymap, modifiers
 from deskwise.schemas.errors import DeskwiseError
 
@@ -23,6 +25,7 @@ _WORDS = struct.Struct("=4xII")
 _CHANGE_KEYBOARD_MAPPING, _NO_OPERATION = 100, 127
 _BUTTONS: dict[int, Literal["left", "middle", "right"]] = {1: "left", 2: "middle", 3: "right"}
 _WHEEL = {4: (0, 1), 5: (0, -1), 6: (-1, 0), 7: (1, 0)}
+_START_POLL = 0.1
 _CLOCK_RESET = 60
 """Seconds of seeming delay at which the server's clock is taken to have wrapped or stood still."""
 _SAME_CLOCK = 5
@@ -39,6 +42,7 @@ class Tap:
     """Takes over the connection `display`. `surface_of` finds the surface that a window lies in.
 
     `mark` is the number in the last NoOperation request of the client `marker` that has been read.
+    `wake` is called from another thread when input has moved from `socket` to `drain`.
     """
 
     def __init__(
@@ -49,6 +53,7 @@ class Tap:
         focus: int,
         surface_of: Callable[[int], int | None],
         marker: int,
+        wake: Callable[[], None],
     ) -> None:
         self._keymap, self._titles, self._focus, self._surface_of = keymap, titles, focus, surface_of
         self._surface = surface_of(focus) if focus != display.screen().root.id else None
@@ -69,14 +74,18 @@ class Tap:
         self.socket: socket.socket = display.display.socket
         self.socket.setblocking(True)
         self.socket.sendall(struct.pack("=BBHI", display.display.get_extension_major("RECORD"), 5, 2, context))
+        self.drain = SocketDrain(self.socket, wake)
         while self._offset is None:
+            self.wait(_START_POLL)
             self.read()
 
+    def wait(self, seconds: float) -> bool:
+        """Whether there is something to read, or is within `seconds`."""
+        return self.drain.holding or bool(select.select([self.socket], [], [], seconds)[0]) or self.drain.holding
+
     def read(self) -> list[Input]:
-        """Blocks unless the socket is readable."""
-        if not (data := self.socket.recv(1 << 18)):
-            raise ConnectionResetError
-        self._buffer += data
+        """Never waits."""
+        self._buffer += self.drain.read()
         now, at = time.monotonic(), 0
         events: list[Input] = []
         while len(self._buffer) - at >= _REPLY.size:
@@ -140,4 +149,4 @@ class Tap:
             requests = requests[4 * words :]
 
     def close(self) -> None:
-        self.socket.close()
+        self.drain.close()

@@ -10,6 +10,7 @@ import orjson
 _EXECUTABLE = re.compile(r"(?:.*[\\/])?([^\\/]+)\.(?:exe|app|bin)")
 
 
+@lru_cache(maxsize=1024)
 def app_name(name: str) -> str:
     """The one spelling of an application: `WINWORD.EXE` and `Winword` are both `winword`."""
     name = " ".join(name.lower().split())

@@ -6,11 +6,11 @@ from typing import TypeVar
 
 T = TypeVar("T")
 
-_BATCH = 256
+BATCH = 256
 """Bounds the memory of one write, and how long another sink waits for its turn."""
 
 
-def batches(items: Iterable[T], size: int = _BATCH) -> Iterator[list[T]]:
+def batches(items: Iterable[T], size: int = BATCH) -> Iterator[list[T]]:
     remaining = iter(items)
     while batch := list(islice(remaining, size)):
         yield batch

@@ -12,7 +12,7 @@ from itertools import groupby
 
 from deskwise.schemas.evidence import Demonstration, Evidence, History, Image
 from deskwise.schemas.topics import Topic, TopicMessage, to_message
-from deskwise.sinks.batching import batches
+from deskwise.sinks.batching import BATCH, batches
 from deskwise.sinks.filing import file, goal_of
 from deskwise.sinks.indexing import index
 from deskwise.sinks.merging import Merged, merge
@@ -46,8 +46,10 @@ class Sink:
     def apply(self, evidence: Sequence[Evidence | History]) -> list[TopicMessage]:
         """Stores evidence and rebuilds the entries that it touches. Returns one knowledge message for each."""
         messages: dict[str, TopicMessage] = {}
+        # Demonstrations share few entries, each of which is computed and embedded once a batch.
+        size = BATCH * (2 if sum(isinstance(piece, Demonstration) for piece in evidence) > BATCH else 1)
         for _, alike in groupby(evidence, lambda piece: isinstance(piece, History)):
-            for batch in batches(alike):
+            for batch in batches(alike, size):
                 messages |= self._in_turn(partial(self._take, batch))
         return list(messages.values())
 

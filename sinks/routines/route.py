@@ -37,14 +37,15 @@ class _RouteUnit(NamedTuple):
 class _Shown(NamedTuple):
     task: Demonstration
     units: list[Unit]
+    form: range
+    """Its units from the first value or tick up to the commit."""
 
-    @property
-    def form(self) -> range:
-        """Its units from the first value or tick up to the commit."""
-        steps = self.task.plan.steps
-        filled = [at for at, unit in enumerate(self.units) if _fills(unit, steps)]
-        commits = [at for at, unit in enumerate(self.units) if steps[unit.places[-1]].irreversible]
-        return range(filled[0], max([filled[-1] + 1, *(at for at in commits[:1]), 0])) if filled else range(0)
+
+def _shown(task: Demonstration) -> _Shown:
+    steps, units = task.plan.steps, units_of(task.plan.steps)
+    filled = [at for at, unit in enumerate(units) if _fills(unit, steps)]
+    commits = [at for at, unit in enumerate(units) if steps[unit.places[-1]].irreversible]
+    return _Shown(task, units, range(filled[0], max(filled[-1] + 1, *commits[:1], 0)) if filled else range(0))
 
 
 def _fills(unit: Unit, steps: Sequence[Step]) -> bool:
@@ -55,7 +56,7 @@ def _fills(unit: Unit, steps: Sequence[Step]) -> bool:
 
 def usual_route(tasks: Sequence[Demonstration]) -> UsualRoute:
     """Of equally typical `tasks`, the last leads."""
-    shown = [_Shown(task, units_of(task.plan.steps)) for task in tasks]
+    shown = list(map(_shown, tasks))
     counts = Counter(unit.key for each in shown for unit in each.units)
     orders = Counter(tuple(unit.key for unit in each.units) for each in shown)
 
@@ -102,7 +103,7 @@ def _approach(lead: _Shown, shown: Sequence[_Shown]) -> list[_RouteUnit]:
     ways: dict[tuple[UnitKey, ...], list[_RouteUnit]] = {}
     counts: Counter[tuple[UnitKey, ...]] = Counter()
     keys = {unit.key for unit in lead.units}
-    for task, units in shown:
+    for task, units, _ in shown:
         at = next((n for n, unit in enumerate(units) if unit.key in keys), 0)
         arrives = lead.task.start is not None and task.start != lead.task.start
         if not (arrives and 0 < at <= _LONGEST_APPROACH and units[at].key == lead.units[0].key):

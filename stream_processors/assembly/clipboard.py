@@ -42,7 +42,8 @@ def origin_of(copy: list[WorkStep]) -> str:
     if selected.role in (Role.FIELD, Role.TEXT_AREA) and selected.named:
         caption = selected.target
     part = f"“{caption}”" if caption else f"column {address[1]}" if address else None
-    place = " of ".join(filter(None, (part, last.screen and f"“{last.screen}”")))
+    has_name = last.screen and not last.screen.endswith(" window")
+    place = " of ".join(filter(None, (part, f"“{last.screen}”" if has_name else None)))
     return f"{place} in {last.app}" if place else str(last.app)
 
 

@@ -41,7 +41,9 @@ def _marked(steps: Sequence[Step]) -> list[Step]:
 
 
 def _leaves(step: Step) -> bool:
-    return step.role == Role.LINK and meanings.navigates(step.model_copy(update={"irreversible": False}))
+    if step.role != Role.LINK:
+        return False
+    return meanings.navigates(step.model_copy(update={"irreversible": False}) if step.irreversible else step)
 
 
 def _only_goes_there(steps: Sequence[Step], at: int) -> bool:

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from deskwise.privacy.text import SCRUBBED
 from deskwise.privacy.vocabulary import is_generic
+from deskwise.schemas.entry import Step
 
 STAND_IN = "{Value}"
 
@@ -60,6 +61,17 @@ def without_people(text: str, also: Collection[str] = ()) -> str:
                 parts += [text[done : word.start], STAND_IN]
             done = word.end
     return "".join(parts) + text[done:]
+
+
+def shared_step(step: Step) -> Step:
+    """For a step that another tool or a model has told. It loses a target that may be data."""
+    changes = {
+        "target": step.target if without_people(step.target or "") == step.target else None,
+        "text": step.text if step.action == "key" else step.text and without_people(step.text),
+        "description": without_people(step.description),
+        "effect": step.effect and without_people(step.effect),
+    }
+    return step.model_copy(update=changes)
 
 
 def _words(text: str, also: Collection[str]) -> Iterator[_Word]:

@@ -13,6 +13,7 @@ import numpy as np
 from pydantic import BaseModel, Field
 
 from deskwise.privacy.captions import is_sensitive_caption
+from deskwise.privacy.prose import shared_step, without_people
 from deskwise.privacy.readings import scrub_reading
 from deskwise.producers.importers.screenshots import ImportRedactor, as_image
 from deskwise.producers.importers.video import Video
@@ -80,7 +81,7 @@ def keyframes(video: Video, progress: Callable[[float], None] = lambda share: No
 def read_video(
     path: Path, model: "Model", app: str, session: str, progress: Callable[[float], None], *, placeholders: bool
 ) -> Iterator[Image | Demonstration]:
-    """Pictures are cleared of secrets before the model sees them. With `placeholders`, no typed value is kept."""
+    """Pictures are cleared of secrets before the model sees them. With `placeholders`, no value or person is kept."""
     at = datetime.fromtimestamp(max(0, path.stat().st_mtime), UTC)
     with closing(Video(path)) as video:
         pictures = keyframes(video, progress)
@@ -106,8 +107,10 @@ def read_video(
                 task = model.ask("video task", _instructions("video_task.txt"), told, _VideoTask)
             except DeskwiseError as error:
                 raise InputError(f"{path}: {error}") from None
+            title, workflow = scrub_reading(task.title), scrub_reading(task.workflow)
             if placeholders:  # Nothing says where in a picture a typed value stands.
                 images, shots = {}, [Shot() for _ in steps]
+                title, workflow, steps = without_people(title), without_people(workflow), list(map(shared_step, steps))
             steps = [step.model_copy(update={"image": shot.before}) for step, shot in zip(steps, shots, strict=True)]
             steps = list(with_entered_names(steps))
             yield from images.values()
@@ -118,9 +121,9 @@ def read_video(
                 app=app,
                 at=at,
                 rank=(0, 1),
-                title=scrub_reading(task.title),
+                title=title,
                 titled_by="model",
-                plan=Plan(workflow=scrub_reading(task.workflow), steps=tuple(steps), cautions=(_UNCHECKED,)),
+                plan=Plan(workflow=workflow, steps=tuple(steps), cautions=(_UNCHECKED,)),
                 parameters=parameters_of(steps),
                 elements=_elements(steps),
                 shots=tuple(shots),

@@ -8,7 +8,9 @@ from collections.abc import Iterator
 from pathlib import Path
 from xml.etree.ElementTree import Element
 
+from deskwise.privacy.prose import shared_step, without_people
 from deskwise.privacy.text import scrub
+from deskwise.privacy.vocabulary import stems_of
 from deskwise.producers.importers.applications import UNKNOWN_APP, is_host, is_shell
 from deskwise.producers.importers.documents import Written, write_up
 from deskwise.producers.importers.files import Fault, parse_xml
@@ -51,7 +53,8 @@ def read_steps(path: Path, app: str | None, *, zipped: bool, placeholders: bool 
     comments = _comments(page)
     told = [_tell(action, comments.get(action.get("actionnumber", ""), [])) for action in actions]
     application = _application(actions, app)
-    fields = {"request": _title(actions, comments, application), "guidance": told}
+    title = _title(actions, comments, application)
+    fields = {"request": without_people(title, stems_of(application)) if placeholders else title, "guidance": told}
     missed = sum(session.get("missedactioncount", "0") != "0" for session in report.iter("recordsession"))
     cautions = ["The recorder missed some steps."] * bool(missed)
     found = write_up(path, str(path), fields, application, cautions=cautions)
@@ -175,7 +178,7 @@ def _illustrate(
             image = as_image(cleared.pixels)
             images[image.hash] = image
             step = step.model_copy(update={"image": image.hash, "target": step.target or cleared.label})
-        steps.append(step)
+        steps.append(shared_step(step) if hide_data else step)
     changes = {
         "id": derive_id(found.document.id, [action.get("time") for action in actions]),
         "plan": found.document.plan.model_copy(update={"steps": tuple(steps)}),

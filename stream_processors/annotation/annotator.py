@@ -30,7 +30,7 @@ from deskwise.stream_processors.annotation.pictures import Keyframes
 from deskwise.stream_processors.annotation.privacy import TaskPrivacy, mark_secrets
 from deskwise.stream_processors.annotation.screens import Screens
 from deskwise.stream_processors.annotation.settings import AnnotationSettings
-from deskwise.stream_processors.annotation.shells import mark_stray_passwords
+from deskwise.stream_processors.annotation.shells import read_commands
 from deskwise.stream_processors.annotation.steps import step_of
 from deskwise.stream_processors.annotation.titles import intent_of
 from deskwise.stream_processors.annotation.typed_over import settle_corrections
@@ -76,7 +76,7 @@ class Annotator:
             infer_menus(reduced.actions, reduced.frames)
         made = name_moves(with_hovers(reduced.actions, screens), screens)
         settle_corrections(made)
-        mark_stray_passwords(made)
+        read_commands(made, screens)
         mark_secrets(made)
         moves, mistakes = distil(made, segment, screens)
         if not moves:

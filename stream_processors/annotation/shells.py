@@ -1,10 +1,12 @@
-"""Finds a password that was typed at a shell's prompt, as when `sudo` didn't ask for it."""
+"""Reads what was typed at a shell's prompt, and finds a password among it, as when `sudo` didn't ask for one."""
 
 import re
 
+from deskwise.privacy.captions import is_sensitive_caption
 from deskwise.privacy.readings import UNKNOWN_COMMAND
 from deskwise.schemas.entry import Role
 from deskwise.stream_processors.annotation.moves import Move
+from deskwise.stream_processors.annotation.screens import Screens
 
 _TERMINALS = re.compile(
     r"term(?:inal|inator|inology)?\b|konsole|console|kgx|ptyxis|tilix|alacritty|kitty|ghostty|rxvt|guake|yakuake"
@@ -32,18 +34,21 @@ def is_at_a_shell(move: Move) -> bool:
     return move.role != Role.FIELD and (prompted or bool(_TERMINALS.search(move.place[0] or "")))
 
 
-def mark_stray_passwords(moves: list[Move]) -> None:
-    """A line that starts with no common command is one if it is a lone word, follows `sudo`, or is not found."""
+def read_commands(moves: list[Move], screens: Screens) -> None:
+    """A line that starts with no common command is a secret if it is a lone word, follows `sudo`, or is not found."""
     asked = False
     for move, later in zip(moves, [*moves[1:], None], strict=False):
-        if move.kind != "type" or not move.text or not is_at_a_shell(move):
+        if move.kind != "type" or move.secret or not is_at_a_shell(move):
             continue
-        prompt = _PROMPT.match(move.text) if move.action.text is None else None
-        line = move.text[prompt.end() if prompt else 0 :].strip()
+        text = move.text or _after_the_prompt(move, screens)
+        prompt = _PROMPT.match(text) if move.action.text is None else None
+        if not (line := text[prompt.end() if prompt else 0 :].strip()):
+            continue
+        move.text, move.doubt = line, move.doubt if move.text else None
         first, _, arguments = line.partition(" ")
         known = first in _COMMANDS or first.startswith(("./", "/", "~/")) or len(line) < _SHORTEST_PASSWORD
         enter = later if later and later.chord == "enter" else None
-        refused = enter is not None and _refuses(enter, first)
+        refused = enter is not None and _refuses(_lines(move, enter.action.until, screens) or _texts(enter), first)
         if not known and (refused or asked or not arguments):
             move.secret, move.text, move.shown, move.hidden_text = True, None, None, line
             move.typed_over = (first,) if len(first) >= _SHORTEST_PASSWORD else ()
@@ -52,6 +57,22 @@ def mark_stray_passwords(moves: list[Move]) -> None:
         asked = bool(_ASKS_FOR_A_PASSWORD.search(line))
 
 
-def _refuses(enter: Move, command: str) -> bool:
-    texts = (text for one in enter.after.controls() for text in (one.name, one.value) if text)
-    return any(command in line and UNKNOWN_COMMAND.search(line) for text in texts for line in text.splitlines())
+def _lines(typing: Move, frame: int, screens: Screens) -> list[str]:
+    """The terminal's, from the top. Its tree gives no text, and so it stays barred in pictures."""
+    if frame < 0 or typing.control is None:
+        return []
+    return screens.reader.lines(screens.frames.picture(frame), typing.control.box)
+
+
+def _after_the_prompt(typing: Move, screens: Screens) -> str:
+    """Nothing if the last line has no prompt, or one that asks for a password."""
+    last = "".join(_lines(typing, typing.action.until, screens)[-1:])
+    return last if _PROMPT.match(last) and not is_sensitive_caption(last) else ""
+
+
+def _texts(enter: Move) -> list[str]:
+    return [line for one in enter.after.controls() for line in f"{one.name}\n{one.value or ''}".splitlines()]
+
+
+def _refuses(lines: list[str], command: str) -> bool:
+    return any(command in line and UNKNOWN_COMMAND.search(line) for line in lines)

@@ -8,9 +8,11 @@ import pytest
 
 from deskwise.commands.clean import clean
 from deskwise.schemas.topics import Topic, TopicMessage
+from deskwise.schemas.wire import encode
 from deskwise.settings import load_settings
 from tests import machine
 from tests.commands import deskwise
+from tests.waiting import wait_for
 
 RELEASE = Path(__file__).parents[1] / "released" / "0.1.0"
 PRIVATE = ("Okafor", "Lindqvist", "diabet", "Quay", "88000", "marenwalrus", "Dismissal")
@@ -103,3 +105,18 @@ def test_a_released_data_folder_keeps_its_entries_and_loses_its_keyframes(home):
         (*outline(entry)[:4], tuple(entry["plan"]["cautions"]), outline(entry)[5]) for entry in expected
     ]
     assert machine.images() == set()
+
+
+def test_it_works_beside_running_stages_on_either_backend(installation):
+    installation.backend.log.append([TASK])
+    installation.catch_up()
+    installation.start_stages()
+
+    assert clean(installation.settings, dry_run=False)[:2] == (1, 1)
+
+    def stored():
+        store = installation.service.store
+        return b"".join(map(encode, [*store.scan_evidence(), *store.scan_revisions()])).decode()
+
+    wait_for(lambda: not any(word in stored() for word in PRIVATE), "the originals to be erased")
+    assert [entry["title"] for entry in installation.entries("erp", "active")] == ["Archive {Row}"]

@@ -48,7 +48,7 @@ def record_tasks(desktop, tasks, recordings, *, gap=GAP, seed=0, pace=1.0, slips
             env = desktop.env | {"DESKWISE_HOME": tempfile.mkdtemp(dir=desktop.root)} | settings
             exits.enter_context(running("record", *allow, "--yes", "--out", folder, env=env))
         performed = play_in_turn(scenes, gap=gap, seed=seed, pace=pace, slips=slips)
-        _wait_until_still(desktop)
+        wait_until_still(desktop)
     truth = {"version": TRUTH_VERSION, "screen": desktop.size, "gap": gap, "tasks": performed}
     for folder in recordings:
         truth_path(folder).write_text(json.dumps(truth, ensure_ascii=False, indent=1), encoding="utf-8")
@@ -76,7 +76,7 @@ def play_in_turn(scenes, *, gap=GAP, seed=0, pace=1.0, slips=False):
     return performed
 
 
-def _wait_until_still(desktop):
+def wait_until_still(desktop):
     """On a busy machine a result can be stored well before it shows, and the recording should hold it."""
 
     def is_still():

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from deskwise.privacy.captions import is_sensitive_caption
 from deskwise.privacy.text import scrub
+from deskwise.privacy.vocabulary import may_name_someone
 from deskwise.producers.importers.ui_logs.events import LogEvent
 from deskwise.producers.importers.ui_logs.ordering import PlacedEvent
 from deskwise.schemas.entry import Effect, EffectKind, Parameter, ParameterKind, Role, Step, placeholder
@@ -165,28 +166,37 @@ class StepTeller:
         elif event.action == "double_click":
             facts |= {"action": "double_click", "count": 2}
         if placed.next_screen and event.screen and placed.next_screen != event.screen and event.action != "focus":
-            facts["effects"] = (Effect(kind=EffectKind.SCREEN_SHOWS, subject=_scrub(placed.next_screen)),)
-        if placed.is_record:
-            thing = event.target if event.value else words.singular(event.screen) or "Record"
+            facts["effects"] = (Effect(kind=EffectKind.SCREEN_SHOWS, subject=self._screen(placed.next_screen)),)
+        if placed.is_record or (
+            event.action in ("click", "double_click", "link") and self._names_someone(event.target)
+        ):
+            thing = event.target if event.value else words.singular(self._screen(event.screen) or "") or "Record"
             self._inputs.append(
                 _Input(event, facts | {"role": Role.ITEM}, thing, "record", event.value or event.target)
             )
         else:
             self._inputs.append(_Input(event, facts))
 
+    def _names_someone(self, text: str) -> bool:
+        """A name that is rare in the log doesn't show as a record by varying."""
+        return self._placeholders and may_name_someone(text)
+
+    def _screen(self, name: str) -> str | None:
+        return None if self._names_someone(name) else _scrub(name) or None
+
     def part(self) -> LogPart:
         """All that has been taken since the last."""
         part = LogPart()
         for each in self._inputs:
             event = each.event
-            place = {"app": event.app, "screen": _scrub(event.screen) or None}
+            place = {"app": event.app, "screen": self._screen(event.screen)}
             target = None if each.facts["action"] == "key" else _scrub(event.target) or None
             facts = {**place, "target": target, "named": bool(event.target), **each.facts}
             if each.caption:
                 facts |= self._entering(each, part)
             if each.copied and each.copied != self._told:
                 source, self._told = each.copied.event, each.copied
-                where = {"app": source.app, "screen": _scrub(source.screen) or None}
+                where = {"app": source.app, "screen": self._screen(source.screen)}
                 part.steps.append(Step(action="key", text="ctrl+c", copied_from=each.copied.origin, **where))
                 part.times.append(event.at)
             part.steps.append(Step(**facts, copied_from=each.copied and each.copied.origin))

@@ -179,3 +179,10 @@ def test_folders_are_searched_once_without_hidden_or_foreign_files(tmp_path):
     assert "holds nothing" in fault.message
     assert [path.name for path in found] == ["x.JSON", "x.xml"]
     assert finder.passed_over == 3
+
+
+def test_with_placeholders_steps_recorder_names_nobody(tmp_path):
+    (tmp_path / "steps.mht").write_bytes(steps_recorder().replace(b"Amount", b"Okafor").replace(b"gross", b"Okafor"))
+    [found] = read_steps(tmp_path / "steps.mht", None, zipped=False, placeholders=True)
+    assert [(step.target, step.text) for step in found.document.plan.steps[1:]] == [(None, None), (None, "ctrl+s")]
+    assert "okafor" not in found.document.model_dump_json().lower()

@@ -4,9 +4,10 @@ from unicodedata import normalize
 import pytest
 
 from deskwise.producers.importers.ui_logs.events import screen_of
+from deskwise.producers.importers.ui_logs.reader import read_ui_log
 from deskwise.schemas.errors import InputError
 from deskwise.schemas.wire import encode
-from tests.teams import entries_of, tasks_in_log, write_log
+from tests.teams import entries_of, tasks_in_log, tasks_of, write_log
 
 
 def order(customer, *, screens=True, commit="Save", person="Ann"):
@@ -159,3 +160,10 @@ def test_a_screen_is_named_by_its_address_without_the_record():
     addresses = ["https://a.org/orders/new", "https://a.org/orders/7?x=1", "https://a.org/#/orders", "https://a.org"]
     assert list(map(screen_of, addresses)) == ["New order", "Orders record", "Orders", "a.org"]
     assert screen_of("https://a.org/school/form/NewStudent") == "New student"
+
+
+def test_with_placeholders_a_person_who_is_clicked_once_is_a_record(tmp_path):
+    rows = [("erp", "click", "Maren Okafor", "", "Staff", ""), ("erp", "click", "Approve", "", "Maren Okafor", "")]
+    [task] = tasks_of(read_ui_log(write_log(tmp_path / "log.csv", rows), "edition", None, print, placeholders=True))
+    assert [each.kind for each in task.parameters] == ["record"]
+    assert b"Okafor" not in encode(task)

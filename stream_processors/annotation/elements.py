@@ -11,6 +11,7 @@ from deskwise.stream_processors.annotation.screens import Screens
 
 _NEIGHBOUR_REACH = (90, 40)  # pixels at 100%
 _CHOICES = (Role.MENU_ITEM, Role.OPTION, Role.SUGGESTION)
+_AMONG_DATA = (Role.AREA, Role.TEXT_AREA, Role.CELL, Role.HEADER, Role.ITEM, Role.OPTION)
 _BOXES = {
     Role.FIELD: "input box",
     Role.DROP_DOWN: "box with an arrow",
@@ -103,7 +104,7 @@ def _position(move: Move, control: Control, earlier: Step | None, step: Step, pr
         place = f"{'In' if part == 'middle' else 'At'} the {part} of {owner}"
     else:
         return ""
-    if control.role in (Role.AREA, Role.TEXT_AREA, Role.CELL, Role.HEADER, Role.ITEM) or control.row or move.picks:
+    if control.role in _AMONG_DATA or control.row or move.picks:
         return place  # What lies beside these is the user's data.
     return ", ".join([place, *_neighbour(move, control, privacy)])
 

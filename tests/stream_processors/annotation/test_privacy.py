@@ -5,7 +5,9 @@ import cv2
 import numpy as np
 import pytest
 
+from deskwise.schemas.activity import Accessible
 from deskwise.schemas.wire import encode
+from deskwise.screen.boxes import centre
 from deskwise.screen.sources.pixels import PixelSource
 from deskwise.stream_processors.annotation.settings import AnnotationSettings
 from tests.stream_processors.annotation.sketch import DIALOG, Sketch, form, told
@@ -110,3 +112,16 @@ def test_placeholders_are_on_for_a_team_unless_set():
     assert not Joined().keeps_placeholders
     assert Joined(kafka="broker:9092").keeps_placeholders
     assert not Joined(kafka="broker:9092", placeholders=False).keeps_placeholders
+
+
+def test_a_choice_is_not_placed_by_the_one_above_it():
+    sketch = Sketch(tree=True, fields=["Team"], buttons=["Save"])
+    sketch.press(
+        centre(sketch.widget("Team").box), Accessible(role="combo box", name="Team", box=sketch.widget("Team").box)
+    )
+    sketch.open_menu("Team", ["Payroll", "Reception"]).show().click("Reception").click("Save")
+
+    evidence = sketch.annotate(placeholders=True).evidence
+
+    assert [step.role for step in evidence.plan.steps][:2] == ["drop-down list", "option"]
+    assert "Payroll" not in evidence.model_dump_json()

@@ -3,7 +3,7 @@
     pip install torch onnx resvg-py
     python -m tools.icons.train DOWNLOAD_FOLDER
 
-Needs npm, apt-get and the DejaVu, URW and Noto CJK fonts. It is seeded, and takes about ten minutes of one core.
+Needs npm, apt-get and the DejaVu, URW and Noto CJK fonts. It is seeded, and takes about 15 minutes of one core.
 """
 
 import argparse

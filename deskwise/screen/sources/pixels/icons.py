@@ -22,6 +22,7 @@ MODEL = Path(__file__).with_name("icons.onnx")
 SIDE = 24
 NAMED = 0.8
 """The probability from which an icon's name is stated."""
+_UNEVEN = 25  # levels by which a ring may vary along itself
 _FAINT = 0.18  # of the strongest contrast: compression noise, which must not widen the cutting
 
 
@@ -75,6 +76,14 @@ def silhouette(pixels: Pixels, box: Box) -> Pixels:
     return square
 
 
+def _is_dot_in_ring(ink: Pixels) -> bool:
+    radius = np.hypot(*(np.indices(ink.shape) - (SIDE - 1) / 2)).astype(int)
+    rings = np.bincount(radius.ravel(), ink.ravel()) / np.bincount(radius.ravel())
+    gap = int(rings[: SIDE // 2 - 3].argmin())
+    is_round = np.abs(ink - rings[radius]).mean() < _UNEVEN
+    return bool(is_round and min(rings[0], rings[gap : SIDE // 2].max()) > rings[gap] + _UNEVEN)
+
+
 class IconNamer:
     """An icon costs about 0.3 ms, and less when its pixels have been seen before."""
 
@@ -93,6 +102,9 @@ class IconNamer:
 
     def _classify(self, pixels: Pixels, box: Box) -> Icon:
         network, classes = self._model
-        scores = network.run(None, {"x": silhouette(pixels, box)[None, None].astype(np.float32) / 255})[0][0]
+        ink = silhouette(pixels, box)
+        scores = network.run(None, {"x": ink[None, None].astype(np.float32) / 255})[0][0]
         kind, aliases = classes[int(scores.argmax())]
+        if kind == Look.OTHER and _is_dot_in_ring(ink):  # The icon sets have targets and discs, which look the same.
+            kind = Look.RADIO_ON
         return Icon(box, kind, float(scores.max()), tuple(aliases), float(scores[list(Look).index(Look.TEXT)]))

@@ -84,6 +84,7 @@ class Disclosure:
         covers = [over.box for over in screen.layers[screen.layers.index(layer) + 1 :]]
         split = {*self._erased_runs(texts), *_codes(texts)}
         records = _records(screen)
+        has_tree = any(one.node is not None for one in layer.controls)
         own_words = stems_of(
             " ".join(
                 one.text or ""
@@ -101,6 +102,8 @@ class Disclosure:
             )
             if words is None or at in split or len(words) >= MAX_TEXT:
                 yield text, False
+            elif self.hide_data and has_tree and control.node is None and kind >= _Kind.LOOSE:
+                yield text, False  # What an application draws beside its tree, such as a chart's legend, is its data.
             elif uncaptioned and _follows(text, sensitive, covers if control.node is None else (), screen.scale):
                 yield text, is_sensitive_caption(words) and is_generic(words) and self._is_harmless_interface(words)
             elif kind < _Kind.LOOSE:

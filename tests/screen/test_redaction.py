@@ -81,6 +81,12 @@ def test_a_team_sees_the_interface_and_no_data():
     assert order_form().readable(hide_data=True) == INTERFACE
 
 
+def test_what_an_application_draws_beside_its_tree_is_data_even_in_listed_words():
+    page = order_form().line("Office supplies", Role.TEXT)
+    page.controls[-1] = replace(page.controls[-1], node=None)
+    assert page.readable(hide_data=True) == INTERFACE
+
+
 def test_one_person_also_sees_harmless_data():
     assert order_form().readable(hide_data=False) == INTERFACE | {"Alder Foods", "Birch Tools"}
 

@@ -137,6 +137,10 @@ class Edit(Fact):
     elements: tuple[Element, ...] | None = None
     rules: tuple[Rule, ...] = Field((), description="Each stands in place of the rule with its id, if there is one.")
     dismissed_rules: tuple[str, ...] = Field((), description="The ids of rules that are not to be given.")
+    kept_rules: tuple[str, ...] = Field((), description="The `rule_wording` of learned rules that a person has read.")
+    renamed: dict[str, str] = Field({}, description="The new names that `plan` gives to parameters and controls.")
+    made_on: int | None = Field(None, description="The revision that it was made to, if it surely changes that.")
+    token: str | None = Field(None, description="The name of its maker's token, if that names no contributor.")
     status: Status | None = None
     deleted: bool = False
     vouches_for: str | None = Field(

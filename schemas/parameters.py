@@ -1,5 +1,6 @@
 """Keeps a plan's parameters level with its steps."""
 
+import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
 
 from deskwise.schemas.entry import Parameter, ParameterKind, Role, Step, placeholder
@@ -32,7 +33,8 @@ def renamed(step: Step, names: Mapping[str, str]) -> Step:
     stand_ins = {placeholder(old): placeholder(new) for old, new in names.items() if old != new}
     if not stand_ins:
         return step
-    step = rewritten(step, lambda text: stand_ins.get(text, text))
+    pattern = re.compile("|".join(map(re.escape, stand_ins)))
+    step = rewritten(step, lambda text: pattern.sub(lambda found: stand_ins[found[0]], text))
     return step.model_copy(
         update={
             field: names.get(name, name) for field in ("enters", "finds", "copies") if (name := getattr(step, field))

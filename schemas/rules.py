@@ -16,6 +16,11 @@ def rule_id(rule: Rule) -> str:
     return derive_id(about, fold_label(rule.parameter or ""), condition)
 
 
+def rule_wording(rule: Rule) -> str:
+    """Changes with what the rule says, so that a rule which has changed is reviewed again."""
+    return derive_id("rule", rule.text)
+
+
 def finished_rule(rule: Rule, steps: Sequence[Step]) -> Rule:
     """With its id and its text."""
     if rule.kind == "note":

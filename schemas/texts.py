@@ -12,7 +12,7 @@ V = TypeVar("V", bound=Value)
 _NOT_TEXT = frozenset(
     """id entry_id used alternatives stream session contributor hash image crop before after kind source titled_by
     action button outcome verified_by status ending media_type job joins digest
-    vouches_for plan_parts dismissed_rules""".split()  # noqa: SIM905
+    vouches_for plan_parts dismissed_rules kept_rules""".split()  # noqa: SIM905
 )
 
 

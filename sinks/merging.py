@@ -8,6 +8,7 @@ from typing import NamedTuple
 from deskwise.schemas.entry import Doubt, Element, Entry, Plan, Source, Status
 from deskwise.schemas.evidence import Demonstration, Document, Edit, Evidence, RunResult
 from deskwise.schemas.names import fold_label
+from deskwise.schemas.rules import rule_wording
 from deskwise.schemas.sentences import workflow
 from deskwise.sinks import runs
 from deskwise.sinks.edits import cautions_edited_at, edited_plan
@@ -38,6 +39,7 @@ class Merged(NamedTuple):
     """With revision 0 and no alternatives: those depend on more than its own evidence."""
     goals: tuple[str, ...]
     pending_cautions: tuple[str, ...]
+    new_rules: tuple[str, ...]
     versions: tuple[str | None, ...]
     worked_at: datetime
     standing: float
@@ -112,11 +114,17 @@ def merge(
         entry,
         goals=tuple(sorted({goal for each in trusted if (goal := goal_of(each))} | _other_ids(entry_id, shown))),
         pending_cautions=_new_cautions(runs.reasons(hearsay, edits[-1].at if edits else None), plan.cautions),
+        new_rules=_new_rules(entry, edits),
         versions=tuple(versions),
         worked_at=worked_at,
         standing=runs.standing(verified, entry.self_reported, len(trusted) - 1, trusted[-1].at),
         sample=kept,
     )
+
+
+def _new_rules(entry: Entry, edits: Sequence[Edit]) -> tuple[str, ...]:
+    kept = {wording for edit in edits for wording in edit.kept_rules}
+    return tuple(rule.id for rule in entry.rules if not rule.edited and rule_wording(rule) not in kept)
 
 
 def _lead(trusted: Sequence[_HowTo]) -> _HowTo:

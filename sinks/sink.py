@@ -191,6 +191,7 @@ def _draft(entry_id: str, merged: Merged | None, old: EntryRow | None, held: boo
         held=held,
         goals=merged.goals,
         pending_cautions=merged.pending_cautions,
+        new_rules=merged.new_rules,
         keyless=not any(isinstance(each, Demonstration) and each.job for each in merged.sample.evidence),
         left_out=merged.sample.left_out,
         sample=tuple(each.id for each in merged.sample.evidence) if merged.sample.left_out.pieces else (),

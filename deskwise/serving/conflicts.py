@@ -147,12 +147,16 @@ def check(entry: Entry, screen: Screen, pixels: Pixels, images: Images) -> list[
     return findings
 
 
+def screen_in(pixels: Pixels) -> Screen:
+    with _reading:
+        return _reader().read(Observation(pixels))
+
+
 def look_at(pixels: Pixels, images: Images) -> Look:
     """The `look` of `build_prompt`. It blocks while the screenshot is read, and checks take turns."""
 
     def look(entries: Sequence[Entry]) -> list[Finding]:
-        with _reading:
-            screen = _reader().read(Observation(pixels)) if entries else None
+        screen = screen_in(pixels) if entries else None
         return [finding for entry in entries if screen for finding in check(entry, screen, pixels, images)]
 
     return look

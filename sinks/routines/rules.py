@@ -7,8 +7,9 @@ from itertools import dropwhile
 from deskwise.schemas.entry import Parameter, Rule, RuleCondition, Step
 from deskwise.schemas.evidence import Demonstration, Edit
 from deskwise.schemas.names import fold_label
-from deskwise.schemas.rules import finished_rule
+from deskwise.schemas.rules import finished_rule, rule_id
 from deskwise.sinks.routines.observations import Observations
+from deskwise.sinks.routines.renaming import names_after, renamed_rule, renamed_task
 from deskwise.sinks.routines.statistics import (
     MOST_CHOICES,
     REPEATED,
@@ -40,17 +41,23 @@ def house_rules(
     readable: Mapping[str, str] | None = None,
 ) -> tuple[Rule, ...]:
     """`tasks` and `edits` are oldest first. A rule whose values are known only by their digests is left out."""
-    table, units = Observations(tasks, readable or {}), units_of(steps)
+    names = names_after(edits)
+    table, units = Observations([renamed_task(task, names) for task in tasks], readable or {}), units_of(steps)
     searches = {step.enters for step in steps if step.finds}
     fields = [each for each in parameters if each.kind != "secret" and each.name not in searches][:_MOST_FIELDS]
     learned = _learned(table, steps, units, fields) if len(tasks) >= REPEATED else ()
     rules = {(done := finished_rule(rule, steps)).id: done for rule in learned}
-    for edit in edits:
-        for key in edit.dismissed_rules:
-            rules.pop(key, None)
+    for at, edit in enumerate(edits):
+        if not (edit.rules or edit.dismissed_rules):
+            continue
+        names = names_after(edits[at:])
+        former = {new: old for old, new in reversed(names.items())}
+        for key, rule in list(rules.items()):
+            if (key if rule.kind == "note" else rule_id(renamed_rule(rule, former))) in edit.dismissed_rules:
+                del rules[key]
         for rule in edit.rules:
-            if stated := _stated(rule, table, units, parameters):
-                rules[rule.id] = finished_rule(stated, steps)
+            if stated := _stated(renamed_rule(rule, names), table, units, parameters):
+                rules[(done := finished_rule(stated, steps)).id] = done
     order = ("usual", "step", "note", "choice", "source")
     return tuple(sorted(rules.values(), key=lambda rule: (order.index(rule.kind), not rule.edited)))[:_MOST_RULES]
 

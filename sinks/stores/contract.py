@@ -68,10 +68,17 @@ class EntryRow(Record):
     held: bool = Field(False, description="It was new while every new entry went to review.")
     goals: tuple[str, ...] = ()
     pending_cautions: tuple[str, ...] = Field((), description="Self-reported, so kept from agents.")
+    new_rules: tuple[str, ...] = Field((), description="The ids of learned rules that no person has reviewed.")
     keyless: bool = Field(True, description="None of its demonstrations has the key of a job, as in version 1.")
     left_out: LeftOut = LeftOut()
     sample: tuple[str, ...] = Field((), description="The ids of the evidence that counts, once some is left out.")
     awaited: Moment | None = Field(None, description="Set while an archive of this time is restoring the entry.")
+
+    @property
+    def has_questions(self) -> bool:
+        """For a reviewer. Both stores index it in the column `pending_cautions`."""
+        in_use = self.entry is not None and self.entry.status != "retired"
+        return bool(self.pending_cautions or (in_use and self.entry and (self.entry.doubts or self.new_rules)))
 
 
 class Card(Record):
@@ -120,7 +127,7 @@ class Selection(NamedTuple):
 
     status: Status | None = None
     app: str | None = None
-    with_pending_cautions: bool = False
+    with_questions: bool = False
 
 
 class Scope(NamedTuple):

@@ -7,7 +7,7 @@ from functools import cached_property
 
 from deskwise.schemas.entry import Entry
 from deskwise.schemas.evidence import Demonstration, DisclosedValue, Evidence, Withdrawal
-from deskwise.sinks.filing import entry_id_of, job_id_of
+from deskwise.sinks.filing import entry_id_of, job_id_of, route_id_of
 from deskwise.sinks.merging import merge
 from deskwise.sinks.stores.contract import Selection, Store, sampled_evidence
 from deskwise.stream_processors.annotation.commits import mark_commits
@@ -42,28 +42,32 @@ class TaskEvidence:
         """Of several with one id, the last stands."""
         latest = {each.id if isinstance(each, Withdrawal) else each.demonstration.id: each for each in found}
         stored = self._store.evidence(latest)
-        entries: dict[str | None, str | None] = {}
+        entries: dict[tuple[str | None, str], str | None] = {}
         evidence: dict[str, Evidence] = {}
         for key, each in latest.items():
             if isinstance(each, Withdrawal):
                 evidence[key] = each
                 continue
             task = self._sealed(each) if self._placeholders else each.demonstration
-            if (job := job_id_of(task)) not in entries:
-                entries[job] = self._released_entry(task)
+            if (kind := (job_id_of(task), route_id_of(task))) not in entries:
+                entries[kind] = self._other_entry(task)
             before = stored[key].evidence if key in stored else None
-            joins = (before.joins if isinstance(before, Demonstration) else None) or entries[job]
+            joins = (before.joins if isinstance(before, Demonstration) else None) or entries[kind]
             evidence[key] = task.model_copy(update={"joins": joins}) if joins else task
         if self._placeholders:
             evidence |= {task.id: task for task in self._disclosing(evidence)}
         return list(evidence.values())
 
-    def _released_entry(self, task: Demonstration) -> str | None:
-        """An entry from before jobs had keys keeps its id, with its edits and runs. So its job's tasks join it."""
+    def _other_entry(self, task: Demonstration) -> str | None:
+        """The entry that it joins in place of its job's own: one that a person merged or split off, or one from before
+        jobs had keys, which keeps its id with its edits and runs.
+        """
         job = job_id_of(task) or ""
-        if adopted := [key for key, row in self._store.rows_with_goals([job]).items() if row.entry]:
-            return min(adopted)
-        if self._store.rows([job]):
+        own = self._store.rows([job]).get(job)
+        if adopted := {key: row for key, row in self._store.rows_with_goals([job]).items() if row.entry}:
+            same_route = [key for key, row in adopted.items() if route_id_of(task) in row.goals]
+            return min(same_route) if same_route else None if own and own.entry else min(adopted)
+        if own:
             return None
         now, (since, known) = time.monotonic(), self._released.get(task.app, (None, {}))
         if since is None or now - since > _RECENT_SECONDS:

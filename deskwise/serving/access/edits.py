@@ -1,26 +1,25 @@
 """Turns a person's change to an entry into evidence, cleared of secrets."""
 
 import secrets
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping
 from datetime import UTC, datetime, timedelta
 from typing import get_args
 
 from deskwise.privacy.captions import is_sensitive_caption
 from deskwise.privacy.text import scrub
-from deskwise.schemas.corrections import corrected, facts_of
+from deskwise.schemas.corrections import facts_of
 from deskwise.schemas.entry import Element, Entry, Parameter, Plan, Runs, Step, placeholder
 from deskwise.schemas.errors import InputError
 from deskwise.schemas.evidence import Edit, PlanPart
 from deskwise.schemas.parameters import name_in, parameters_of
+from deskwise.schemas.rules import rule_wording
 from deskwise.schemas.sentences import workflow
 from deskwise.schemas.texts import rewritten
 from deskwise.schemas.wording import wording_of
 from deskwise.serving.access.callers import Caller
 from deskwise.serving.access.rule_edits import rule_edits
 from deskwise.serving.access.shapes import EntryChange, PlanChange
-
-_BASIC = {"action", "target", "text", "description", "effect", "parameter", "app", "window", "image"}
-"""A caller who sends no other field of a step leaves those as they were."""
+from deskwise.serving.access.step_edits import EditedSteps, edited_steps, following_elements, new_names
 
 
 def moment_after(entries: Iterable[Entry]) -> datetime:
@@ -36,24 +35,34 @@ def deletion_of(entry: Entry, caller: Caller) -> Edit:
 def edit_of(entry: Entry, change: EntryChange, caller: Caller, images: Collection[str]) -> Edit:
     """`images` are those of this entry. Any other is dropped, since naming it here would give access to it."""
     parts = _parts_named(entry, change.plan) if change.plan else ()
-    plan = _plan(entry, change.plan, parts, caller, images) if change.plan and parts else None
-    steps = plan.steps if plan and "steps" in parts else entry.plan.steps
-    elements = change.elements and tuple(_element(each, len(steps), images) for each in change.elements)
+    before = entry.plan.steps
+    edited = edited_steps(entry, change.plan) if change.plan and "steps" in parts else None
+    plan = _plan(entry, change.plan, edited, parts, caller, images) if change.plan and parts else None
+    names = {scrub(old): scrub(new) for old, new in new_names(edited, before).items()} if edited else {}
+    elements = change.elements
+    if edited:
+        elements = following_elements(entry.elements if elements is None else elements, edited, before) or elements
+    count = len(edited.steps if edited else before)
     fields = {
         "title": change.title and scrub(change.title),
         "plan": plan,
-        "elements": elements,
+        "elements": elements and tuple(_element(each, count, images) for each in elements),
         "status": change.status,
     }
-    if all(value is None for value in fields.values()) and not (change.rules or change.dismissed_rules):
+    if all(each is None for each in fields.values()) and not (
+        change.rules or change.dismissed_rules or change.kept_rules
+    ):
         raise InputError("the change is empty; give title, plan, elements, rules, dismissed_rules or status")
     implied = {
         **rule_edits(entry, change.rules, change.dismissed_rules),
+        "kept_rules": tuple(rule_wording(rule) for rule in entry.rules if rule.id in change.kept_rules),
         "plan_parts": parts,
-        "parameters": _parameters(plan, entry) if plan else (),
+        "parameters": _parameters(plan, entry, names) if plan else (),
+        "renamed": names,
         "vouches_for": wording_of(entry),
     }
-    return _blank(entry, caller).model_copy(update=fields | implied)
+    edit = _blank(entry, caller).model_copy(update=fields | implied)
+    return edit.model_copy(update={"made_on": entry.revision}) if surely_changes(entry, edit) or elements else edit
 
 
 def surely_changes(entry: Entry, edit: Edit) -> bool:
@@ -79,27 +88,35 @@ def parts_changed(edit: Edit) -> dict[str, object]:
 
 def _blank(entry: Entry, caller: Caller) -> Edit:
     at = moment_after([entry])
-    return Edit(id=secrets.token_hex(12), app=entry.app, at=at, entry_id=entry.id, contributor=caller.contributor)
+    by, token = caller.contributor, None if caller.contributor else caller.name
+    return Edit(id=secrets.token_hex(12), app=entry.app, at=at, entry_id=entry.id, contributor=by, token=token)
 
 
 def _parts_named(entry: Entry, change: PlanChange) -> tuple[PlanPart, ...]:
     """Not the old workflow line that comes back beside new steps, since it must follow them."""
     stale = change.steps is not None and change.workflow == entry.plan.workflow
-    named = (part for part in get_args(PlanPart) if getattr(change, part) is not None)
+    implied = "steps" if change.renamed else None
+    named = (part for part in get_args(PlanPart) if getattr(change, part) is not None or part == implied)
     return tuple(part for part in named if not (stale and part == "workflow"))
 
 
 def _plan(
-    entry: Entry, change: PlanChange, parts: Collection[PlanPart], caller: Caller, images: Collection[str]
+    entry: Entry,
+    change: PlanChange,
+    edited: EditedSteps | None,
+    parts: Collection[PlanPart],
+    caller: Caller,
+    images: Collection[str],
 ) -> Plan:
     """Only what the change names, and with steps, the workflow line that tells them."""
     for step in change.steps or ():
         caller.require("admin", step.app)
     old, steps, line = entry.plan, list[Step](), ""
-    if change.steps is not None:
-        steps = [_cleared(step, images) for step in corrected(_with_origins(change.steps, old.steps))]
+    if edited:
+        steps = [_cleared(step, images) for step in edited.steps]
         same = list(map(facts_of, steps)) == list(map(facts_of, old.steps))
-        line = old.workflow if same else workflow(steps, entry.app) or old.workflow
+        prose = not any(step.action for step in old.steps)
+        line = old.workflow if same else workflow(steps, entry.app) or (old.workflow if prose else "")
     return Plan(
         workflow=scrub(change.workflow or "") if "workflow" in parts else line,
         steps=tuple(steps),
@@ -107,45 +124,29 @@ def _plan(
     )
 
 
-def _with_origins(steps: Sequence[Step], before: Sequence[Step]) -> list[tuple[Step | None, Step]]:
-    """Each step after the one that it was made from: that with its sentence, its input, or its picture."""
-    pairs = []
-    for at, step in enumerate(steps):
-        likeness = [
-            (
-                bool(step.description) and old.description == step.description,
-                (old.action, old.target, old.text) == (step.action, step.target, step.text),
-                step.image is not None and old.image == step.image,
-                bool(step.effects) and old.effects == step.effects and place == at,
-                -abs(place - at),
-                place,
-            )
-            for place, old in enumerate(before)
-        ]
-        best = max(likeness, default=None)
-        old = before[best[-1]] if best and any(best[:-2]) else None
-        if old and step.model_fields_set <= _BASIC:
-            step = step.model_copy(update={name: fact for name, fact in old if name not in _BASIC})
-        pairs.append((old, step))
-    return pairs
-
-
 def _is_secret(step: Step) -> bool:
     return step.action == "type" and is_sensitive_caption(step.target or "")
 
 
+def typed_secret(step: Step) -> str | None:
+    return step.text if _is_secret(step) and not name_in(step.text) else None
+
+
 def _cleared(step: Step, images: Collection[str]) -> Step:
-    if _is_secret(step) and (secret := step.text) and not name_in(secret):
+    if secret := typed_secret(step):
         name, facts = step.enters or step.target or "", {"action": step.action, "target": step.target}
         step = rewritten(step, lambda text: text.replace(secret, placeholder(name)))
         step = step.model_copy(update={**facts, "enters": name, "parameter": True})
     return rewritten(step, scrub).model_copy(update={"image": step.image if step.image in images else None})
 
 
-def _parameters(plan: Plan, entry: Entry) -> tuple[Parameter, ...]:
+def _parameters(plan: Plan, entry: Entry, names: Mapping[str, str]) -> tuple[Parameter, ...]:
     hidden = [Parameter(name=step.enters, kind="secret") for step in plan.steps if step.enters and _is_secret(step)]
     # A usual value follows the rules, so the edit doesn't keep it.
-    return parameters_of(plan.steps, [*(each.model_copy(update={"usual": None}) for each in entry.parameters), *hidden])
+    known = (
+        each.model_copy(update={"usual": None, "name": names.get(each.name, each.name)}) for each in entry.parameters
+    )
+    return parameters_of(plan.steps, [*known, *hidden])
 
 
 def _element(element: Element, steps: int, images: Collection[str]) -> Element:

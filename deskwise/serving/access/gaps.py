@@ -6,10 +6,12 @@ from datetime import UTC, datetime
 
 from deskwise.erasure.coverage import Erased, RecordOrigin
 from deskwise.privacy.text import scrub
+from deskwise.schemas.entry import Entry
 from deskwise.schemas.erasure import run_hash
 from deskwise.schemas.names import derive_id, fold_label
 from deskwise.serving.access.settings import ServerSettings
 from deskwise.serving.access.shapes import Gap
+from deskwise.sinks.terms import terms_of
 from deskwise.transport.database import Database
 
 _MAX_GAPS = 1000
@@ -36,6 +38,21 @@ def _short(text: str) -> str:
 
 def _id(app: str | None, task: str) -> str:
     return derive_id(app, fold_label(_short(task)))
+
+
+def is_filled_by(gap: Gap, entry: Entry) -> bool:
+    """A search also serves entries that are merely near, so this one must name the task or be named by it."""
+    if gap.failures and entry.sources[-1].at <= gap.last_at:
+        return False
+    wanted = set(terms_of(gap.task))
+    titles = [set(terms_of(title)) for title in (entry.title, *entry.other_titles)]
+    targets = {term for step in entry.plan.steps for term in terms_of(step.target or "")}
+    return _is_mostly_in(wanted, targets.union(*titles)) or any(len(each) > 1 and each <= wanted for each in titles)
+
+
+def _is_mostly_in(terms: set[str], others: set[str]) -> bool:
+    """Half is too little: “change the font” is not “change the colour”."""
+    return 2 * len(terms & others) > len(terms)
 
 
 class GapList:

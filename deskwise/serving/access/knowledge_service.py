@@ -23,6 +23,7 @@ from deskwise.schemas.names import app_name
 from deskwise.serving.access import edit_conflicts, edits
 from deskwise.serving.access.administration import Administration
 from deskwise.serving.access.callers import Caller, NotFoundError, RefusedError, apps_of
+from deskwise.serving.access.gaps import is_filled_by
 from deskwise.serving.access.service import Access, AccessKind, Service
 from deskwise.serving.access.shapes import (
     Accepted,
@@ -201,7 +202,7 @@ class KnowledgeService:
 
     def _is_filled(self, gap: Gap) -> bool:
         hits = self.service.retriever.search(SearchRequest(query=gap.task, app=gap.app, k=3))
-        if filled := any(not gap.failures or hit.sources[-1].at > gap.last_at for hit in hits):
+        if filled := any(is_filled_by(gap, hit) for hit in hits):
             self.service.gaps().fill(gap.app, gap.task)
         return filled
 

@@ -72,6 +72,12 @@ class PlanChange(Value):
     workflow: _Text | None = None
     steps: tuple[Step, ...] | None = Field(None, max_length=1000)
     cautions: tuple[_Text, ...] | None = Field(None, max_length=100)
+    origins: tuple[int | None, ...] | None = Field(
+        None,
+        max_length=1000,
+        description="For each of `steps`, the index of the one that it was, or null if it is new.",
+    )
+    renamed: dict[_Name, _Name] = Field({}, max_length=100, description="New names for parameters, by their old ones.")
 
 
 class RuleChange(Value):
@@ -93,6 +99,7 @@ class EntryChange(Value):
     elements: tuple[Element, ...] | None = Field(None, max_length=100)
     rules: tuple[RuleChange, ...] = Field((), max_length=40)
     dismissed_rules: tuple[_Name, ...] = Field((), max_length=40, description="The ids of rules to drop for good.")
+    kept_rules: tuple[_Name, ...] = Field((), max_length=40, description="The ids of rules that need no more review.")
     status: Status | None = Field(None, description="`active` approves or restores.")
     revision: int | None = Field(
         None, ge=1, lt=2**53, description="The one that you saw. If what you change or approve differs now, 409."

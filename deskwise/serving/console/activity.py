@@ -1,8 +1,10 @@
 """Live activity, and on one machine the recorder's controls."""
 
 import logging
+import sys
+from typing import Annotated
 
-from fastapi import BackgroundTasks, Request, Response
+from fastapi import BackgroundTasks, Query, Request, Response
 
 from deskwise.producers.control import NotRunningError, send
 from deskwise.producers.status import Status
@@ -22,6 +24,8 @@ router = new_router()
 _TASKS = 10
 _GAPS = 5
 """Each costs a search, to see whether it has been demonstrated since."""
+_MORE_GAPS = 50
+_Count = Annotated[int, Query(ge=1, le=10_000)]
 
 
 def _runs_the_place(knowledge: KnowledgeService) -> bool:
@@ -90,14 +94,26 @@ def live_pipeline(request: Request, knowledge: SignedIn) -> Response:
 
 @router.get("/activity/wanted")
 def live_wanted(request: Request, knowledge: SignedIn, afterwards: BackgroundTasks) -> Response:
+    return _wanted(request, knowledge, afterwards, "_wanted", _GAPS)
+
+
+@router.get("/wanted")
+def wanted(request: Request, knowledge: SignedIn, afterwards: BackgroundTasks, shown: _Count = _MORE_GAPS) -> Response:
+    return _wanted(request, knowledge, afterwards, "wanted", shown)
+
+
+def _wanted(
+    request: Request, knowledge: KnowledgeService, afterwards: BackgroundTasks, template: str, shown: int
+) -> Response:
     """One that has been demonstrated since is struck off after the answer, in time for the next."""
-    afterwards.add_task(_strike_off_filled, knowledge)
-    return page(request, "_wanted", gaps=knowledge.gaps(limit=_GAPS, checked=False))
+    afterwards.add_task(_strike_off_filled, knowledge, shown)
+    gaps = knowledge.gaps(limit=sys.maxsize, checked=False)
+    return page(request, template, gaps=gaps[:shown], more=len(gaps[shown:]), next=shown + _MORE_GAPS)
 
 
-def _strike_off_filled(knowledge: KnowledgeService) -> None:
+def _strike_off_filled(knowledge: KnowledgeService, shown: int) -> None:
     try:
-        knowledge.gaps(limit=_GAPS)
+        knowledge.gaps(limit=shown)
     except DeskwiseError as error:
         _log.info("what to demonstrate next was not checked: %s", error)
 

@@ -2,31 +2,31 @@
 
 from collections import Counter
 from collections.abc import Iterable
+from functools import cache
 from typing import Annotated
 
 from fastapi import Query, Request, Response
 
 from deskwise.schemas.activity import MAX_SIDE, Box
-from deskwise.schemas.entry import Action, Entry
-from deskwise.schemas.evidence import HowTo
 from deskwise.schemas.names import app_name
 from deskwise.serving.access.callers import apps_of
 from deskwise.serving.access.knowledge_service import KnowledgeService
 from deskwise.serving.access.shapes import Listed, PromptQuery
-from deskwise.serving.console.differences import history
-from deskwise.serving.console.pages import link, new_router, page
+from deskwise.serving.console.differences import edits_by_revision, history
+from deskwise.serving.console.pages import new_router, page
 from deskwise.serving.console.sessions import SignedIn
+from deskwise.serving.console.step_pictures import pictures_of
 from deskwise.serving.prompts.builder import count_tokens, prompt_from
 from deskwise.serving.prompts.requests import Role
 from deskwise.serving.retrieval.requests import SearchRequest
-from deskwise.sinks.stores.contract import EntryRow, Filed, Selection
+from deskwise.sinks.stores.contract import EntryRow, Selection
+from deskwise.sinks.terms import terms_of
 
 router = new_router()
 
 _PAGE = 25
 _REVISIONS = 10
 _NEAREST = 5
-_LATEST_SOURCES = 20
 _CLOSE_UP = (560, 200)
 """Shown at its own size in a guide, so that labels can be read."""
 
@@ -37,6 +37,16 @@ def _listed(knowledge: KnowledgeService, selection: Selection, after: str) -> tu
     return rows, more
 
 
+def _app_named(knowledge: KnowledgeService, query: str, apps: Iterable[str]) -> str | None:
+    """By its whole name, or by words that are in one application's name only, as `calc` is in `libreoffice-calc`."""
+    name = app_name(query)
+    if name and knowledge.caller.sees([name]) and knowledge.rows(Selection(app=name), None, 1)[0]:
+        return name
+    words = set(terms_of(query))
+    fitting = [each for each in apps if words and words <= set(terms_of(each))]
+    return fitting[0] if len(fitting) == 1 else None
+
+
 @router.get("/")
 def browse(
     request: Request, knowledge: SignedIn, q: str = "", app: str = "", status: Listed = "active", after: str = ""
@@ -45,6 +55,8 @@ def browse(
     for (name, state), count in (request.app.state.counts.latest() or {}).items():
         if knowledge.caller.sees([name]):
             apps[name] += count if status in (state, "all") else 0
+    if q.strip() and not app and (named := _app_named(knowledge, q, apps)):
+        q, app = "", named
     if app:
         apps[app_name(app)] += 0  # The counts may be behind, and the choice must stay.
     shown = {"q": q.strip(), "app": app_name(app), "status": status, "apps": sorted(apps.items())}
@@ -60,10 +72,10 @@ def browse(
 
 
 @router.get("/review")
-def review(request: Request, knowledge: SignedIn, after: str = "", cautions_after: str = "") -> Response:
+def review(request: Request, knowledge: SignedIn, after: str = "", questions_after: str = "") -> Response:
     pending, more = _listed(knowledge, Selection("pending"), after)
-    doubted, more_doubted = _listed(knowledge, Selection(with_pending_cautions=True), cautions_after)
-    return page(request, "review", pending=pending, more=more, doubted=doubted, more_doubted=more_doubted)
+    asking, more_asking = _listed(knowledge, Selection(with_questions=True), questions_after)
+    return page(request, "review", pending=pending, more=more, asking=asking, more_asking=more_asking)
 
 
 @router.get("/entries/{entry_id}")
@@ -72,30 +84,7 @@ def guide(request: Request, knowledge: SignedIn, entry_id: str) -> Response:
     rows = knowledge.service.store.rows(entry.alternatives).values()
     others = [row.entry for row in rows if row.entry and knowledge.caller.sees(apps_of(row.entry))]
     knowledge.served("list", others)
-    return page(request, "entry", entry=entry, pictures=_pictures(knowledge, entry), others=others)
-
-
-def _pictures(knowledge: KnowledgeService, entry: Entry) -> list[str | None]:
-    """Each step's keyframe. Where its target lies is only in the evidence, mostly in the latest of many."""
-    store, wanted = knowledge.service.store, {(step.image, step.action) for step in entry.plan.steps if step.image}
-    latest = [source.ref for source in entry.sources if source.kind == "recording"][-_LATEST_SOURCES:]
-    targets = _targets(store.evidence(latest).values())
-    if wanted - targets.keys():
-        targets = _targets(store.evidence_of([entry.id]))
-    boxes = (targets.get((step.image, step.action)) for step in entry.plan.steps)
-    return [
-        step.image and link(f"/entries/{entry.id}/images/{step.image}", **(box._asdict() if box else {}))
-        for step, box in zip(entry.plan.steps, boxes, strict=True)
-    ]
-
-
-def _targets(evidence: Iterable[Filed]) -> dict[tuple[str | None, Action | None], Box | None]:
-    return {
-        (shot.before, step.action): shot.target
-        for filed in evidence
-        if isinstance(filed.evidence, HowTo)
-        for step, shot in zip(filed.evidence.plan.steps, filed.evidence.shots, strict=False)
-    }
+    return page(request, "entry", entry=entry, pictures=pictures_of(knowledge, entry), others=others)
 
 
 _Length = Annotated[int, Query(ge=-MAX_SIDE, le=MAX_SIDE)]
@@ -138,7 +127,8 @@ def show_history(request: Request, knowledge: SignedIn, entry_id: str, before: i
     revisions = knowledge.revisions(entry_id, numbers)
     if len(revisions) < len(numbers):  # Some were erased, so the page reaches further back.
         revisions = [each for each in knowledge.revisions(entry_id) if each.revision < end]
-    changes = history(revisions[-_REVISIONS - 1 :])[:_REVISIONS]
+    edits = cache(lambda: edits_by_revision(knowledge.service.store.evidence_of([entry.id])))
+    changes = history(revisions[-_REVISIONS - 1 :], edits)[:_REVISIONS]
     more = changes[-1].revision if len(revisions) > _REVISIONS else None
     return page(request, "history", entry=entry, changes=changes, more=more)
 

@@ -1,22 +1,31 @@
 """What changed from one revision of an entry to the next."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from datetime import datetime
 from difflib import SequenceMatcher
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from deskwise.schemas.entry import Entry
+from deskwise.schemas.evidence import Edit
 from deskwise.serving.prompts.actions import action_of
 from deskwise.serving.prompts.routine_text import step_notes
+from deskwise.sinks.stores.contract import Filed
 
 
 class FieldChange(NamedTuple):
     revision: int
-    lines: list[tuple[bool, str]]
-    """Each line, after whether it was added and not removed."""
+    lines: list[tuple[Literal["added", "removed", "moved"], str]]
+    cause: str
+    at: datetime | None
+    """None where the entry keeps no time, as for runs."""
 
 
 def _joined(*parts: str | None) -> str:
     return " · ".join(filter(None, parts))
+
+
+def _steps(entry: Entry) -> list[str]:
+    return [_joined(action_of(step), step.description + step_notes(step), step.effect) for step in entry.plan.steps]
 
 
 def _lines(entry: Entry) -> list[str]:
@@ -30,7 +39,7 @@ def _lines(entry: Entry) -> list[str]:
         "Starts on": [entry.start],
         "Parameter": [each.name for each in entry.parameters],
         "Workflow": [plan.workflow],
-        "Step": [_joined(action_of(step), step.description + step_notes(step), step.effect) for step in plan.steps],
+        "Step": _steps(entry),
         "Caution": plan.cautions,
         "Element": [_joined(each.label, each.appearance, each.position, each.function) for each in entry.elements],
         "Source": [f"{source.kind.replace('_', ' ')} of {source.at:%Y-%m-%d %H:%M:%S} UTC" for source in entry.sources],
@@ -40,15 +49,41 @@ def _lines(entry: Entry) -> list[str]:
     return [f"{name}: {text}" for name, texts in parts.items() for text in texts if text]
 
 
-def history(revisions: Sequence[Entry]) -> list[FieldChange]:
+def edits_by_revision(evidence: Iterable[Filed]) -> dict[int, Edit]:
+    """Each under the revision that it led to."""
+    edits = sorted((each.evidence for each in evidence if isinstance(each.evidence, Edit)), key=lambda edit: edit.at)
+    return {edit.made_on + 1: edit for edit in edits if edit.made_on}
+
+
+def _cause(old: Entry | None, new: Entry, edits: Callable[[], Mapping[int, Edit]]) -> tuple[str, datetime | None]:
+    """`edits` reads all of the entry's evidence, so it is asked last."""
+    if added := [each for each in new.sources if not old or each not in old.sources]:
+        kind, by = added[-1].kind.removeprefix("agent_"), added[-1].contributor
+        return f"From a {kind}" + (f" by {by}" if by else ""), added[-1].at
+    if old and old.runs != new.runs:
+        return "From agents’ runs", None
+    if edit := edits().get(new.revision):
+        return f"Edited by {edit.contributor or edit.token}", edit.at
+    return "", None
+
+
+def _change(old: Entry | None, new: Entry, edits: Callable[[], Mapping[int, Edit]]) -> FieldChange:
+    was, now = _lines(old) if old else [], _lines(new)
+    blocks = [each for each in SequenceMatcher(None, was, now, autojunk=False).get_opcodes() if each[0] != "equal"]
+    removed = [line for _, start, end, _, _ in blocks for line in was[start:end]]
+    moved = set(removed) & {line for _, _, _, start, end in blocks for line in now[start:end]}
+    change = FieldChange(new.revision, [], *_cause(old, new, edits))
+    for _, start, end, new_start, new_end in blocks:
+        change.lines.extend(("removed", line) for line in was[start:end] if line not in moved)
+        for at, line in enumerate(now[new_start:new_end], new_start):
+            kind = line.partition(":")[0]
+            place = sum(each.startswith(f"{kind}:") for each in now[: at + 1]) if line in moved else None
+            change.lines.append(
+                ("moved", f"Now {kind.lower()} {place}{line.removeprefix(kind)}") if place else ("added", line)
+            )
+    return change
+
+
+def history(revisions: Sequence[Entry], edits: Callable[[], Mapping[int, Edit]]) -> list[FieldChange]:
     """Takes them oldest first, and gives the newest first."""
-    changes = []
-    old: list[str] = []
-    for entry in revisions:
-        new, lines = _lines(entry), []
-        for kind, start, end, new_start, new_end in SequenceMatcher(None, old, new).get_opcodes():
-            if kind != "equal":
-                lines += [(False, line) for line in old[start:end]] + [(True, line) for line in new[new_start:new_end]]
-        changes.append(FieldChange(entry.revision, lines))
-        old = new
-    return changes[::-1]
+    return [_change(old, new, edits) for old, new in zip([None, *revisions], revisions, strict=False)][::-1]

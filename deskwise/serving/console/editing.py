@@ -1,19 +1,29 @@
 """Pages that change an entry. Each change is evidence, and takes the pipeline to the store and to subscribers."""
 
 import re
+from collections.abc import Mapping
 from typing import get_args
 
 from fastapi import Request, Response
 from pydantic import ValidationError
 
-from deskwise.schemas.entry import Action, Entry, Role
+from deskwise.privacy.text import scrub
+from deskwise.schemas.entry import Action, Entry, Role, Step
 from deskwise.schemas.errors import DeskwiseError, InputError
 from deskwise.serving.access.callers import ConflictError
+from deskwise.serving.access.edits import typed_secret
 from deskwise.serving.access.knowledge_service import KnowledgeService
 from deskwise.serving.access.shapes import EntryChange, PlanChange
-from deskwise.serving.console.entry_form import change_of, fields_of
+from deskwise.serving.console.entry_form import (
+    change_of,
+    edited_fields,
+    fields_of,
+    order_of,
+    step_fields,
+    with_added_steps,
+)
 from deskwise.serving.console.pages import go_to, new_router, page, sentence
-from deskwise.serving.console.sessions import Posted, SignedIn
+from deskwise.serving.console.sessions import Posted, SignedIn, take_draft
 
 router = new_router()
 
@@ -22,21 +32,24 @@ _STATUS_NOTICES = {"active": "Agents now get this entry.", "retired": "Agents no
 
 
 def _form_page(
-    request: Request, base: Entry, fields: dict[str, str], seen: int, fault: str = "", status: int = 200
+    request: Request, base: Entry, form: Mapping[str, str], seen: int, fault: str = "", status: int = 200
 ) -> Response:
-    return page(
-        request, "edit", status, entry=base, fields=fields, seen=seen, fault=fault, actions=get_args(Action), roles=Role
-    )
+    fields = with_added_steps(base, form) | dict(form) | step_fields(Step(), "NEW")
+    shown = {"entry": base, "fields": fields, "order": order_of(fields), "seen": seen, "fault": fault}
+    return page(request, "edit", status, **shown, actions=get_args(Action), roles=Role)
 
 
 @router.get("/entries/{entry_id}/edit")
 def open_form(request: Request, knowledge: SignedIn, entry_id: str) -> Response:
     knowledge.caller.require("admin")
     entry = knowledge.entry(entry_id)
-    return _form_page(request, entry, fields_of(entry), entry.revision)
+    if draft := take_draft(request):
+        base, seen = (revision_seen(knowledge, entry, draft.get(name)) for name in ("base", "seen"))
+        return _form_page(request, base, draft, seen.revision)
+    return _form_page(request, entry, {}, entry.revision)
 
 
-def _revision(knowledge: KnowledgeService, current: Entry, number: object) -> Entry:
+def revision_seen(knowledge: KnowledgeService, current: Entry, number: object) -> Entry:
     if number == str(current.revision):
         return current
     if re.fullmatch("[0-9]{1,18}", str(number)) and (found := knowledge.revisions(current.id, [int(str(number))])):
@@ -49,26 +62,39 @@ def save(request: Request, knowledge: SignedIn, form: Posted, entry_id: str) -> 
     """A fault shows the form again as it was filled in."""
     knowledge.caller.require("admin")
     current = knowledge.entry(entry_id)
-    base, seen = _revision(knowledge, current, form.get("base")), _revision(knowledge, current, form.get("seen"))
+    base, seen = (
+        revision_seen(knowledge, current, form.get("base")),
+        revision_seen(knowledge, current, form.get("seen")),
+    )
     fields = fields_of(base) | {name: str(text) for name, text in form.items()}
     try:
         change = change_of(base, fields)
         if change == EntryChange():
             return go_to(request, f"/entries/{entry_id}", "Nothing was changed.")
-        if any(getattr(change, part) and getattr(seen, part) != getattr(current, part) for part in ("title", "plan")):
-            fault = "This entry changed while you were editing it. Look at its history, or save again to overwrite."
-            return _form_page(request, base, fields, current.revision, fault, 409)
-        saved = knowledge.edit(entry_id, change)
+        if change.plan and base.plan.steps != current.plan.steps:  # Its indexes are into other steps.
+            change = change.model_copy(update={"plan": change.plan.model_copy(update={"origins": None})})
+        saved = knowledge.edit(entry_id, change.model_copy(update={"revision": seen.revision}))
+    except ConflictError:
+        fault = "This entry changed while you were editing it. Look at its history, or save again to overwrite."
+        return _form_page(request, base, fields, current.revision, fault, 409)
     except (DeskwiseError, ValidationError) as error:
-        status = 409 if isinstance(error, ConflictError) else 422
-        return _form_page(request, base, fields, seen.revision, sentence(error), status)
-    return go_to(request, f"/entries/{entry_id}", "Saved." if saved else ON_ITS_WAY)
+        return _form_page(request, base, fields, seen.revision, sentence(error), 422)
+    notice = "Saved." if saved else ON_ITS_WAY
+    if _was_scrubbed(edited_fields(base, fields), change):
+        notice += " Some of your text looked like a secret or personal data, and a placeholder stands in its place."
+    return go_to(request, f"/entries/{entry_id}", notice)
+
+
+def _was_scrubbed(edited: Mapping[str, str], change: EntryChange) -> bool:
+    steps = change.plan.steps or () if change.plan else ()
+    typed = (text for name, text in edited.items() if name != "order")
+    return any(scrub(text) != text for text in typed) or any(map(typed_secret, steps))
 
 
 @router.post("/entries/{entry_id}/status")
 def set_status(request: Request, knowledge: SignedIn, form: Posted, entry_id: str) -> Response:
     change, current = EntryChange.model_validate({"status": form.get("status")}), knowledge.entry(entry_id)
-    seen = _revision(knowledge, current, form.get("seen")) if change.status == "active" else current
+    seen = revision_seen(knowledge, current, form.get("seen")) if change.status == "active" else current
     if (seen.title, seen.plan) != (current.title, current.plan):
         return go_to(request, f"/entries/{entry_id}", "This entry has changed since you saw it. Read it again first.")
     saved = knowledge.edit(entry_id, change)

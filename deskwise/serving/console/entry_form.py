@@ -1,66 +1,90 @@
-"""Reads the form in which a person edits an entry."""
+"""Reads the form in which a person edits an entry. A step's fields are named by its index in the revision shown."""
 
+import re
 from collections.abc import Mapping
 from typing import Any, TypeVar
 
 from deskwise.schemas.entry import Element, Entry, Step
 from deskwise.schemas.errors import InputError
+from deskwise.schemas.parameters import name_in
 from deskwise.serving.access.shapes import EntryChange, PlanChange
 
-_STEP_FIELDS = ("action", "target", "text", "description", "effect")
+_STEP_FIELDS = ("action", "target", "role", "text", "window", "description", "effect")
 _ELEMENT_FIELDS = ("label", "appearance", "position", "function")
+_TICKS = {"": None, "tick": True, "untick": False}
 
 _Part = TypeVar("_Part", Step, Element)
 
 
 def fields_of(entry: Entry) -> dict[str, str]:
-    """The form as it opens. Its last step is an empty one, to add with."""
+    """The form as it opens. `order` lists the steps from top to bottom."""
     fields = {"title": entry.title, "workflow": entry.plan.workflow, "cautions": "\n".join(entry.plan.cautions)}
-    for number, step in enumerate([*entry.plan.steps, Step()]):
-        fields |= {f"step{number}.{name}": getattr(step, name) or "" for name in _STEP_FIELDS}
-        fields[f"step{number}.place"] = str(number + 1)
-        fields |= {f"step{number}.role": step.role or "", f"step{number}.need": _need(step)}
+    fields["order"] = " ".join(map(str, range(len(entry.plan.steps))))
+    for number, step in enumerate(entry.plan.steps):
+        fields |= step_fields(step, str(number))
+    for number, parameter in enumerate(entry.parameters):
+        fields[f"parameter{number}.name"] = parameter.name
     for number, element in enumerate(entry.elements):
         fields |= {f"element{number}.{name}": getattr(element, name) for name in _ELEMENT_FIELDS}
     return fields
 
 
-def change_of(entry: Entry, form: Mapping[str, str]) -> EntryChange:
-    """Only what the person changed, so that all else goes on following new demonstrations."""
-    opened = fields_of(entry)
+def step_fields(step: Step, key: str) -> dict[str, str]:
+    fields = {name: str(getattr(step, name) or "") for name in _STEP_FIELDS}
+    fields["need"] = "commit" if step.irreversible else "optional" if step.optional else "always"
+    fields["value"] = "fixed" if step.action == "type" and not step.parameter else "parameter"
+    fields["tick"] = next(word for word, ticked in _TICKS.items() if ticked == step.ticked)
+    return {f"step{key}.{name}": text for name, text in fields.items()}
+
+
+def order_of(form: Mapping[str, str]) -> list[int]:
+    """An index past the entry's last step is an added step's."""
+    return list(dict.fromkeys(map(int, re.findall("[0-9]{1,6}", form["order"]))))
+
+
+def with_added_steps(entry: Entry, form: Mapping[str, str]) -> dict[str, str]:
+    """The form as it opens, and the blank fields of the steps that `form` adds."""
+    fields = fields_of(entry)
+    for number in order_of(fields | dict(form)):
+        if number >= len(entry.plan.steps):
+            fields |= step_fields(Step(), str(number))
+    return fields
+
+
+def edited_fields(entry: Entry, form: Mapping[str, str]) -> dict[str, str]:
     # A browser drops or rewrites line ends, which is no edit.
-    edited = {
+    return {
         name: form[name].replace("\r\n", "\n").strip()
-        for name, text in opened.items()
+        for name, text in with_added_steps(entry, form).items()
         if name in form and _unbroken(form[name]) != _unbroken(text)
     }
 
-    def revised(part: _Part, prefix: str, names: tuple[str, ...]) -> _Part:
-        changes: dict[str, Any] = {name: edited[prefix + name] for name in names if prefix + name in edited}
-        blank = {name: type(part).model_fields[name].default for name, text in changes.items() if not text}
-        return part.model_validate({**dict(part), **changes, **blank}) if changes else part
 
-    placed = []
-    for number, original in enumerate([*entry.plan.steps, Step()]):
-        step = revised(original, f"step{number}.", (*_STEP_FIELDS, "role"))
-        if need := edited.get(f"step{number}.need"):
-            step = step.model_copy(update={"optional": need == "optional", "irreversible": need == "commit"})
-        if (step.action, step.target) != (original.action, original.target):
-            step = step.model_copy(update={"image": None})  # It shows another control.
-        if f"step{number}.remove" not in form and step != Step():
-            place = _place(form.get(f"step{number}.place", "") or str(number + 1))
-            # A step moved onto another's number goes past it, in the direction that it was moved.
-            placed.append((place, place - (number + 1), _whole(step, number + 1)))
-    steps = tuple(step for *_, step in sorted(placed, key=lambda each: each[:2]))
+def change_of(entry: Entry, form: Mapping[str, str]) -> EntryChange:
+    """Only what the person changed, so that all else goes on following new demonstrations."""
+    edited, before = edited_fields(entry, form), entry.plan.steps
+    steps: list[Step] = []
+    origins: list[int | None] = []
+    for place, number in enumerate(order_of(form), 1):
+        old = before[number] if number < len(before) else None
+        step = _step(old or Step(), f"step{number}.", edited)
+        if f"step{number}.remove" not in form and (old or step != Step()):
+            steps.append(step if step == old else _whole(step, place))
+            origins.append(number if old else None)
     elements = tuple(
-        revised(element, f"element{number}.", _ELEMENT_FIELDS)
+        _revised(element, f"element{number}.", _ELEMENT_FIELDS, edited)
         for number, element in enumerate(entry.elements)
         if f"element{number}.remove" not in form
     )
-    cautions = edited.get("cautions")
+    names = {each.name: edited.get(f"parameter{number}.name") for number, each in enumerate(entry.parameters)}
+    if blank := [old for old, new in names.items() if new == ""]:
+        raise InputError(f"the parameter “{blank[0]}” has no name; give it one")
+    cautions, same = edited.get("cautions"), tuple(steps) == before
     plan = PlanChange(
         workflow=edited.get("workflow"),
-        steps=None if steps == entry.plan.steps else steps,
+        steps=None if same else tuple(steps),
+        origins=None if same else tuple(origins),
+        renamed={old: new for old, new in names.items() if new},
         cautions=None if cautions is None else tuple(filter(None, map(str.strip, cautions.split("\n")))),
     )
     return EntryChange(
@@ -70,24 +94,38 @@ def change_of(entry: Entry, form: Mapping[str, str]) -> EntryChange:
     )
 
 
-def _need(step: Step) -> str:
-    return "commit" if step.irreversible else "optional" if step.optional else "always"
+def _revised(part: _Part, prefix: str, names: tuple[str, ...], edited: Mapping[str, str]) -> _Part:
+    changes: dict[str, Any] = {name: edited[prefix + name] for name in names if prefix + name in edited}
+    blank = {name: field.default for name, field in type(part).model_fields.items() if changes.get(name) == ""}
+    if blank.keys() & {"label"}:
+        raise InputError("a key element has no label; give it one, or remove it")
+    return part.model_validate({**dict(part), **changes, **blank}) if changes else part
+
+
+def _step(old: Step, prefix: str, edited: Mapping[str, str]) -> Step:
+    step, facts = _revised(old, prefix, _STEP_FIELDS, edited), dict[str, object]()
+    if step.action is None and step.target and not step.description:
+        step = step.model_copy(update={"action": "type" if step.text else "click"})
+    if need := edited.get(prefix + "need"):
+        facts |= {"optional": need == "optional", "irreversible": need == "commit"}
+    if prefix + "tick" in edited:
+        facts["ticked"] = _TICKS.get(edited[prefix + "tick"])
+    if step.action == "type" and (value := edited.get(prefix + "value", "parameter" * (old == Step()))):
+        facts |= {"parameter": True} if value == "parameter" else {"parameter": False, "enters": None}
+    return step.model_copy(update=facts)
 
 
 def _unbroken(text: str) -> str:
     return text.replace("\r", "").replace("\n", "")
 
 
-def _place(text: str) -> int:
-    try:
-        return int(text)
-    except ValueError:
-        raise InputError(f"{text[:20]!r} is no step number; give a whole number") from None
-
-
 def _whole(step: Step, number: int) -> Step:
     if step.action == "key" and not step.text:
         raise InputError(f"step {number} presses no key; put one, like ctrl+s, under Text")
-    if not (step.target or step.text or step.description):
+    if step.action == "type" and not step.parameter and (not step.text or name_in(step.text)):
+        raise InputError(f"step {number} types a fixed text, but has none; put it under Text")
+    if step.action in ("scroll", "drag") and not step.text:
+        raise InputError(f"step {number} goes nowhere; put a direction or a destination under Text")
+    if not (step.description if step.action is None else step.target or step.action in ("key", "type")):
         raise InputError(f"step {number} says nothing; give it a target or a description, or remove it")
     return step

@@ -13,8 +13,7 @@ from fastapi.routing import APIRoute
 from pydantic import ValidationError
 
 from deskwise.schemas.errors import DeskwiseError
-from deskwise.schemas.wire import explain
-from deskwise.serving.console.sessions import SignedOutError
+from deskwise.serving.console.sessions import MAX_FIELDS, SignedOutError
 from deskwise.serving.http.statuses import status_of
 from deskwise.serving.prompts.actions import action_of
 
@@ -81,8 +80,33 @@ def go_to(request: Request, path: str, notice: str = "") -> Response:
 
 
 def sentence(fault: DeskwiseError | ValidationError) -> str:
-    text = f"{explain(fault)}; correct it" if isinstance(fault, ValidationError) else str(fault)
+    text = f"{_in_words(fault)}; correct it" if isinstance(fault, ValidationError) else str(fault)
     return f"{text[:1].upper()}{text[1:]}."
+
+
+def _in_words(fault: ValidationError) -> str:
+    """Like `caution 2 should have at most 4000 characters`."""
+    first = fault.errors(include_input=False, include_url=False)[0]
+    words: list[str] = []
+    for part in first["loc"]:
+        if isinstance(part, int) and words:
+            words[-1] = f"{words[-1].removesuffix('s')} {part + 1}"
+        else:
+            words.append(str(part).replace("_", " "))
+    message = first["msg"].removeprefix("Value error, ").removesuffix(" after validation")
+    _, should, demand = message.partition(" should ")
+    return f"{words[-1]}{should + demand if should else ': ' + message}" if words else message
+
+
+async def _sign_in_page(request: Request) -> Response:
+    """It carries a form that took work to fill in through the sign-in."""
+    wanted, draft, path = "/", "", request.url.path
+    if request.method == "GET":
+        wanted = link(path, **request.query_params)
+    elif path.endswith(("/edit", "/rule")):
+        form = await request.form(max_files=0, max_fields=MAX_FIELDS)
+        wanted, draft = path, urlencode({name: text for name, text in form.items() if name != "csrf_token"})
+    return page(request, "sign_in", 200 if path == "/" else 401, wanted=wanted, draft=draft, fault="")
 
 
 class _PageRoute(APIRoute):
@@ -93,8 +117,7 @@ class _PageRoute(APIRoute):
             try:
                 return await handle(request)
             except SignedOutError:
-                wanted = link(request.url.path, **request.query_params) if request.method == "GET" else "/"
-                return page(request, "sign_in", 200 if request.url.path == "/" else 401, wanted=wanted, fault="")
+                return await _sign_in_page(request)
             except DeskwiseError as error:
                 return page(request, "fault", status_of(error), fault=sentence(error))
             except ValidationError as error:

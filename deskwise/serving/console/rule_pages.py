@@ -12,7 +12,7 @@ from deskwise.serving.access.rule_edits import rule_subjects
 from deskwise.serving.access.shapes import EntryChange, RuleChange
 from deskwise.serving.console.editing import ON_ITS_WAY
 from deskwise.serving.console.pages import go_to, new_router, page, sentence
-from deskwise.serving.console.sessions import Posted, SignedIn
+from deskwise.serving.console.sessions import Posted, SignedIn, take_draft
 
 router = new_router()
 
@@ -56,7 +56,7 @@ def open_form(request: Request, knowledge: SignedIn, entry_id: str, rule: str = 
     new = Rule(kind="usual" if entry.parameters else "note")
     if (found := next((each for each in entry.rules if each.id == rule), None) if rule else new) is None:
         raise NotFoundError("the entry no longer has this rule; open the entry again")
-    return _form_page(request, entry, _fields_of(found))
+    return _form_page(request, entry, _fields_of(found) | take_draft(request))
 
 
 @router.post("/entries/{entry_id}/rule")
@@ -74,4 +74,12 @@ def save(request: Request, knowledge: SignedIn, form: Posted, entry_id: str) -> 
 @router.post("/entries/{entry_id}/rule/dismiss")
 def dismiss(request: Request, knowledge: SignedIn, form: Posted, entry_id: str) -> Response:
     saved = knowledge.edit(entry_id, EntryChange(dismissed_rules=(str(form.get("rule", "")),)))
-    return go_to(request, f"/entries/{entry_id}", "Agents no longer get this rule." if saved else ON_ITS_WAY)
+    back = "/review" if form.get("back") == "/review" else f"/entries/{entry_id}"
+    return go_to(request, back, "Agents no longer get this rule." if saved else ON_ITS_WAY)
+
+
+@router.post("/entries/{entry_id}/rule/keep")
+def keep(request: Request, knowledge: SignedIn, form: Posted, entry_id: str) -> Response:
+    """It goes on following the demonstrations, and comes back for review if it changes."""
+    saved = knowledge.edit(entry_id, EntryChange(kept_rules=(str(form.get("rule", "")),)))
+    return go_to(request, "/review", "The rule is kept." if saved else ON_ITS_WAY)

@@ -19,7 +19,8 @@ from deskwise.serving.access.tokens import ADMIN
 
 LIFETIME_SECONDS = 12 * 3600
 _MAX_VISITS = 10_000
-_MAX_FIELDS = 10_000
+_NOT_SAVED = "Your changes are below, and are not saved yet."
+MAX_FIELDS = 12_000
 """The form of an entry with the most steps that one may have."""
 
 
@@ -46,6 +47,8 @@ class ConsoleSession:
     """Shown once, on the next page."""
     shown: set[tuple[str, int]] = field(default_factory=set)
     """The revisions in the live list, so that a refresh with no news is not audited."""
+    draft: tuple[str, dict[str, str]] | None = None
+    """The path and the fields of a form that was sent after the last session had ended."""
     erasures: dict[str, AskedErasure] = field(default_factory=dict)
     """The latest that were asked about, by the key in their page's address."""
 
@@ -56,11 +59,11 @@ class ConsoleSessions:
     def __init__(self) -> None:
         self._by_name: OrderedDict[str, ConsoleSession] = OrderedDict()
 
-    def begin(self, token: str) -> str:
+    def begin(self, token: str, draft: tuple[str, dict[str, str]] | None = None) -> str:
         if len(self._by_name) >= _MAX_VISITS:
             self._by_name.popitem(last=False)
         name = secrets.token_urlsafe()
-        self._by_name[name] = ConsoleSession(token)
+        self._by_name[name] = ConsoleSession(token, draft=draft, notice=_NOT_SAVED if draft else "")
         return name
 
     def find(self, request: Request) -> ConsoleSession | None:
@@ -74,6 +77,13 @@ class ConsoleSessions:
 def cookie_name(request: Request) -> str:
     """Browsers share cookies between the ports of a host, and two servers may run on one."""
     return f"deskwise-{request.url.port or 0}"
+
+
+def take_draft(request: Request) -> dict[str, str]:
+    """This page's, once. It is only shown, since no CSRF token vouches for it."""
+    path, fields = request.state.session.draft or ("", {})
+    request.state.session.draft = None
+    return fields if path == request.url.path else {}
 
 
 def _knowledge(request: Request) -> KnowledgeService:
@@ -91,7 +101,7 @@ SignedIn = Annotated[KnowledgeService, Depends(_knowledge)]
 
 
 async def _form(request: Request, _: SignedIn) -> FormData:
-    form = await request.form(max_files=0, max_fields=_MAX_FIELDS)
+    form = await request.form(max_files=0, max_fields=MAX_FIELDS)
     if not hmac.compare_digest(str(form.get("csrf_token", "")).encode(), request.state.session.csrf_token.encode()):
         raise RefusedError("this form is not from your present session; reload the page and try again")
     return form

@@ -2,6 +2,7 @@
 
 import re
 from typing import Annotated
+from urllib.parse import parse_qsl
 
 from fastapi import Form, Request, Response
 
@@ -14,13 +15,20 @@ _OWN_PAGE = re.compile(r"/(?:\w[\w/-]*)?(?:\?[\w=&%+.~-]*)?", re.ASCII)
 
 
 @router.post("/sign-in")
-def sign_in(request: Request, token: Annotated[str, Form()] = "", wanted: Annotated[str, Form()] = "/") -> Response:
+def sign_in(
+    request: Request,
+    token: Annotated[str, Form()] = "",
+    wanted: Annotated[str, Form()] = "/",
+    draft: Annotated[str, Form()] = "",
+) -> Response:
     if request.app.state.service.tokens().authenticate(token.strip()) is None:
-        return page(request, "sign_in", 401, wanted=wanted, fault="That token is unknown or revoked.")
+        return page(request, "sign_in", 401, wanted=wanted, draft=draft, fault="That token is unknown or revoked.")
     response = go_to(request, wanted if _OWN_PAGE.fullmatch(wanted) else "/")
     response.set_cookie(
         cookie_name(request),
-        request.app.state.sessions.begin(token.strip()),
+        request.app.state.sessions.begin(
+            token.strip(), (wanted, dict(parse_qsl(draft, keep_blank_values=True))) if draft else None
+        ),
         max_age=LIFETIME_SECONDS,
         httponly=True,
         samesite="strict",

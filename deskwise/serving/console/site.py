@@ -8,7 +8,16 @@ from fastapi import FastAPI
 from fastapi.staticfiles import StaticFiles
 
 from deskwise.serving.access.service import Service
-from deskwise.serving.console import activity, browsing, editing, erasing, rule_pages, signing_in
+from deskwise.serving.console import (
+    activity,
+    browsing,
+    doubt_pages,
+    editing,
+    erasing,
+    regroup_pages,
+    rule_pages,
+    signing_in,
+)
 from deskwise.serving.console.arrivals import Arrivals
 from deskwise.serving.console.background_cache import BackgroundCache
 from deskwise.serving.console.operations import Operations, look_at_pipeline
@@ -26,6 +35,6 @@ def add_console(app: FastAPI, operations: Operations) -> None:
     app.state.eraser = ThreadPoolExecutor(1, "erasing")
     for close in (app.state.pipeline.close, app.state.counts.close, app.state.eraser.shutdown):
         service.on_close(close)
-    for pages in (signing_in, browsing, editing, rule_pages, erasing, activity):
+    for pages in (signing_in, browsing, editing, rule_pages, doubt_pages, regroup_pages, erasing, activity):
         app.include_router(pages.router)
     app.mount("/static", StaticFiles(packages=[(__package__, "static")]))

@@ -71,7 +71,7 @@ class SqliteStore:
                 app, status = (row.entry.app, row.entry.status) if row.entry else (None, None)
                 db.execute(
                     "REPLACE INTO entries VALUES (?, ?, ?, ?, ?, ?)",
-                    (row.id, row.order, app, status, bool(row.pending_cautions), encode(row)),
+                    (row.id, row.order, app, status, row.has_questions, encode(row)),
                 )
                 db.execute("DELETE FROM goals WHERE id = ?", (row.id,))
                 db.executemany("INSERT INTO goals VALUES (?, ?)", ((goal, row.id) for goal in row.goals))
@@ -136,7 +136,7 @@ class SqliteStore:
         # The plus keeps SQLite from choosing an index by this test, which nearly every row passes.
         where = " AND ".join(["+status IS NOT NULL", *given])
         table = "entries"
-        if selection.with_pending_cautions:
+        if selection.with_questions:
             table, where = "entries INDEXED BY entries_with_pending_cautions", f"pending_cautions AND {where}"
         query = f"SELECT record FROM {table} WHERE {where} ORDER BY position {'DESC' if newest_first else ''} LIMIT ?"
         return self._select(decode_row, query, *given.values(), limit)

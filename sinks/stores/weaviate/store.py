@@ -118,7 +118,7 @@ class WeaviateStore:
         ]
         if selection.app is not None:
             tests.append(Filter.by_property("app").equal(_tag(selection.app)))
-        if selection.with_pending_cautions:
+        if selection.with_questions:
             tests.append(Filter.by_property("pending_cautions").equal(True))
         if after is not None:
             tests.append(self._entries.past("moment", "position", (_moment(after), after), ascending=not newest_first))
@@ -237,7 +237,7 @@ def _row_item(row: EntryRow) -> WeaviateObject:
     fields: dict[str, object] = {"goals": [*map(_tag, row.goals)]} if row.goals else {}
     if row.entry:
         fields |= {"app": _tag(row.entry.app), "status": row.entry.status}
-        fields |= {"position": row.order, "moment": _moment(row.order), "pending_cautions": bool(row.pending_cautions)}
+        fields |= {"position": row.order, "moment": _moment(row.order), "pending_cautions": row.has_questions}
     return WeaviateObject(row.id, encode(row), fields)
 
 

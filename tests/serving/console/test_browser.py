@@ -6,10 +6,12 @@ from playwright.sync_api import expect
 
 from deploy.local_stack.ports import free_port
 from deskwise.schemas.entry import Element, Plan, Step
+from deskwise.schemas.evidence import Image
 from deskwise.schemas.topics import to_message
 from tests.commands import deskwise, deskwise_json, running
 from tests.desktop import TASKS, Desktop, Scene, play
 from tests.serving.console.browser import chromium, sign_in
+from tests.serving.console.test_editing import booking
 from tests.serving.site import ADMIN, bearer, run
 from tests.sinks.evidence import shown
 from tests.team.replay import hosted
@@ -169,12 +171,66 @@ def test_markup_shows_as_text_on_every_page_and_nothing_overflows_a_phone(page, 
     page.set_viewport_size({"width": 360, "height": 700})
     sign_in(page, site.url, site.token("admin", app, contributor=app))
     searches = [str(httpx.URL(path, params={name: MARKUP})) for path, name in (("/", "q"), ("/try", "task"))]
-    of_entry = [entry + part for part in ("", "/edit", "/history", "/delete")]
+    of_entry = [entry + part for part in ("", "/edit", "/history", "/delete", "/regroup", "/steps/1")]
     for path in ("/", *of_entry, "/review", "/activity", "/mine", "/forget", *searches):
         page.goto(site.url + path)
         expect(page.locator("main")).to_contain_text(MARKUP)
         assert page.locator("main script, main img").count() == 0
         assert page.evaluate("document.documentElement.scrollWidth") <= 360, path
+
+
+def targets(site, entry):
+    return [step["target"] or step["text"] for step in site.get(f"entries/{entry}")["plan"]["steps"]]
+
+
+def test_steps_are_moved_and_added_and_going_back_undoes_nothing(page, site, app):
+    entry = site.teach(booking(app))
+    sign_in(page, f"{site.url}/entries/{entry}/edit", ADMIN)
+    for number in (3, 2, 4, 3):
+        page.get_by_role("group", name=f"Step {number}").get_by_role("button", name="Move up").click()
+    page.get_by_role("group", name="Step 4").get_by_label("Remove").check()
+    press(page, "Add a step")
+    page.keyboard.type("Close")
+    press(page, "Save")
+    expect(page.get_by_text("Saved.")).to_be_visible()
+    assert targets(site, entry) == ["Post", "ctrl+s", "Acct", "Close"]
+    page.go_back()
+    press(page, "Save")
+    expect(page.locator(".notice, .fault")).to_be_visible()
+    assert targets(site, entry) == ["Post", "ctrl+s", "Acct", "Close"]
+
+
+def test_an_edit_outlasts_the_end_of_its_sign_in(page, site, app):
+    entry = site.teach(booking(app))
+    sign_in(page, f"{site.url}/entries/{entry}/edit", ADMIN)
+    page.get_by_role("group", name="Step 3").get_by_label("Target").fill("Book")
+    press(page, "Add a step")
+    page.keyboard.type("Close")
+    page.context.clear_cookies()
+    press(page, "Save")
+    page.get_by_label("Token").fill(ADMIN)
+    press(page, "Sign in")
+    expect(page.get_by_text("not saved yet")).to_be_visible()
+    press(page, "Save")
+    expect(page.get_by_text("Saved.")).to_be_visible()
+    assert targets(site, entry) == ["Acct", "Memo", "Book", "ctrl+s", "Close"]
+
+
+def test_a_doubt_is_settled_by_pointing_at_the_picture_which_stays(page, site, app):
+    page.set_content("<body style='margin:60px'><button>Cancel</button> <button style='margin:40px'>Approve</button>")
+    place = page.get_by_role("button", name="Approve").bounding_box()
+    picture = Image.of(page.screenshot(), "image/png")
+    entry = site.teach(booking(app, button="Cancel", doubt="The screen changed late", image=picture.hash), picture)
+    sign_in(page, site.url + "/review", site.token("admin", app))
+    page.get_by_role("link", name="Settle it").click()
+    shown_picture = page.get_by_alt_text("The screen before the step")
+    expect(shown_picture).to_have_js_property("width", page.viewport_size["width"])
+    shown_picture.click(position={"x": place["x"] + place["width"] / 2, "y": place["y"] + place["height"] / 2})
+    expect(page.get_by_label("The control’s name")).to_have_value("Approve")
+    press(page, "Use this name")
+    expect(page.get_by_text("Click the “Approve” button")).to_be_visible()
+    settled = site.get(f"entries/{entry}")
+    assert (settled["doubts"], settled["plan"]["steps"][2]["image"]) == ([], picture.hash)
 
 
 def test_a_pending_entry_is_approved_retired_and_restored(page, site, app):

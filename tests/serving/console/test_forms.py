@@ -80,7 +80,9 @@ def test_a_visit_is_held_to_its_tokens_role_and_applications_and_ends_with_it(si
 
 
 def test_a_bad_edit_comes_back_as_it_was_typed(site, entry):
-    answer = Visitor(site).submit(f"{entry}/edit", base=1, seen=1, title="My title", **{"step3.action": "key"})
+    answer = Visitor(site).submit(
+        f"{entry}/edit", base=1, seen=1, title="My title", order="0 1 2 3", **{"step3.action": "key"}
+    )
     assert (answer.status_code, "presses no key" in answer.text, 'value="My title"' in answer.text) == (422, True, True)
     assert title(site, entry) == "Find text"
 
@@ -112,7 +114,7 @@ def test_only_a_ticked_caution_reaches_agents(site, app, entry):
 def test_the_form_changes_only_what_was_touched_and_moves_and_adds_steps(site, entry):
     opened = Entry.model_validate(site.get(entry[1:]))
     assert change_of(opened, fields_of(opened)) == EntryChange()
-    moved = {"step2.place": "1", "step3.action": "key", "step3.text": "enter", "step3.place": "3"}
+    moved = {"order": "2 0 1 3", "step3.action": "key", "step3.text": "enter"}
     change = change_of(opened, fields_of(opened) | moved)
     assert [step.target or step.text for step in change.plan.steps] == ["Search for", "Search", "Find", "enter"]
     assert (change.title, change.elements) == (None, None)

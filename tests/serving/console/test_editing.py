@@ -1,0 +1,179 @@
+"""What an edit in the console makes of an entry, as agents then get it."""
+
+import html
+import re
+from datetime import UTC, datetime
+
+import pytest
+
+from deskwise.runtime.stages.task_evidence import TaskEvidence
+from deskwise.schemas.entry import Element, Plan, Role, Step
+from deskwise.schemas.evidence import Demonstration
+from deskwise.schemas.parameters import parameters_of
+from deskwise.schemas.sentences import worded
+from deskwise.stream_processors.assembly.demonstrations import AssembledTask
+from tests.serving.console.test_forms import Visitor
+from tests.serving.site import run
+from tests.sinks.evidence import minute, shown
+
+
+def booking(app, number=0, button="Post", job="book", doubt=None, image=None, more=()):
+    def typing(name, text):
+        return Step(action="type", target=name, role=Role.FIELD, text=text, parameter=True, enters=name)
+
+    steps = [
+        typing("Acct", "4100"),
+        typing("Memo", f"Lunch number {number}"),
+        *more,
+        Step(action="click", target=button, role=Role.BUTTON, screen="Ledger", doubt=doubt, image=image),
+        Step(action="key", text="ctrl+s", irreversible=True),
+    ]
+    key = f"{app}-{job}-{number}"
+    return Demonstration(
+        id=key,
+        ref=key,
+        app=app,
+        at=minute(number),
+        title=f"{job.title()} an expense",
+        job=job,
+        plan=worded(Plan(steps=steps), app),
+        parameters=parameters_of(steps),
+        elements=[
+            Element(label=button, role="button", step=len(steps) - 2),
+            Element(label="Memo", role="field", step=1),
+        ],
+    )
+
+
+class Editor(Visitor):
+    def __init__(self, site, app, times=1):
+        super().__init__(site, site.token("admin", app, name=f"lead-of-{app}"))
+        self.site = site
+        self.path = f"/entries/{[site.teach(booking(app, number)) for number in range(times)][-1]}"
+
+    @property
+    def entry(self):
+        return self.site.get(self.path[1:])
+
+    def save(self, fields, base=None):
+        base = base or self.entry["revision"]
+        return self.submit(f"{self.path}/edit", base=base, seen=base, **fields)
+
+
+@pytest.fixture
+def editor(site, app):
+    return Editor(site, app)
+
+
+def test_sentences_and_the_key_element_follow_a_changed_target_and_a_removed_step(site, app, editor):
+    editor.save({"step2.target": "Book", "step3.remove": "on"})
+    entry = editor.entry
+    assert entry["plan"]["workflow"] == f"In {app}: fill in “Acct” and “Memo”; click “Book”."
+    assert entry["plan"]["steps"][-1]["description"] == "Click the “Book” button"
+    assert [(each["label"], each["step"]) for each in entry["elements"]] == [("Book", 2), ("Memo", 1)]
+    prompt = site.http.post("/v1/prompt", json={"task": "Book an expense", "app": app}).json()["text"]
+    assert ("Book”" in prompt, "Post" in prompt, "ctrl+s" in prompt) == (True, False, False)
+
+
+def test_a_step_with_only_a_target_is_a_click_and_the_last_step_cannot_go(editor):
+    editor.save({"order": "0 1 4 5 2 3", "step4.target": "Check"})
+    assert [step["description"] for step in editor.entry["plan"]["steps"][2:4]] == [
+        "Click “Check”",
+        "Click the “Post” button",
+    ]
+    answer = editor.save({f"step{number}.remove": "on" for number in range(5)})
+    assert (answer.status_code, "No step is left" in answer.text, len(editor.entry["plan"]["steps"])) == (422, True, 5)
+
+
+def test_a_renamed_parameter_keeps_its_rule_and_a_dismissed_rule_stays_away(site, app):
+    editor = Editor(site, app, times=5)
+    assert "Two parameters would be called" in editor.save({"parameter0.name": "memo"}).text
+    editor.save({"parameter0.name": "Account"})
+    site.teach(booking(app, 5))
+    entry = editor.entry
+    assert [(each["name"], each["usual"]) for each in entry["parameters"]] == [("Account", "4100"), ("Memo", None)]
+    assert [(rule["text"], rule["seen"]) for rule in entry["rules"]] == [("Set “Account” to “4100”", 6)]
+    assert (entry["plan"]["steps"][0]["target"], entry["plan"]["steps"][0]["enters"]) == ("Acct", "Account")
+    editor.submit(f"{editor.path}/rule/dismiss", rule=entry["rules"][0]["id"])
+    editor.save({"parameter0.name": "Code"})
+    assert ([each["name"] for each in editor.entry["parameters"]], editor.entry["rules"]) == (["Code", "Memo"], [])
+
+
+def test_two_tabs_do_not_overwrite_each_others_key_elements(editor):
+    editor.save({"element0.function": "Books it"}, base=1)
+    assert editor.save({"element1.function": "A note"}, base=1).status_code == 409
+    assert [each["function"] for each in editor.entry["elements"]] == ["Books it", ""]
+
+
+def test_faults_and_scrubbing_are_told_in_words(editor):
+    assert "Caution 2 should have at most 4000 characters" in editor.save({"cautions": "Fine\n" + "x" * 4001}).text
+    assert "looked like a secret" in editor.save({"cautions": "Ask ann@example.org"}).text
+    assert "looked like a secret" not in editor.save({"cautions": "Ask first"}).text
+
+
+def test_history_shows_a_move_as_one_with_its_author_and_time(app, editor):
+    editor.save({"order": "0 1 3 2"})
+    latest = editor.get(f"{editor.path}/history").text.partition("Revision 1")[0]
+    assert re.search(rf"Edited by lead-of-{app}</span><span>{datetime.now(UTC).year}-", latest)
+    assert (len(re.findall('"moved">Now step [34]: ', latest)), re.findall("<(?:ins|del)>Step", latest)) == (1, [])
+
+
+def test_review_leads_with_doubts_and_new_rules_until_they_are_settled(site, app):
+    editor = Editor(site, app, times=5)
+    paths = [f"/entries/{site.teach(booking(app, button='P0st', job=job, doubt='Blurred'))}" for job in ("void", "pay")]
+    other = site.teach(booking(app, button="Prlnt", job="print", doubt="Blurred"))
+    site.report(run(app, steps=["Search"], verified_by="self"))
+    assert re.findall("<h2>(.+?)</h2>", editor.get("/review").text) == [
+        *("Steps that Deskwise is unsure of", "New house rules", "Entries that wait for approval")
+    ]
+    editor.submit(f"{paths[0]}/steps/3", seen=1, name="Post")
+    assert [site.get(path[1:])["plan"]["steps"][2]["description"] for path in paths] == ["Click the “Post” button"] * 2
+    assert site.get(f"entries/{other}")["doubts"] == [{"step": 2, "reason": "Blurred"}]
+    editor.submit(f"/entries/{other}/steps/3", seen=1, right="")
+    editor.submit(f"{editor.path}/rule/keep", rule=editor.entry["rules"][0]["id"])
+    site.teach(booking(app, 5))
+    assert re.findall("<h2>(.+?)</h2>", editor.get("/review").text) == ["Entries that wait for approval"]
+    assert [rule["seen"] for rule in editor.entry["rules"]] == [6]
+
+
+def test_later_tasks_follow_a_split_and_a_merge(site, app, editor):
+    def assembled(task):
+        evidence = TaskEvidence(site.service.store, placeholders=False, value_seconds=0)
+        return site.teach(*evidence.finish([AssembledTask(task, {})]))
+
+    refund = [Step(action="click", target="Refund", role=Role.CHECK_BOX, ticked=True)]
+    first = site.teach(booking(app, 1, more=refund))
+    page = editor.get(f"{editor.path}/regroup").text
+    (route,) = [
+        key for key, rest in re.findall('(?s)name="route" value="(.+?)"(.+?)</label>', page) if "Refund" in rest
+    ]
+    second = editor.submit(f"{editor.path}/split", route=route).url.path.rpartition("/")[2]
+    assert [assembled(booking(app, 2, more=refund)), assembled(booking(app, 3))] == [second, first]
+    assert {each["id"]: (each["demonstrations"], len(each["plan"]["steps"])) for each in site.entries(app)} == {
+        first: (2, 4),
+        second: (2, 5),
+    }
+    assert second in editor.get(f"{editor.path}/regroup").text
+    editor.submit(f"{editor.path}/merge", into=second)
+    assert assembled(booking(app, 4)) == second
+    assert [(each["id"], each["demonstrations"]) for each in site.entries(app)] == [(second, 5)]
+
+
+def test_a_failed_task_stays_wanted_until_that_task_is_shown_and_all_are_listed(site, app):
+    def show(title, *steps):
+        site.teach(shown(f"{app}-{title}", title, steps, app=app).model_copy(update={"at": datetime.now(UTC)}))
+        return [gap["task"] for gap in site.get("gaps", app=app)["gaps"]]
+
+    site.report(run(app, task="Change the font", reason="No such menu"))
+    assert show("Go to a line", "Search", "Go to") == show("Change the colour", "Colours") == ["Change the font"]
+    assert show("Select a font", "View", "Change font") == []
+    for number in range(7):
+        site.report(run(app, f"run-{number}", task=f"Wish {number}", reason="Stuck"))
+    visitor = Visitor(site, site.token("read", app))
+    more = re.search('href="(.+?)">2 more tasks', visitor.get("/activity/wanted").text)[1]
+    assert len(re.findall(r">Wish \d<", visitor.get(html.unescape(more)).text)) == 7
+
+
+def test_searching_for_an_applications_name_lists_its_entries(app, editor):
+    found = editor.get("/", params={"q": app.upper()}).text
+    assert (">Book an expense<" in found, "Nothing fits" in found) == (True, False)

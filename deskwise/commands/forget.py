@@ -8,6 +8,8 @@ from deskwise.erasure.requests import ErasureReceipt, ForgetRequest
 from deskwise.erasure.steps import ErasurePlan, plan_erasure
 from deskwise.runtime.choice import open_backend
 from deskwise.runtime.stores import open_store
+from deskwise.schemas.errors import InputError
+from deskwise.schemas.evidence import Edit
 from deskwise.schemas.names import logged_contributor
 from deskwise.serving.access.callers import ConflictError, NotFoundError
 from deskwise.settings import Settings
@@ -45,6 +47,8 @@ def _require_contribution(store: Store, key: str, contributor: str | None) -> No
     filed = store.evidence([key]).get(key)
     if filed is None or contributor not in (None, filed.evidence.contributor):
         raise NotFoundError("there is no such contribution; it may have been erased already")
+    if isinstance(filed.evidence, Edit) and filed.evidence.is_decision:
+        raise InputError("a decision holds no words of yours, and erasing it would undo it; ask an admin to change it")
 
 
 def _by_pseudonym(request: ForgetRequest, store: Store) -> ForgetRequest:

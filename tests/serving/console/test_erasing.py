@@ -65,3 +65,10 @@ def test_what_came_after_the_question_is_never_taken_unseen(site, app):
 def test_on_one_machine_the_admin_is_the_person_who_is_recorded(site, app):
     site.teach(shown(app, f"Task in {app}", app=app, at=10**7, contributor=identity(site.settings.home)[1]))
     assert f"Task in {app}" in Visitor(site).get("/mine").text
+
+
+def test_erasing_a_row_cannot_undo_a_decision(site, app):
+    site.teach(task := shown(app, app=app))
+    site.teach(retirement := edited(task, status="retired", contributor=app))
+    answer = site.http.post("/v1/erasures", json={"contribution": retirement.id})
+    assert (answer.status_code, questions(Visitor(site, site.token("read", contributor=app)))) == (422, [])

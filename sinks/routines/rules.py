@@ -57,7 +57,8 @@ def house_rules(
                 del rules[key]
         for rule in edit.rules:
             if stated := _stated(renamed_rule(rule, names), table, units, parameters):
-                rules[(done := finished_rule(stated, steps)).id] = done
+                stated = finished_rule(stated, steps)
+                rules[stated.id] = stated
     order = ("usual", "step", "note", "choice", "source")
     return tuple(sorted(rules.values(), key=lambda rule: (order.index(rule.kind), not rule.edited)))[:_MOST_RULES]
 

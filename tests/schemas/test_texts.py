@@ -10,6 +10,7 @@ from deskwise.schemas.evidence import Demonstration, DisclosedValue, Edit, Value
 from deskwise.schemas.texts import rewritten, texts_of
 
 HASHES = {"id", "entry_id", "image", "crop", "digest", "job", "joins", "alternatives", "dismissed_rules", "vouches_for"}
+HASHES |= {"kept_rules"}
 PSEUDONYMS = {"contributor", "stream", "session"}
 SHAPES = [Step, Effect, Parameter, Rule, RuleCondition, Doubt, Element, Plan, Entry, Demonstration, Edit]
 SHAPES += [ValueDigest, DisclosedValue, AnnotatedSegment]

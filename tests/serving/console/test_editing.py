@@ -95,8 +95,10 @@ def test_a_renamed_parameter_keeps_its_rule_and_a_dismissed_rule_stays_away(site
     assert [(rule["text"], rule["seen"]) for rule in entry["rules"]] == [("Set “Account” to “4100”", 6)]
     assert (entry["plan"]["steps"][0]["target"], entry["plan"]["steps"][0]["enters"]) == ("Acct", "Account")
     editor.submit(f"{editor.path}/rule/dismiss", rule=entry["rules"][0]["id"])
-    editor.save({"parameter0.name": "Code"})
-    assert ([each["name"] for each in editor.entry["parameters"]], editor.entry["rules"]) == (["Code", "Memo"], [])
+    editor.submit(f"{editor.path}/rule", kind="usual", parameter="Memo", values="Lunch")
+    editor.save({"parameter0.name": "Code", "parameter1.name": "Note"})
+    assert [each["name"] for each in editor.entry["parameters"]] == ["Code", "Note"]
+    assert [rule["text"] for rule in editor.entry["rules"]] == ["Set “Note” to “Lunch”"]
 
 
 def test_two_tabs_do_not_overwrite_each_others_key_elements(editor):

@@ -18,14 +18,14 @@ _WAIT_SECONDS = 15
 _POLL_SECONDS = 0.05
 
 
-class _Shown(NamedTuple):
+class _Refilable(NamedTuple):
     tasks: list[Demonstration]
     """Oldest first, each dated just after the copy that stands, so that it replaces that when it is sent again."""
     deleted_at: float
     """When the entry was last deleted, which discards what came before; 0 if never."""
 
 
-def _shown(filed: Sequence[Filed]) -> _Shown:
+def _shown(filed: Sequence[Filed]) -> _Refilable:
     deletions = (
         each.seen_at.timestamp() for each in filed if isinstance(each.evidence, Edit) and each.evidence.deleted
     )
@@ -35,7 +35,7 @@ def _shown(filed: Sequence[Filed]) -> _Shown:
         for each in filed
         if isinstance(task := each.evidence, Demonstration) and task.confirmed and task.at.timestamp() > deleted_at
     ]
-    return _Shown(sorted(tasks, key=lambda task: task.at), deleted_at)
+    return _Refilable(sorted(tasks, key=lambda task: task.at), deleted_at)
 
 
 def routes_of(knowledge: KnowledgeService, entry_id: str) -> dict[str, list[Demonstration]]:

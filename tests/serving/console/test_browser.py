@@ -75,7 +75,7 @@ def test_a_task_arrives_live_and_is_edited_and_deleted(page, home):
         expect(page.get_by_alt_text("The screen before step 2")).not_to_have_js_property("naturalWidth", 0)
         entry_id = page.url.rpartition("/")[2]
         page.get_by_role("link", name="Edit").click()
-        page.get_by_label("Title").fill("Write a note in capitals")
+        page.get_by_role("textbox", name="Title", exact=True).fill("Write a note in capitals")
         page.get_by_label("Cautions").fill("It changes the whole file")
         page.get_by_role("group", name="Step 5").get_by_label("Remove").check()
         press(page, "Save")
@@ -94,6 +94,19 @@ def test_a_task_arrives_live_and_is_edited_and_deleted(page, home):
         press(page, "Delete it")
         expect(page.get_by_text("The entry is deleted")).to_be_visible()
         assert api.get(f"/v1/entries/{entry_id}").status_code == 404
+
+        page.get_by_role("link", name="Activity").click()
+        page.get_by_label("Name the task").fill("The next task")
+        press(page, "Start")
+        session = deskwise_json("status")["session"]
+        page.get_by_role("link", name="Mine").click()
+        page.get_by_role("link", name="Erase this").last.click()
+        expect(page.get_by_text("when your labelled task ends")).to_be_visible()
+        page.get_by_role("button", name="Erase for good").dblclick()
+        expect(page.get_by_role("heading", name="Erased")).to_be_visible()
+        expect(page.get_by_role("row", name="Pictures")).to_be_visible()
+        status = deskwise_json("status")
+        assert (status["label"], status["session"]) == ("The next task", session)
 
         page.get_by_role("link", name="Activity").click()
         page.get_by_role("link", name="Forget the last 15 minutes").click()

@@ -9,7 +9,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from deskwise.privacy.text import SCRUBBED
-from deskwise.privacy.vocabulary import is_generic
+from deskwise.privacy.vocabulary import everyday_words, is_generic
 from deskwise.schemas.entry import Step
 
 STAND_IN = "{Value}"
@@ -18,7 +18,7 @@ _HAN = "\u4e00-\u9fff"
 _TOKEN = re.compile(
     rf"\{{[^{{}}]{{1,200}}\}}|{SCRUBBED.pattern}|[{_HAN}]+|[^\W_{_HAN}]+(?:['’][^\W_{_HAN}]+)?", re.IGNORECASE
 )
-_LONGEST_HAN_WORD = 4
+_HAN_LENGTHS = (2, 3, 1)  # characters; most words have two
 _NUMBERED = re.compile(r" \d{1,2}(?=\}$)")  # as in `{Amount 2}`
 _KEY_OR_CELL = re.compile(r"[A-Za-z]\d{0,3}")
 _COUNTED = re.compile(r"(?i)\b(?:step|line|page|column|row|error|status|attempt) $")
@@ -46,7 +46,7 @@ def without_people(text: str, also: Collection[str] = ()) -> str:
 
     `also` are more words, from `stems_of`. A listed word goes too where it continues a name, as in `John Price`.
     """
-    words = list(_words(text, also))
+    words = list(_words(text, everyday_words().union(also) if also else everyday_words()))
     streets = {at for found in _STREET.finditer(text) for at in range(*found.span())}
     struck = [not word.is_listed or word.start in streets for word in words]
     gaps = [text[one.end : other.start] for one, other in pairwise(words)]
@@ -78,7 +78,7 @@ def _words(text: str, also: Collection[str]) -> Iterator[_Word]:
     for found in _TOKEN.finditer(text):
         (start, end), word = found.span(), found[0]
         if re.match(f"[{_HAN}]", word) and not is_generic(word, also):
-            yield from _han_words(word, start)
+            yield from _han_words(word, start, also)
             continue
         before = text[max(0, start - 12) : start]
         leads = not before.strip(" “\"'") or bool(_SENTENCE_END.search(before))
@@ -89,11 +89,11 @@ def _words(text: str, also: Collection[str]) -> Iterator[_Word]:
         yield _Word(start, end, bool(is_listed), word[0].isupper() and not leads)
 
 
-def _han_words(run: str, start: int) -> Iterator[_Word]:
-    """Chinese has no spaces, so the longest listed word is taken at each place."""
+def _han_words(run: str, start: int, also: Collection[str]) -> Iterator[_Word]:
+    """Chinese has no spaces, so a listed word is looked for at each place."""
     at = 0
     while at < len(run):
-        lengths = range(min(_LONGEST_HAN_WORD, len(run) - at), 0, -1)
-        length = next((length for length in lengths if is_generic(run[at : at + length])), 0)
+        lengths = (length for length in _HAN_LENGTHS if at + length <= len(run))
+        length = next((length for length in lengths if is_generic(run[at : at + length], also)), 0)
         yield _Word(start + at, start + at + (length or 1), bool(length), False)
         at += length or 1

@@ -24,10 +24,15 @@ def _stem(word: str) -> str:
 
 
 @cache
-def _listed() -> frozenset[str]:
-    lines = files(__package__).joinpath("vocabulary.txt").read_text(encoding="utf-8").splitlines()
+def _listed(name: str = "vocabulary.txt") -> frozenset[str]:
+    lines = files(__package__).joinpath(name).read_text(encoding="utf-8").splitlines()
     words = [word for line in lines if not line.startswith("#") for word in line.lower().split()]
     return frozenset(Stemmer.Stemmer("english").stemWords([*words, *_ALSO_GIVEN_NAMES]))
+
+
+def everyday_words() -> frozenset[str]:
+    """The stems that free text may use besides an interface's."""
+    return _listed("everyday.txt")
 
 
 def stems_of(text: str) -> set[str]:

@@ -1,6 +1,7 @@
 """Scores the conflict check on real screenshots: `python -m benchmarks.conflicts CORPUS WORK`.
 
-CORPUS comes from `python -m benchmarks.corpus`. WORK keeps the store and the screenshots, and reuses what it holds.
+CORPUS comes from `python -m benchmarks.corpus`, and its tasks are the ones checked. WORK keeps the store and the
+screenshots, and reuses what it holds.
 """
 
 import argparse
@@ -65,7 +66,7 @@ def screens(scene, folder, name, until=None):
     return shots
 
 
-def collect(folder):
+def collect(folder, names):
     index = folder / "screens.json"
     if index.exists():
         return json.loads(index.read_text())
@@ -73,27 +74,30 @@ def collect(folder):
     shots = []
     variants = {"same screen": Layout(), "moved": Layout(position=(520, 170), grow=(-60, 40))}
     with Desktop() as light, Desktop(**CHANGED_DESKTOP) as dark:
-        for at, name in enumerate(SHOWN):
+        for at, name in (pair for pair in enumerate(SHOWN) if pair[1] in names):
             kind, layout = list(variants.items())[at % 2]
             for desktop, its_kind, its_layout in ((light, kind, layout), (dark, "re-themed", CHANGED_LAYOUT)):
                 with Scene(desktop, TASKS[name], layout=its_layout) as scene:
                     shots += [shot | {"kind": its_kind} for shot in screens(scene, folder, f"{name}-{its_kind}")]
-        for at, (name, old, new) in enumerate(RENAMED):
+        for at, (name, old, new) in (pair for pair in enumerate(RENAMED) if pair[1][0] in names):
             with Scene((light, dark)[at % 2], TASKS[name], layout=Layout(renamed={old: new})) as scene:
                 shots += [shot | {"kind": "control renamed"} for shot in screens(scene, folder, f"renamed-{at}", old)]
     index.write_text(json.dumps(shots, ensure_ascii=False))
     return shots
 
 
-def cases(shots, seed):
+def cases(shots, seed, names):
     rng = random.Random(seed)
     plain = [shot for shot in shots if shot["kind"] != "control renamed"]
-    rescaled = [shot | {"kind": "rescaled", "scale": rng.choice(SCALES)} for shot in rng.sample(plain, PER_KIND)]
+    rescaled = [
+        shot | {"kind": "rescaled", "scale": rng.choice(SCALES)}
+        for shot in rng.sample(plain, min(len(plain), len(names), PER_KIND))
+    ]
     wrong = []
-    for name in rng.sample(sorted(TASKS), PER_KIND):
+    for name in rng.sample(sorted(names), min(len(names), PER_KIND)):
         suite = TASKS[name].app.partition("-")[0]
         others = [shot for shot in plain if not TASKS[shot["task"]].app.startswith(suite)]
-        wrong.append(rng.choice(others) | {"kind": "wrong application", "task": name})
+        wrong += [rng.choice(others) | {"kind": "wrong application", "task": name}] if others else []
     return [*shots, *rescaled, *wrong]
 
 
@@ -126,7 +130,7 @@ def main():
     ids = learn(options.corpus, options.work / "home")
     store = open_store(load_settings(home=options.work / "home"))
     right, count, seconds = Counter(), Counter(), []
-    for case in cases(collect(options.work / "screens"), options.seed):
+    for case in cases(collect(options.work / "screens", ids), options.seed, ids):
         if options.only not in (None, case["kind"]):
             continue
         pixels = decode_screenshot((options.work / "screens" / case["file"]).read_bytes())

@@ -13,12 +13,6 @@ from deskwise.stream_processors.segmentation.segmenter import cut
 LAST_LOOK = 1.1
 
 
-def performances(corpus):
-    """Each task's truth, by its name."""
-    sessions = (json.loads(path.read_text()) for path in sorted(corpus.glob("*.truth.json")))
-    return {task["task"]: task for session in sessions for task in session["tasks"]}
-
-
 def labelled(activity, tasks):
     """The records as they would be had each task been named with `deskwise label`, and ended with `--end`."""
     activity = list(activity)
@@ -43,7 +37,7 @@ def learn(corpus, home):
         recording = read_recording(truth.with_name(truth.name.removesuffix(".truth.json")))
         for segment, activity in cut(labelled(recording, tasks), settings):
             if segment.label:
-                evidence, images = annotator.annotate(segment, activity)
+                evidence, images, *_ = annotator.annotate(segment, activity)
                 sink.add_images(images)
                 sink.apply([evidence])
                 ids[names[segment.label]] = entry_id_of(evidence)

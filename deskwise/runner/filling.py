@@ -17,7 +17,7 @@ from deskwise.screen.boxes import Point
 from deskwise.screen.differences import counterpart
 from deskwise.screen.finding import CHOICES, TAKES_TEXT, TICKABLE, is_called
 from deskwise.screen.matching import tidy
-from deskwise.screen.model import Control
+from deskwise.screen.model import Control, Screen
 
 _IN_PARTS = re.compile(r"(?:\d{1,4}(?:[-/.]\d{1,4}){2} ?)?(?:\d\d?(?::\d\d){1,2}(?: ?[AP]M)?)?")
 _FIRST_PART, _CLEAR_OF_ICONS = 12, 60  # pixels from a field's left edge
@@ -26,7 +26,7 @@ _NO_CAPTION = ("field", "area", "box")
 """Endings of a name that describes a field, like `Search field`, as opposed to one that is written beside it."""
 _FEWEST_LETTERS = 3
 _SELECT_ALL = "super+a" if sys.platform == "darwin" else "ctrl+a"
-_TAKES_COMMANDS = {Role.BUTTON, Role.LINK, Role.TAB, *TICKABLE}
+_TAKES_COMMANDS = {Role.BUTTON, Role.LINK, *TICKABLE}
 
 
 def search_texts(step: ScriptStep, values: RunValues) -> list[str]:
@@ -112,7 +112,7 @@ class Filler:
     def _focused_field(
         self, step: ScriptStep, earlier: ScriptStep | None, reading: Reading, clicked: Control | None
     ) -> Control | None:
-        focus = reading.screen.focus
+        focus = _focus(reading.screen)
         focus = focus if focus and focus.role in TAKES_TEXT else None
         if step.is_on_pane or not step.target or not step.target.named:
             return focus or (clicked if clicked and clicked.role in TAKES_TEXT else None)
@@ -138,7 +138,7 @@ class Filler:
 
         def is_right() -> bool:
             screen = self._live.settled().screen
-            focus = screen.focus
+            focus = _focus(screen)
             if focus is None or focus.node is None:
                 return True
             if field is None or field.role in (Role.CELL, Role.ITEM):
@@ -173,6 +173,11 @@ class Filler:
             and re.search(r"[^\W\d]", shown.removeprefix(tidy(step.text)))
         ):
             self._live.key("delete")
+
+
+def _focus(screen: Screen) -> Control | None:
+    """Qt tells every current tab to have the focus."""
+    return next((one for one in screen.controls() if one.focused and one.role != Role.TAB), None)
 
 
 def _is_one_line(field: Control) -> bool:

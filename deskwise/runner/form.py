@@ -7,9 +7,12 @@ from deskwise.runner.stops import StopError
 from deskwise.runner.values import RunValues
 from deskwise.runner.view import Reading
 from deskwise.schemas.entry import EffectKind, Role, placeholder
+from deskwise.screen import boxes
+from deskwise.screen.changes import contrast
 from deskwise.screen.differences import counterpart
 from deskwise.screen.model import HOLDS_VALUE, Tone
 
+_MARK_CONTRAST = 100  # levels; a tick is ink, and a highlight far fainter
 _TELL_NO_VALUE = (Role.TEXT_AREA, Role.CELL, Role.AREA)
 """A document shows only a part of its text, and a cell a formula's result."""
 
@@ -43,6 +46,14 @@ class EnteredValues:
         if state != Holds.YES:
             self.unread.add(entered.name)
         self.entered = [one for one in self.entered if not _share_a_control(one, entered, reading)] + [entered]
+
+    def note_tick(self, entered: Entered, before: Reading) -> None:
+        """From pixels, a box with the focus may no longer read as one. Then it is enough that its mark has changed."""
+        self.note(entered)
+        if (box := entered.control) and box.node is None and box.checked is not entered.value:
+            mark = boxes.grown(box.box._replace(width=box.box.height), -box.box.height // 4)
+            if boxes.cut(contrast(before.view.pixels, self._live.look().pixels), mark).max(initial=0) > _MARK_CONTRAST:
+                self.unread.discard(entered.name)
 
     def _holds(self, entered: Entered, reading: Reading) -> Holds:
         """Where the model tells no value, or has it from pixels, the field's own pixels are read."""

@@ -185,6 +185,13 @@ class LiveScreen:
         self._last = nodes, Reading(view, screen, self._unscrolled.get(page))
         return self._last[1]
 
+    def from_pixels(self, view: View) -> Screen:
+        """The model with no tree, for a sheet, of which the tree tells only the current cell."""
+        return self._pixels.read(Observation(view.pixels, view.area, menus=view.menus, tooltips=view.tips))
+
+    def lines_in(self, view: View, region: Box) -> list[tuple[str, Box]]:
+        return [(line.text, line.box) for line in self._pixels.read_lines(view.pixels, region)]
+
     def texts_in(self, box: Box) -> Iterator[str]:
         """What the pixels show in a field of which the model tells no value: as one line, and then line by line."""
         pixels, inner = self.look().pixels, boxes.grown(box, -2)

@@ -59,6 +59,7 @@ class ModelAgent:
         self._steps: list[RunStep] = []
         self._entered: list[Entered] = []
         self._visited: dict[tuple[int | None, str | None], Reading] = {}
+        self._last: tuple[Action, Reading] | None = None
         self._seen = Seen.NOTHING
         """The most that the screen has shown of an outcome since the last typing."""
 
@@ -68,7 +69,7 @@ class ModelAgent:
             self._live.bring_forward(app)
             self._live.app = None  # A task may go on in another allowed application.
             self._follow_model({"task": task, "guidance": guidance}, most_actions)
-            if self._seen < Seen.SIGN:
+            if not self._live.until(self._shows_outcome, self._live.grace):
                 raise UnconfirmedError("the model says that it is done, but the screen shows no outcome", "environment")
         except StopError as stop:
             return Ending(tuple(self._steps), stop, "unknown" if self._steps else "no")
@@ -97,14 +98,21 @@ class ModelAgent:
             done.append(choice.model_dump(exclude_none=True) | {"result": result or "not done: the window changed"})
         raise StopError(f"the model didn't finish in {most_actions} actions", "doubt")
 
+    def _shows_outcome(self) -> bool:
+        """The last action's outcome may have come since it was looked for."""
+        if self._seen < Seen.SIGN and self._last:
+            self._watch(*self._last)
+        return self._seen >= Seen.SIGN
+
     def _watch(self, action: Action, before: Reading) -> None:
+        self._last = action, before
         self._visited[before.place] = before
         after = self._live.settled()
         # Any of its steps may be the commit, so a mere change of page is no outcome.
         step = ScriptStep(0, Step(action=action, irreversible=True), action, "")
         seen = Aftermath(step, self._values, self._entered, before, after, self._visited.get(after.place)).seen
         if action == "type" or seen == Seen.REFUSAL:
-            self._seen = min(seen, Seen.NOTHING)
+            self._seen = Seen.NOTHING if action == "type" else seen
         elif seen == Seen.PROOF or (seen == Seen.SIGN and self._seen != Seen.REFUSAL):
             self._seen = max(seen, self._seen)
 

@@ -19,7 +19,7 @@ from deskwise.screen.differences import counterpart
 from deskwise.screen.finding import WORDS, is_called, rows_of
 from deskwise.screen.labels import is_wordy
 from deskwise.screen.matching import tidy
-from deskwise.screen.model import HOLDS_VALUE, Message, Row, Tone
+from deskwise.screen.model import HOLDS_VALUE, Control, Message, Row, Tone
 
 _PROOFS = frozenset({EffectKind.MESSAGE_SHOWS, EffectKind.ROW_APPEARS, EffectKind.ROW_GOES, EffectKind.SAVED})
 """Where the demonstration showed one of these, nothing less will do."""
@@ -74,9 +74,9 @@ class Aftermath:
         old = {one.text for reading in (self.before, self.earlier) if reading for one in reading.screen.messages}
         expected = [one.text for one in self.step.step.effects if one.kind == EffectKind.MESSAGE_SHOWS and one.text]
         # A theme may colour links and captions as it would a message.
-        links = [one.box for one in self.after.screen.controls() if one.role == Role.LINK]
+        links = [one for one in self.after.screen.controls() if one.role == Role.LINK]
         new = [one for one in self.after.screen.messages if one.text not in old and not one.text.endswith(":")]
-        new = [one for one in new if not any(boxes.within(one.box, link) for link in links)]
+        new = [one for one in new if not any(_is_link(one, link) for link in links)]
         return [one for one in new if not any(is_answer(text, one.text, self.values) for text in expected)]
 
     @cached_property
@@ -150,10 +150,10 @@ class Aftermath:
     def _is_proved_otherwise(self) -> bool:
         """By what shows a job done in any application. Another answer than the demonstrated one proves nothing."""
         answers = self.unexpected_messages
+        if not self.step.kinds & _PROOFS and ((not answers and self._was_posted()) or self._shows_the_record()):
+            return True
         if EffectKind.MESSAGE_SHOWS not in self.step.kinds and answers:
             return all(one.tone == Tone.SUCCESS for one in answers)
-        if not answers and not self.step.kinds & _PROOFS and self._was_posted():
-            return True
         return not answers and (self._was_saved or (self.earlier is not None and self._row_appeared([], any_row=False)))
 
     def _was_posted(self) -> bool:
@@ -165,6 +165,14 @@ class Aftermath:
 
         is_emptied = self.after.place == self.before.place and self._form_is_gone
         return is_emptied and any(count(self.after, text) > count(self.before, text) for text in texts)
+
+    def _shows_the_record(self) -> bool:
+        """Whether the demonstrated page has come, headed by an entered value. Its coloured captions are no answers."""
+        texts = [one.value for one in self.entered if isinstance(one.value, str) and is_wordy(one.value)]
+        headings = [one.name for one in self.after.screen.controls() if one.role == Role.HEADING]
+        is_quiet = all(one.text.isascii() and one.text.count(" ") < 2 for one in self.unexpected_messages)
+        has_come = EffectKind.SCREEN_SHOWS in self.step.kinds and self._shows_all_signs()
+        return has_come and is_quiet and any(mentions(heading, text) for heading in headings for text in texts)
 
     def _answers(self, expected: str, reading: Reading) -> set[str]:
         screen = reading.screen
@@ -285,6 +293,10 @@ class Aftermath:
         buttons = [one for one in self.before.screen.controls() if one.role == Role.BUTTON and not one.disabled]
         now = [counterpart(one, self.after.screen) for one in buttons if words.says(one.name, words.SAVES)]
         return any(one and one.disabled for one in now)
+
+
+def _is_link(message: Message, link: Control) -> bool:
+    return boxes.within(message.box, link.box) or (message.text == link.name and boxes.overlaps(message.box, link.box))
 
 
 def _row_has(row: Row, value: str) -> bool:

@@ -236,7 +236,7 @@ class Performer:
         elif control.role in TICKABLE and control.checked is not None:
             state = step.tick if step.tick is not None else control.role == Role.RADIO_BUTTON or not control.checked
             name = step.parameter.name if step.parameter else step.step.target or step.step.command or ""
-            self._form.note(Entered(name, state, control, before.place))
+            self._form.note_tick(Entered(name, state, control, before.place), before)
 
     def _about_to(self, step: ScriptStep, before: Reading, *, may_commit: bool) -> None:
         """The last thing before an input."""

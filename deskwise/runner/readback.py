@@ -119,6 +119,12 @@ def holds(entered: Entered, reading: Reading) -> Holds:
         return Holds.YES if control.checked == entered.value else Holds.NO
     if control and control.value is not None and _has(entered, entered.value, control, screen):
         return Holds.YES
+    if entered.control and entered.control.role == Role.CELL:
+        # While it is edited, its text is in the input line. Afterwards a formula shows as its result.
+        if any(shows(entered.value, one.value or "") for one in screen.controls() if one.role != Role.CELL):
+            return Holds.YES
+        if control is None or not control.value or entered.value.startswith("="):
+            return Holds.UNKNOWN
     if (control is None or control.value is None or entered.picked) and _shows_near(entered, entered.value, screen):
         return Holds.YES
     return Holds.UNKNOWN if control is None or control.value is None or control.secret else Holds.NO

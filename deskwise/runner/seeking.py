@@ -17,6 +17,7 @@ from deskwise.screen.boxes import Point
 from deskwise.screen.changes import is_alike
 from deskwise.screen.finding import CHOICES, Target, find, is_called
 from deskwise.screen.labels import is_wordy
+from deskwise.screen.matching import agreement
 from deskwise.screen.model import HOLDS_VALUE, Control, LayerKind
 
 T = TypeVar("T")
@@ -61,6 +62,8 @@ class Seeker:
         if reading.view.front is None:
             return []
         found = find(reading.screen, target, reading.view.pixels)
+        if not found and target.role in (Role.CELL, Role.HEADER) and not reading.has_dialog:
+            found = find(self._live.from_pixels(reading.view), target)
         found = [one for one in found if Found(one, reading).shows and self._live.is_open_at(Found(one, reading).point)]
         if self.opened_from and not reading.screen.popups:
             old = {(one.name, one.box) for one in self.opened_from.screen.controls()}
@@ -78,13 +81,32 @@ class Seeker:
             now = self._live.settled()
             there = self.fitting(replace(target, section=target.section and found.control.section), now)
             if same := [one for one in there if one.box.contains(*found.point)]:
-                return Found(same[0], now)
+                return self._as_drawn(step, Found(same[0], now))
             # Under the pointer it may read otherwise, with the same shapes in other colours.
             looks = (boxes.cut(reading.view.pixels, found.control.box) for reading in (found.reading, now))
             if found.control.node is None and now.window == found.reading.window and is_alike(*looks):
                 return Found(found.control, now)
             found = self._seek(step, target)
         raise StopError(f"{_called(step)} keeps moving", "environment")
+
+    def _as_drawn(self, step: ScriptStep, found: Found) -> Found:
+        """A page may give the tree unseen items in place of a popup's own, at other places. The pixels decide."""
+        control, reading = found
+        popup = reading.screen.layer_at(found.point)
+        if control.node is None or reading.view.menus or popup not in reading.screen.popups:
+            return found
+        lines = self._live.lines_in(reading.view, popup.box)
+        own = [box for text, box in lines if agreement(control.name, text)]
+        if any(boxes.same_row(box, control.box) and boxes.overlaps(box, control.box) for box in own):
+            return found
+        if len(own) != 1:
+            under = [text for text, box in lines if boxes.overlaps(box, control.box)]
+            if any(agreement(one.name, text) for one in popup.controls if one.name != control.name for text in under):
+                raise StopError(f"{_called(step)} is not where the application says it is", "doubt")
+            return found
+        drawn = Found(replace(control, box=own[0]), reading)
+        self._live.hover(drawn.point)
+        return drawn._replace(reading=self._live.settled())
 
     def _seek(self, step: ScriptStep, target: Target) -> Found:
         way, self.way = self.way, None

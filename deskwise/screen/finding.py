@@ -144,8 +144,9 @@ def _by_name(controls: list[Control], target: Target) -> list[Control]:
 
 
 def _for_record(controls: list[Control], target: Target) -> list[Control]:
-    """A link or a box that stands for its row's record, without showing that record's text."""
-    alike = [one for one in controls if one.role == target.role != Role.ITEM and one.column == target.column]
+    """A link, a box or a cell that stands for its row's record, without showing that record's text."""
+    alike = [one for one in controls if one.role == target.role and one.column == target.column]
+    alike = [one for one in alike if one.role != Role.ITEM or not one.name]
     return [one for one in alike if one.row and same_value(target.name, one.row.key, from_pixels=one.node is None)]
 
 

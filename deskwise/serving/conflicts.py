@@ -100,7 +100,9 @@ class _Stages:
         return distinct and len(elements) <= 3 and self._has_opened(at)
 
     def _is_no_sign(self, element: Element, at: int) -> bool:
-        """Digits and a list's entries show at every stage."""
+        """Digits and a list's entries show at every stage, and so does a choice that stands in its closed list."""
+        if element.role in (Role.OPTION, Role.SUGGESTION) and not self._screen.popups:
+            return True
         anywhere = element.role == Role.ITEM or (
             element.has_text and len(element.label) == 1 and element.label.isascii()
         )
@@ -136,9 +138,12 @@ def check(entry: Entry, screen: Screen, pixels: Pixels, images: Images) -> list[
     sought = ((element, _places(element, screen, pixels, images)) for element in _key_elements(entry))
     places = {element: found for element, found in sought if found is not None}
     stage = _Stages(entry, places, screen).shown()
+    # An open list may cover a part of the form that it belongs to.
+    is_covered = bool(screen.popups) and any(found for one, found in places.items() if _stage(one) == stage)
     findings = []
     for element, found in places.items():
         due = _stage(element) == stage and (stage >= 0 or not any(places.values()))
+        due &= not is_covered or element.role in CHOICES
         if found:
             where = _where(found, pixels)
             findings.append(Finding(entry_id=entry.id, label=element.label, state="present", where=where))

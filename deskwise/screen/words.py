@@ -67,14 +67,16 @@ MENUS = _any_of(
     "more, 文件, 编辑, 视图, 查看, 搜索, 工具, 选项, 文档, 数据, 窗口, 帮助, 设置"
 )
 """Titles that say nothing of what their items do."""
-_NO_THING = _any_of("record, row, change, selection, it, all, data, close, continue")
+_NO_THING = _any_of("record, row, entry, new, editing, change, selection, it, all, data, close, continue")
 _NO_PAGE = MENUS | _any_of(
     "home, dashboard, overview, start, main, index, welcome, general, name, title, confirm,"
     "more option, option, action, confirmation, question, warning, information, are you sure"
 )
 _FILLER = re.compile(
-    r"^(?:(?:a|an|the|new|this|selected|all|my|another|current|of|to|list|manage|deleting|editing|adding|creating|confirm)\s+)+"
-    r"|\s+(?:list|lists|details?|overview|form|editor|manager|management|administration|properties|wizard|assistant)$"
+    r"^(?:(?:a|an|the|new|this|selected|all|my|another|current|of|to|list|manage|confirm"
+    r"|deleting|editing|adding|creating)\s+)+"
+    r"|\s+(?:list|lists|listing|details?|overview|form|editor|editing|manager|"
+    r"management|administration|properties|wizard|assistant)$"
     r"|\s+(?:and|to|for|from|as|in|with)\b.*|\s*[(:?].*"
 )
 _LONGEST_THING = 3  # words; more are a sentence
@@ -159,7 +161,8 @@ def is_command(text: str) -> bool:
 
 def names_things(screen: str) -> bool:
     """A list is called by its things, in the plural. Other screens may be called anything, even by the application."""
-    return singular(screen.title()) != screen.title() or is_command(screen)
+    listing = re.search(r"(?i)^list |\slist(?:ing)?$", screen)
+    return bool(listing) or singular(screen.title()) != screen.title() or is_command(screen)
 
 
 def thing_in(name: str) -> str | None:

@@ -1,6 +1,7 @@
 """Names a job on a kind of thing, like `Create a customer`, from a phase's commands and the names of its screens."""
 
 import re
+from itertools import chain
 
 from deskwise.schemas.sentences import listed
 from deskwise.screen import words
@@ -28,36 +29,49 @@ def job_of(phase: Phase, language: str | None) -> str | None:
     command = next((text for text in said if _verb(text)), None)
     if command and " " in command and command.split()[1].lower() in _PARTICLES and not words.says(command, words.SAVES):
         return lowered(command).capitalize()
-    places = [*reversed(phase.path[:-1]), *reversed(phase.places)]
-    lists = [name for name in places if words.names_things(name)]
-    record = phase.record if phase.record and not _KEY_COLUMN.search(phase.record) else ""
-    candidates = (command or "", *said, *lists, record)
-    thing = next(filter(None, (_thing(_SELECTED.sub("", text)) for text in candidates)), None)
-    asked = re.findall(r"[a-z]+", (phase.question or "").lower())
-    verb = _verb(command) if command else next((word.title() for word in asked if word in words.COMMITS), None)
-    if verb is None and phase.record and not phase.filled:  # A word that isn't known, said of a record.
-        verb = next((text.capitalize() for text in said[:-2] if re.fullmatch(r"[A-Za-z]{3,}", text)), None)
+    verb = _verb(command) if command else _implied_verb(phase, said)
+    thing = _thing_of(phase, [text for text in (command or "", *said) if text.capitalize() != verb])
     if verb is None:
         if commit and not plain and not words.starts_with_verb(commit):
             return _in_its_own_words(phase, said, commit)
-        if not (phase.filled and thing) or commit.lower() == "apply":
+        if not (phase.filled and thing) or (commit.lower() == "apply" and not phase.record):
             return None
         verb = "Change" if phase.record else "Submit" if commit.lower() == "submit" else "Create"
     if thing is None:
         return f"{verb} a record" if phase.record or verb == "Create" else None
+    return _change(phase, thing) if verb == "Change" else f"{verb} {thing}"
+
+
+def _implied_verb(phase: Phase, said: list[str]) -> str | None:
+    """That of the question which was answered, or a command's one word that isn't known but is said of a record."""
+    asked = (word for word in re.findall(r"[a-z]+", (phase.question or "").lower()) if word in words.COMMITS)
+    lone = (text for text in said[:-2] if phase.record and not phase.filled and re.fullmatch(r"[A-Za-z]{3,}", text))
+    return next(map(str.capitalize, chain(asked, lone)), None)
+
+
+def _thing_of(phase: Phase, said: list[str]) -> str | None:
+    """From the commands and the form, or else from the list that led there, or from the record's column."""
+    # A dialog in which nothing is filled in is only a question, and may be called anything.
+    said = [text for text in said if phase.filled or text != phase.dialog or words.names_things(text)]
+    places = [name for name in (*reversed(phase.path[:-1]), *reversed(phase.places)) if words.names_things(name)]
+    record = [phase.record] if phase.record and not _KEY_COLUMN.search(phase.record) else []
+    return next(filter(None, (_thing(_SELECTED.sub("", text)) for text in (*said, *places, *record))), None)
+
+
+def _change(phase: Phase, thing: str) -> str:
     names = [*phase.fields, *(label for label, ticked in phase.ticks if ticked is not None)]
-    if verb == "Change" and len(names) == 1 and words.says(names[0], words.CREATES) and (part := _thing(names[0])):
+    if len(names) == 1 and words.says(names[0], words.CREATES) and (part := _thing(names[0])):
         return f"Add {part} to {thing}"
-    if verb == "Change" and not phase.fields and len(phase.ticks) == 1 and names:
+    if not phase.fields and len(phase.ticks) == len(names) == 1:
         return f"{'Untick' if phase.ticks[0][1] is False else 'Tick'} {names[0]} on {thing}"
-    if verb == "Change" and 0 < len(names) <= _NAMED_FIELDS:
+    if 0 < len(names) <= _NAMED_FIELDS:
         return f"Change the {listed(map(lowered, names))} of {thing}"
-    return f"{verb} {thing}"
+    return f"Change {thing}"
 
 
 def _verb(command: str) -> str | None:
     first = words.first_word(command)
-    if first in words.CREATES:
+    if first in words.CREATES or re.match(r"(?i)(?:submit|save) new ", command):
         return "Create"
     if first in words.CHANGES:
         return "Change"

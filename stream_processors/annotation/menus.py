@@ -30,6 +30,10 @@ def tidy_menus(moves: list[Move], screens: Screens) -> list[Move]:
             if not action.outcome.menus or move.changes_place:
                 kept += [] if move.chord == "escape" and _only_browsed(path) else _straighten(path, screens)
                 path = []
+        elif (
+            move.role == Role.FIELD and action.outcome.menus and path[0].role == Role.DROP_DOWN and move.kind == "click"
+        ):
+            path.append(move)  # The list's own search field.
         elif move.kind == "type" or not action.foreground.menus or not _only_browsed(path) or _did_more(path[0]):
             kept += [*path, move]
             path = []

@@ -178,8 +178,9 @@ def _aim(move: Move, field: Control, earlier: list[Move]) -> None:
     if field.is_named and field.naming != Naming.TREE:
         return
     clicked = last.control if last and last.place == move.place else None
-    if clicked and clicked.role == Role.DROP_DOWN and clicked.is_named and move.action.foreground.menus:
-        move.control = replace(field, name=clicked.name, naming=Naming.TREE, confidence=1.0)
+    opener = next((one for one in reversed(earlier) if not one.action.foreground.menus), None)
+    if opener and opener.role == Role.DROP_DOWN and opener.named and move.action.foreground.menus:
+        move.control = replace(field, name=opener.label, naming=Naming.TREE, confidence=1.0)
     elif clicked and clicked.column and clicked.role == Role.ITEM and boxes.overlaps(clicked.box, field.box):
         edited = replace(field, role=Role.FIELD, row=clicked.row, column=clicked.column)
         move.control = replace(edited, name=clicked.column, naming=Naming.TREE, confidence=1.0)
@@ -197,9 +198,8 @@ def _share_with_click(move: Move, earlier: list[Move]) -> None:
     if not (click and click.action.point and field) or click.place != move.place or click.kind == "scroll":
         return
     clicked = click.control
-    if click.action.foreground.menu_at(click.action.point) or not boxes.grown(field.box, 4).contains(
-        *click.action.point
-    ):
+    in_a_menu = click.action.foreground.menu_at(click.action.point) and click.role != Role.FIELD
+    if in_a_menu or not boxes.grown(field.box, 4).contains(*click.action.point):
         return
     if clicked and (clicked.role == Role.DROP_DOWN or (clicked.is_data and not clicked.column)):
         return

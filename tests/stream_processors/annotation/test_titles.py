@@ -45,6 +45,7 @@ def ask(question):
             ["Yes"],
         ),
         ("Parties", [record("Name"), ask("Really remove it?"), click("Yes", CLOSES)], "Remove a party", ["Yes"]),
+        ("User list", [click("retire", EffectKind.ROW_GOES, row="{Username}")], "Retire a user", ["retire"]),
         ("Leave", [typed("Days", "Leave request"), click("Submit")], "Submit a leave request", ["Submit"]),
         (
             "Stock",

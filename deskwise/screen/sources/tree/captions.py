@@ -119,8 +119,15 @@ def _is_plainly_a_caption(text: Control, tree: NodeTree) -> bool:
     return bool(node and (tree.text(node).rstrip("* ").endswith((":", "：")) or "label" in tree.hints(node)))
 
 
+def _is_under(text: Box, icon: Box, scale: float) -> bool:
+    centred = abs(boxes.centre(text)[0] - boxes.centre(icon)[0]) <= 4 * scale
+    return centred and 0 <= text.top - boxes.bottom(icon) <= 8 * scale
+
+
 def _as_part(control: Control, fields: list[Control], controls: list[Control], scale: float) -> Control:
-    """The arrow at a field's end opens its list, and a bare field before a Search button is for searching."""
+    """The arrow at a field's end opens its list, a large icon has its name under it, and a bare field before a
+    Search button is for searching.
+    """
 
     def follows(button: Control, field: Control, reach: int) -> bool:
         return boxes.same_row(button.box, field.box) and -2 <= button.box.left - right(field.box) <= reach * scale
@@ -128,6 +135,9 @@ def _as_part(control: Control, fields: list[Control], controls: list[Control], s
     if control.role == Role.BUTTON and control.name in ("", "Menu") and not control.aliases:
         if field := next((field for field in fields if field.name and follows(control, field, 2)), None):
             return replace(field, role=Role.DROP_DOWN, box=control.box, node=control.node, focused=control.focused)
+        under = (one for one in controls if one.role == Role.TEXT and _is_under(one.box, control.box, scale))
+        if not control.name and (text := next(under, None)):
+            return replace(control, name=text.name, naming=Naming.TEXT, name_box=text.name_box)
     elif control.role == Role.FIELD and not control.name:
         buttons = (one for one in controls if one.role == Role.BUTTON and follows(one, control, _BUTTON_GAP))
         if any(words.says(button.name, words.SEARCHES) for button in buttons):

@@ -22,6 +22,7 @@ _GROUPS = ("panel", "grouping", "form", "filler", "section", "landmark", "table"
 _PICTURES = ("image", "icon")
 _IDENTIFIER = re.compile(r"[a-z]+(?:[-_][a-z0-9]+)+|[a-z]+[A-Z]\w*|<.*")  # an icon's or a widget's name, or markup
 _RECORD_ID = re.compile(r"(?<!/)/(?:\d+|[0-9a-f-]{16,})(?:/|$)")
+_TRAILING_SIGN = re.compile(r"(?<=\w\w) [+›»→×]$")  # an icon that is drawn with a character
 _COUNT = re.compile(r"\(?\d{1,3}\+?\)?")
 _TITLE = 28  # pixels at 100%: the height of the title of a group that can be ticked
 _LONGEST_TOOLTIP = 6  # words; a longer one explains, and doesn't name
@@ -110,8 +111,10 @@ class _Reader:
         return self._classified(self._named(control, node), node)
 
     def _value(self, node: Node, role: Role) -> str | None:
-        if node.value or role != Role.DROP_DOWN:
+        if role != Role.DROP_DOWN:
             return node.value or ""
+        if node.value:
+            return " ".join(word for word in node.value.split() if word not in ("×", "✕"))  # The sign clears it.
         inner = list(self._tree.descendants(node))
         shown = [one.value or one.name for one in inner if one.id in self._own and boxes.within(one.box, node.box)]
         chosen = [one.name for one in inner if "selected" in one.states]
@@ -125,6 +128,7 @@ class _Reader:
         if control.role in (Role.LINK, Role.TAB, Role.BUTTON) and len(parts := tree.children(node)) > 1:
             badge = tree.text(parts[-1])  # Like the 3 of `Inbox 3`, which is no part of the name.
             shown = shown.removesuffix(badge).strip() if _COUNT.fullmatch(badge) and not node.name.isdigit() else shown
+        shown = _TRAILING_SIGN.sub("", shown) if control.role in (Role.LINK, Role.BUTTON) else shown
         name = "" if _IDENTIFIER.fullmatch(node.name) and control.role not in (Role.ITEM, Role.OPTION) else node.name
         if control.role in (Role.TAB, Role.MENU, Role.MENU_ITEM, Role.CHECK_BOX) and name and not tree.in_page(node):
             shown = ""  # Its children are its page, its menu or its group.
@@ -139,7 +143,7 @@ class _Reader:
         if (shown and (any(map(str.isalnum, shown)) or not hidden) and not _IDENTIFIER.fullmatch(shown)) or (
             shown and data
         ):
-            text = name if fold(name) == fold(shown) else shown
+            text = name if name.casefold() == shown.casefold() else shown
             aliases = tuple(plain(one) for one in hidden if fold(one) != fold(text))
             return replace(control, name=tidy(text), naming=Naming.TEXT, name_box=self._written(node), aliases=aliases)
         text = next(iter([node.value] if data and node.value and not name else hidden), "")

@@ -23,7 +23,7 @@ _TALLEST_CARD = 400  # pixels at 100%
 def with_grids(controls: Sequence[Control], tree: NodeTree, scale: float) -> list[Control]:
     placed = list(controls)
     _place_lines(placed)
-    _place_cards(placed, scale)
+    _place_cards(placed, tree, scale)
     _place_tiles(placed, tree)
     return placed
 
@@ -87,7 +87,7 @@ def _place_line(cells: dict[int, Control], names: list[str], controls: list[Cont
             controls[at] = replace(control, row=row) if control.role in (*_COMMANDS, Role.CHECK_BOX) else control
 
 
-def _place_cards(controls: list[Control], scale: float) -> None:
+def _place_cards(controls: list[Control], tree: NodeTree, scale: float) -> None:
     """A command that repeats has its record's name at the same offset each time."""
     groups: defaultdict[tuple[Role, str], list[int]] = defaultdict(list)
     for at, control in enumerate(controls):
@@ -104,7 +104,7 @@ def _place_cards(controls: list[Control], scale: float) -> None:
         keys = _keys([controls[at].box for at in twins], texts, controls, scale)
         for at, key in zip(twins, keys, strict=False):
             name = controls[key]
-            is_data = name.name_box not in captions
+            is_data = name.name_box not in captions and not tree.in_navigation(name.node)
             row = name.row or Row(boxes.joined((name.box, controls[at].box)), name.name, None, (name.name,), is_data)
             controls[at] = replace(controls[at], row=row)
             if is_data:
@@ -169,7 +169,7 @@ def _place_tiles(controls: list[Control], tree: NodeTree) -> None:
 def _two_lines(control: Control, controls: list[Control], tree: NodeTree) -> list[tuple[str, Box]] | None:
     """A title and the line that starts right under it, within one link or as two texts."""
     node = tree.by_id.get(-1 if control.node is None else control.node)
-    if node is None or not tree.in_page(node) or len(control.name) > _LONGEST_TITLE:
+    if node is None or not tree.in_page(node) or tree.in_navigation(node.id) or len(control.name) > _LONGEST_TITLE:
         return None
     lines = [(one.name, one.box) for one in tree.descendants(node) if one.role == "static" and one.name.strip()]
     if len(lines) < 2:

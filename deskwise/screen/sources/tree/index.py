@@ -60,6 +60,10 @@ class NodeTree:
     def in_page(self, node: Node) -> bool:
         return self.inside(node, "document web") is not None
 
+    def in_navigation(self, node_id: int | None) -> bool:
+        above = self._ancestors.get(node_id, ()) if node_id is not None else ()
+        return any(self.hints(one) & {"navigation", "nav"} for one in above)
+
     def hints(self, node: Node) -> frozenset[str]:
         """The words of its tag, ARIA roles and classes: `alert-danger` gives `alert` and `danger`."""
         if node.id not in self._hints:
@@ -84,6 +88,7 @@ class NodeTree:
         heads = ("push button",) if self.inside(node, "column header") else ()
         own = (node.name if node.role in (*_NAMED_BY_CONTENT, "link", *heads) else "") or node.value or ""
         named_by_a_control = any(child.name == own and child.role not in TEXTS for child in self.children(node))
+        named_by_a_control |= any("editable" in one.states or one.role == "combo box" for one in self.descendants(node))
         if "".join(pieces).strip():
             yield from pieces
         elif not named_by_a_control and not (node.role == "link" and is_too_small(node, own)):

@@ -80,7 +80,7 @@ class _Table:
 
     def _has_records(self, table: Node, cells: list[Node]) -> bool:
         """By its headers, or else by having several columns whose text differs from row to row."""
-        if any(self._tree.hints(above) & {"navigation", "nav"} for above in self._tree.ancestors(table)):
+        if self._tree.in_navigation(table.id):
             return False
         if any(self._texts[head.id] for head in self._heads):
             return True

@@ -68,6 +68,15 @@ def test_a_styled_box_is_clicked_by_its_words():
     assert (screen.at((220, 212)).role, screen.at((220, 212)).checked) == (Role.CHECK_BOX, False)
 
 
+def test_a_large_icon_has_the_name_under_it():
+    assert (
+        read(window(node("toggle button", "", (100, 200, 68, 58)), text("Tasks", 117, 260, "label")))
+        .at((130, 220))
+        .name
+        == "Tasks"
+    )
+
+
 def test_a_bare_box_has_the_words_to_its_right():
     box = node("check box", "", (200, 207, 14, 14), states="checked")
 

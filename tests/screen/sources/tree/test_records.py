@@ -58,6 +58,29 @@ def test_a_table_that_lays_out_a_form_has_no_records():
     assert (control.role, control.name, control.row) == (Role.FIELD, "Keywords", None)
 
 
+def test_the_choice_in_a_layout_tables_cell_is_no_caption():
+    choice = node(
+        "table cell", "unread", (220, 230, 180, 30), node("combo box", "", (222, 232, 120, 26), value="unread")
+    )
+    row = node(
+        "table row",
+        "",
+        (40, 230, 360, 30),
+        node("row header", "Status", (40, 230, 180, 30), text("Status", 160, 236)),
+        choice,
+    )
+
+    assert read(page("Issue", node("table", "", (40, 230, 360, 30), row))).at((250, 245)).name == "Status"
+
+
+def test_a_link_that_a_side_bar_repeats_has_no_record():
+    groups = (text(name, 10, y) + link("Create New", 10, y + 20) for name, y in (("Issues", 200), ("Keywords", 300)))
+
+    row = read(page("Home", node("landmark", "", (0, 100, 180, 500), *groups, hints="nav"))).at((20, 325)).row
+
+    assert (row.key, row.is_data) == ("Keywords", False)
+
+
 def test_a_table_of_modules_is_the_interface():
     rows = ((lambda x, y, n=name: link(n, x, y), lambda x, y: link("Add", x, y)) for name in ("Groups", "Users"))
 

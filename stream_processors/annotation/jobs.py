@@ -53,7 +53,7 @@ def _thing_of(phase: Phase, said: list[str]) -> str | None:
     """From the commands and the form, or else from the list that led there, or from the record's column."""
     # A dialog in which nothing is filled in is only a question, and may be called anything.
     said = [text for text in said if phase.filled or text != phase.dialog or words.names_things(text)]
-    places = [name for name in (*reversed(phase.path[:-1]), *reversed(phase.places)) if words.names_things(name)]
+    places = [*reversed(phase.path[:-1]), *filter(words.names_things, reversed(phase.places))]
     record = [phase.record] if phase.record and not _KEY_COLUMN.search(phase.record) else []
     return next(filter(None, (_thing(_SELECTED.sub("", text)) for text in (*said, *places, *record))), None)
 

@@ -53,14 +53,16 @@ def counterpart(control: Control, screen: Screen) -> Control | None:
 def compare(before: Screen, after: Screen) -> Difference:
     opened, closed = _only_in(after, before), _only_in(before, after)
     known = {fold(message.text) for message in before.messages}
-    messages = tuple(message for message in after.messages if fold(message.text) not in known)
+    # What a popup hid from the pixels is not new when it closes, and what a new one hides has not gone.
+    hidden = [layer.box for layer in (*opened, *closed) if not any(one.node is not None for one in layer.controls)]
+    uncovered = [layer.box for layer in closed if layer.box in hidden and layer.kind != LayerKind.DIALOG]
+    fresh = (one for one in after.messages if not any(boxes.overlaps(one.box, box) for box in uncovered))
+    messages = tuple(message for message in fresh if fold(message.text) not in known)
     if not is_same_page(before, after):
         return Difference(True, opened, closed, messages=messages)
     old = [control for layer in before.layers for control in layer.controls]
     holders = (one for one in old if one.role in HOLDS_VALUE or one.checked is not None)
     pairs = [(was, now) for was in holders if (now := counterpart(was, after))]
-    # What a popup hid from the pixels is not new when it closes, and what a new one hides has not gone.
-    hidden = [layer.box for layer in (*opened, *closed) if not any(one.node is not None for one in layer.controls)]
     seen = {fold(control.name) for control in old}
     content = (
         one for layer in after.layers if layer not in opened and layer not in after.popups for one in layer.controls

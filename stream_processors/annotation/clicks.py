@@ -48,6 +48,7 @@ def name_pointing(move: Move, earlier: list[Move], screens: Screens) -> None:
     else:
         _by_tooltip(move, screens)
         _as_choice(move, earlier)
+        _with_drawn_tick(move, screens)
         _by_answer(move, screens)
     unnamed.describe(move, screens)
 
@@ -153,6 +154,19 @@ def _becomes_a_list(opener: Move) -> bool:
     named = replace(button, name=caption.name, naming=Naming.CAPTION, name_box=caption.name_box, confidence=1.0)
     opener.control, opener.description = replace(named, role=Role.DROP_DOWN, value=button.name, is_data=False), None
     return True
+
+
+def _with_drawn_tick(move: Move, screens: Screens) -> None:
+    """Some toolkits' trees call an item with a tick a plain one. Turning it on and off would then be one job."""
+    control, point = move.control, move.action.point
+    if not (control and point) or control.role != Role.MENU_ITEM or control.node is None or control.checked is not None:
+        return
+    if move.moment.frame < 0 or move.changes_place or move.difference.moved_on or move.action.outcome.menus:
+        return
+    menu = move.action.foreground.menu_at(point)
+    seen = screens.read(move.moment._replace(tree=None, view=menu)).at(point) if menu else None
+    if seen and seen.checked is False:  # A filled mark may be an icon.
+        move.control = replace(control, checked=False)
 
 
 def _by_answer(move: Move, screens: Screens) -> None:

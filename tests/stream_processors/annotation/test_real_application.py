@@ -33,6 +33,17 @@ def test_a_program_without_accessibility_gives_its_steps_and_keeps_its_password(
     assert annotation.evidence.title == "Unlock prices"
 
 
+def test_a_menu_item_with_a_tick_says_which_way_it_went(tmp_path):
+    with Desktop(size=(1280, 800)) as desktop:
+        record_tasks(desktop, [TASKS["mousepad-line-numbers"]], tmp_path / "recording", pace=0.5)
+    [(segment, activity)] = cut(read_recording(tmp_path / "recording"), SegmentSettings(idle=600))
+
+    evidence = Annotator(AnnotationSettings()).annotate(segment, activity).evidence
+
+    assert [step.ticked for step in evidence.plan.steps] == [None, True, None, True]
+    assert evidence.title == "Show line numbers and turn on word wrap"
+
+
 def test_pages_in_a_browser_give_their_steps(tmp_path):
     """A menu that opens on hover, a German error, a field that reformats, and a page at 150%."""
     names = ("depot-hover-menu", "depot-refused-value", "depot-reformatted-amount", "depot-scaled-contact")

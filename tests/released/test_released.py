@@ -1,6 +1,7 @@
 """What a release stored opens whole in every later one. A release's folder never changes; a new format adds one.
 
 Each has a data folder (`home.zip`), a recording, an archive, and `entries.json`, as that release listed them.
+Those from 0.2.0 on also have a backup.
 """
 
 import json
@@ -60,9 +61,13 @@ def test_its_data_folder_opens_and_keeps_its_tokens_and_erasures(release, home, 
     assert "Zanzibar" not in deskwise("list", "--status", "all").stdout
 
 
-def test_its_archive_restores(release):
+def test_its_archive_and_its_backup_restore(release, tmp_path, monkeypatch):
     deskwise("import", release / "archive.zip")
     assert_whole(release)
+    for backup in release.glob("backup.zip"):
+        monkeypatch.setenv("DESKWISE_HOME", str(tmp_path / "restored"))
+        deskwise("restore", backup)
+        assert_whole(release)
 
 
 def test_its_recording_imports(release):

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from deskwise.schemas.entry import Role
 from deskwise.screen import boxes
 from deskwise.screen.labels import fold
-from deskwise.screen.model import HOLDS_VALUE, Control, Layer, LayerKind, Message, Row, Screen
+from deskwise.screen.model import HOLDS_VALUE, Control, Layer, LayerKind, Message, Row, Screen, Tone
 
 _SHARED = 0.5
 """Of their controls, two pictures of one page share at least this much."""
@@ -55,8 +55,13 @@ def compare(before: Screen, after: Screen) -> Difference:
     known = {fold(message.text) for message in before.messages}
     # What a popup hid from the pixels is not new when it closes, and what a new one hides has not gone.
     hidden = [layer.box for layer in (*opened, *closed) if not any(one.node is not None for one in layer.controls)]
-    uncovered = [layer.box for layer in closed if layer.box in hidden and layer.kind != LayerKind.DIALOG]
-    fresh = (one for one in after.messages if not any(boxes.overlaps(one.box, box) for box in uncovered))
+    # A snapshot leaves out what a popup covers, too.
+    uncovered = [layer.box for layer in closed if layer.kind != LayerKind.DIALOG]
+    fresh = (
+        one
+        for one in after.messages
+        if one.tone == Tone.SUCCESS or not any(boxes.overlaps(one.box, box) for box in uncovered)
+    )
     messages = tuple(message for message in fresh if fold(message.text) not in known)
     if not is_same_page(before, after):
         return Difference(True, opened, closed, messages=messages)

@@ -1,5 +1,5 @@
 from deskwise.screen.differences import compare
-from tests.screen.nodes import field, node, page, read, table, text
+from tests.screen.nodes import field, node, page, read, table, text, window
 
 HEADS = ("Customer", "Status")
 
@@ -44,3 +44,11 @@ def test_another_page_is_not_compared():
 
     assert difference.moved_on
     assert not difference.values
+
+
+def test_a_banner_that_a_closing_menu_uncovers_is_no_new_message():
+    title = node("menu", "Search", (200, 70, 60, 30), node("menu item", "Find", (200, 100, 200, 26)))
+    banner = node("notification", "", (0, 100, 1000, 30), text("You are offline", 210, 105))
+    before, after = window(node("menu bar", "", (0, 70, 1000, 30), title)), window(banner)
+
+    assert not compare(read(before), read(after)).messages

@@ -94,7 +94,8 @@ class _Recovery(Recovery):  # type: ignore[misc]
 
     async def on_recovery_completed(self, generation_id: int = 0) -> None:
         await super().on_recovery_completed(generation_id)
-        self.app.recovered = generation_id
+        if generation_id == self.app.consumer_generation_id:  # An overtaken recovery may end after the next one.
+            self.app.recovered = generation_id
 
 
 class _Tables(TableManager):  # type: ignore[misc]
@@ -147,6 +148,11 @@ class FaustApp(faust.App):  # type: ignore[misc]
     def flowing(self, generation: int) -> bool:
         """Whether the partitions that were assigned in that generation may be worked on now."""
         return bool(generation == self.recovered == self.consumer_generation_id and self.flow_control.is_active())
+
+    def progress(self) -> object:
+        """Changes whenever it is given partitions, restores a state, finishes a record or commits."""
+        restored = dict(self.tables.recovery.active_offsets)
+        return self.consumer_generation_id, self.recovered, restored, dict(self.finished), dict(self.offsets)
 
     def committed(self, partition: int) -> int:
         return self.offsets.get(TP(self.source, partition), 0)

@@ -18,6 +18,7 @@ from deskwise.runtime.kafka.faust_app import FaustApp
 from deskwise.runtime.kafka.faust_internals import CommittingConsumer
 from deskwise.schemas.errors import DeskwiseError, UnavailableError
 from deskwise.schemas.topics import Topic, TopicMessage
+from deskwise.transport.kafka.groups import lags
 from deskwise.transport.kafka.log import KafkaLog
 from deskwise.transport.kafka.metrics import WorkerMetrics
 from deskwise.transport.kafka.reader import stored
@@ -27,6 +28,8 @@ from deskwise.transport.log import Stored
 NAME = "segmenter"
 _RETRY_SECONDS = 1
 _STOP_SECONDS = 10
+_STALL_SECONDS = 20
+"""Beyond the session's timeout, for which a rebalance may have to wait."""
 _DELIVERY_SECONDS = 5
 """A partition that is behind and has had no event for this long is read without Faust."""
 
@@ -72,9 +75,11 @@ class FaustSegmenter:
         # They log each reconnection and each late timer. Outages are reported once, and a crash is raised.
         for library in ("faust", "mode", FaustApp.__module__, CommittingConsumer.__module__):
             logging.getLogger(library).setLevel(logging.CRITICAL)
-        asyncio.run(self._run(stop))
+        while not stop.is_set():
+            asyncio.run(self._run(stop))
 
     async def _run(self, stop: threading.Event) -> None:
+        """Runs one Faust app until `stop` is set, or until it has stalled."""
         asyncio.get_running_loop().set_exception_handler(lambda *_: None)
         name = self._log.cluster.name
         self._app = app = FaustApp(self._log.cluster, name(NAME), name(Topic.ACTIVITY), name(STATES))
@@ -83,9 +88,10 @@ class FaustSegmenter:
         self._taken_at: dict[int, float] = {}
         self._failed: asyncio.Future[None] = asyncio.Future()
         app.agent(app.topic(name(Topic.ACTIVITY), acks=False), name=NAME)(self._agent)
-        tasks = [asyncio.ensure_future(work) for work in (app.start(), self._sweeping())]
+        stalled = asyncio.ensure_future(self._until_stalled())
+        tasks = [*map(asyncio.ensure_future, (app.start(), self._sweeping())), stalled]
         try:
-            while not stop.is_set():
+            while not (stop.is_set() or (stalled.done() and not stalled.exception())):
                 self.ready = self.ready or app.flowing(app.consumer_generation_id)
                 for task in (*tasks, self._failed):
                     if task.done():
@@ -96,8 +102,38 @@ class FaustSegmenter:
                     )
                 await asyncio.sleep(0.1)
         finally:
-            tasks[1].cancel()
-            await asyncio.wait([asyncio.ensure_future(app.stop())], timeout=_STOP_SECONDS)
+            for task in tasks[1:]:
+                task.cancel()
+            _, stuck = await asyncio.wait([asyncio.ensure_future(app.stop())], timeout=_STOP_SECONDS)
+            if stuck:
+                await app.consumer.leave_group(_STOP_SECONDS)
+
+    async def _until_stalled(self) -> None:
+        """Returns once records have waited at a broker that answers, and the app has done nothing about them.
+
+        An outage that meets a rebalance can leave Faust in its group, but never reading again. A new app replays
+        from the committed offsets, as after a crash.
+        """
+        app = self._app
+        patience = _STALL_SECONDS + self._log.cluster.settings.kafka_session_seconds
+        last, since = None, time.monotonic()
+        while time.monotonic() - since < patience:
+            await asyncio.sleep(patience / 5)
+            now = app.progress()
+            if now != last or not await self._has_backlog():
+                last, since = now, time.monotonic()
+        logging.getLogger(__name__).warning("%s read nothing for %d s, and joins its group anew", NAME, patience)
+
+    async def _has_backlog(self) -> bool:
+        """In its own partitions, or in any while it is not known which those are."""
+        app = self._app
+        try:
+            waiting = await asyncio.to_thread(lags, self._log, NAME, Topic.ACTIVITY)
+        except DeskwiseError:
+            return False
+        if not app.flowing(app.consumer_generation_id):
+            return any(waiting)
+        return any(waiting[place.partition] for place in app.consumer.assignment() if place.topic == app.source)
 
     async def _agent(self, stream: Any) -> None:
         async for event in stream.events():

@@ -39,3 +39,13 @@ class CommittingConsumer(driver.Consumer):  # type: ignore[misc]
     async def try_commit(self, offsets: Mapping[TP, int]) -> bool:
         """Faust ends the worker when a commit fails. All that it costs is a replay, and the next one may succeed."""
         return bool(await self._own_thread.call_thread(self._own_thread.try_commit, offsets))
+
+    async def leave_group(self, patience: float) -> None:
+        """For an app that would not stop, whose client's heartbeats would keep its partitions from any other."""
+        if (
+            (thread := getattr(self, "_own_thread", None))
+            and hasattr(thread, "client")
+            and thread.thread_loop.is_running()
+        ):
+            leaving = asyncio.run_coroutine_threadsafe(thread.client.stop(), thread.thread_loop)
+            await asyncio.wait([asyncio.wrap_future(leaving)], timeout=patience)

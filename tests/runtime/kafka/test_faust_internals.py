@@ -35,4 +35,4 @@ def test_the_app_overrides_only_public_methods_that_faust_still_has(name):
     own = getattr(faust_app, name)
     methods = {name for name, member in vars(own).items() if hasattr(member, "__get__") and "__" not in name}
     assert not {name for name in methods if name.startswith("_")}
-    assert {name for name in methods if not hasattr(own.__base__, name)} <= {"flowing", "committed"}
+    assert {name for name in methods if not hasattr(own.__base__, name)} <= {"flowing", "committed", "progress"}

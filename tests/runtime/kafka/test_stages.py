@@ -11,6 +11,7 @@ import pytest
 from aiokafka import AIOKafkaConsumer
 from aiokafka.consumer.fetcher import Fetcher
 from aiokafka.errors import KafkaConnectionError
+from faust.tables.recovery import Recovery
 
 from deploy.local_stack.ports import free_port
 from deskwise.runtime.choice import open_backend
@@ -93,6 +94,25 @@ def test_an_outage_that_outlasts_fausts_patience_while_it_restores_the_states_is
     with working(load_settings(), ["segmenter"]):
         settle(kafka_log, "segmenter", timeout=60)
     assert (len(records(kafka_log, Topic.SEGMENTS)), attempts[-1] - attempts[0] >= 5) == (1, True)
+
+
+def test_an_app_that_stays_in_its_group_but_never_reads_is_replaced(kafka_log, monkeypatch, caplog):
+    monkeypatch.setattr("deskwise.runtime.kafka.faust_host._STALL_SECONDS", 1)
+    apps, complete = [], Recovery.on_recovery_completed
+
+    async def hang_in_the_first_app(recovery, generation_id=0):
+        apps.append(recovery.app)
+        if recovery.app is apps[0]:
+            await asyncio.Event().wait()
+        await complete(recovery, generation_id)
+
+    monkeypatch.setattr(Recovery, "on_recovery_completed", hang_in_the_first_app)
+    send(kafka_log, short_task("stalled", time.time()))
+    with working(load_settings(), ["segmenter"]):
+        settle(kafka_log, "segmenter", timeout=90)
+    assert len(records(kafka_log, Topic.SEGMENTS)) == 1
+    assert apps[-1] is not apps[0]
+    assert "joins its group anew" in caplog.text
 
 
 def test_a_new_worker_reads_nothing_until_it_knows_where_the_last_one_stopped(kafka_log, monkeypatch):

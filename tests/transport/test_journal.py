@@ -28,8 +28,8 @@ def test_topics_keep_their_own_order(journal):
 
 
 def test_a_failed_commit_leaves_neither_output_nor_cursor(journal):
-    with pytest.raises(sqlite3.IntegrityError):
-        journal.commit("stage", Topic.ACTIVITY, 5, messages(b"out"), {"key": None})
+    with pytest.raises(sqlite3.ProgrammingError):
+        journal.commit("stage", Topic.ACTIVITY, 5, messages(b"out"), {"key": object()})
     assert (journal.read(Topic.ACTIVITY), journal.cursor("stage", Topic.ACTIVITY)) == ([], -1)
 
 
@@ -61,5 +61,5 @@ def test_an_older_file_is_migrated_and_a_later_one_refused(home):
 def test_a_damaged_file_is_named(home):
     home.mkdir()
     (home / "journal.db").write_bytes(b"not a database" * 100)
-    with pytest.raises(DeskwiseError, match=r"journal\.db.*backup"):
+    with pytest.raises(DeskwiseError, match=r"journal\.db is damaged.*move it"):
         Journal(home / "journal.db")

@@ -1,5 +1,6 @@
 """Finds the steps that commit work: save it, send it, delete it, confirm it or apply it."""
 
+import re
 from collections.abc import Sequence
 
 from deskwise.schemas.entry import EffectKind, Role, Step
@@ -7,6 +8,7 @@ from deskwise.schemas.sentences import SHORTCUTS
 from deskwise.screen import words
 
 _COMMANDS = (Role.BUTTON, Role.LINK, Role.MENU_ITEM, Role.TEXT, None)
+_EDITS_TEXT = re.compile(r"(?i)^(?:delete|remove) (?:selection|word|text)$")
 _SETS = (Role.CHECK_BOX, Role.RADIO_BUTTON, Role.SLIDER)
 _OPENS_POPUP = {EffectKind.MENU_OPENS, EffectKind.LIST_OPENS}
 _LEADS_ON = {EffectKind.DIALOG_OPENS, EffectKind.SCREEN_SHOWS}
@@ -74,6 +76,8 @@ def _commits(step: Step, earlier: Step | None, later: Sequence[Step], filled: bo
     opens_form = bool(later) and not kinds & _ANSWERS and command_of(later[0]) is None
     if words.says(name, words.SAVES):
         return not (opens and not filled)
+    if _EDITS_TEXT.search(name):
+        return False  # Only saving the document commits it.
     if words.says(name, words.COMMITS):
         return not (opens or opens_form) or (filled and step.role != Role.MENU_ITEM)
     if words.says(name, words.CREATES) and filled and step.role == Role.BUTTON and not (opens or opens_form):

@@ -42,6 +42,8 @@ def name_typing(move: Move, earlier: list[Move], screens: Screens) -> None:
         old, move.shown = _changed_line(move, was.box)
     replaces = was.role == Role.CELL or _was_selected(earlier)
     move.text = action.text
+    if was.role == Role.CELL and move.text and move.text not in (move.shown or ""):
+        move.shown = None  # What changed was the name box, and not the formula bar.
     if move.text is None and move.shown and not (now and now.secret):
         move.text = inserted(old, move.shown, replaces) or None
     prompt = (move.shown or "").partition(move.text or "\0")[0] if was.role != Role.FIELD else ""

@@ -18,6 +18,7 @@ _TONES = (
     (Tone.WARNING, re.compile(r"warn")),
     (Tone.SUCCESS, re.compile(r"success")),
 )
+_SENTENCE = re.compile(r"[^\W\d]{3} [a-zß-ÿ]{3}|[\u4e00-\u9fff]{4}")
 _LONGEST = 300  # characters; what holds more is a part of the page
 _WORKABLE = ("entry", "text", "combo box", "spin button", "table", "check box")
 
@@ -35,6 +36,10 @@ def messages_of(tree: NodeTree, controls: Sequence[Control], tone_at: Callable[[
 
 def _marked(node: Node, tree: NodeTree, tone_at: Callable[[Box], Tone]) -> Iterator[Message]:
     hints = tree.hints(node)
+    if node.role == "status bar" and len(tree.children(node)) > 1:  # Most of its parts are counters and modes.
+        parts = ((tree.text(one), one.box) for one in tree.children(node))
+        yield from (Message(text, box, tone_at(box)) for text, box in parts if _SENTENCE.search(text))
+        return
     marked = node.role in _ROLES or any(_CLASSES.match(hint) for hint in hints) or _tone(hints) is not None
     if marked and node.role not in (*_WORKABLE, "push button", "link", "table row", "table cell", "label", "image"):
         inner = list(tree.descendants(node))

@@ -45,6 +45,16 @@ def test_a_tooltip_that_holds_links_is_a_menu():
     )
 
 
+def test_a_status_bars_counters_are_no_message():
+    parts = (
+        text(words, 200 * at, 680, "label") for at, words in enumerate(("Page 1 of 1", "English (USA)", "Record saved"))
+    )
+
+    assert [one.text for one in read(window(node("status bar", "", (0, 675, 1000, 25), *parts))).messages] == [
+        "Record saved"
+    ]
+
+
 def test_a_menus_items_hang_from_its_title():
     title = node("menu", "File", (200, 200, 60, 30), *options("menu item", "Open…", "Quit"))
 

@@ -31,7 +31,7 @@ def test_knowledge_follows_a_changed_interface(home, tmp_path):
             deskwise("label", "--end")
 
     def run(status, patience):
-        words = "run", TASK.label, "--allow", "stockroom", "--yes"
+        words = "run", TASK.label, "--set", "Item=Zinc washers", "--allow", "stockroom", "--yes"
         return deskwise(*words, env=env | {"DESKWISE_RUN_PATIENCE": patience}, status=status)
 
     with Desktop() as desktop, heard.open("w") as subscriber:
@@ -54,7 +54,7 @@ def test_knowledge_follows_a_changed_interface(home, tmp_path):
 
             demonstrate(NEW_INTERFACE)
             new = hears(4)["entry"]
-            assert [step["target"] for step in new["plan"]["steps"]] == ["View", "Sort from Z to A", "Zinc washers"]
+            assert [step["target"] for step in new["plan"]["steps"]] == ["View", "Sort from Z to A", "{Item}"]
 
             with Scene(
                 desktop, TASK, layout=Layout(**vars(CHANGED_LAYOUT) | {"renamed": NEW_INTERFACE.renamed})

@@ -145,7 +145,15 @@ class Aftermath:
                 return self._was_saved
             case EffectKind.VALUE_SHOWS if effect.text and not self.step.kinds & _PROOFS:
                 return self._value_appeared(effect) and not self.unexpected_messages
+            case EffectKind.SELECTED if self.step.kinds == {EffectKind.SELECTED} and not self.step.step.irreversible:
+                return self._record_is_selected()
         return False
+
+    def _record_is_selected(self) -> bool:
+        """For a task that ends by picking a record: the given one is selected, and no other."""
+        given = self.values.by_name.get(self.step.step.enters or "")
+        rows = {one.row.cells: one.row for one in self.after.screen.controls() if one.selected and one.row}
+        return given is not None and bool(rows) and all(_row_has(row, given) for row in rows.values())
 
     def _is_proved_otherwise(self) -> bool:
         """By what shows a job done in any application. Another answer than the demonstrated one proves nothing."""

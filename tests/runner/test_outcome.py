@@ -1,5 +1,7 @@
 """What counts as a commit's outcome, and as a value read back."""
 
+from dataclasses import replace
+
 import pytest
 
 from deskwise.runner.answers import is_answer
@@ -120,3 +122,12 @@ def test_a_title_that_loses_its_mark_is_saved():
     before = form(title="*books - HomeBank")
     assert seen((Effect(kind="saved"),), before, form(title="books - HomeBank"), before) == Seen.PROOF
     assert seen((Effect(kind="saved"),), before, before, before) == Seen.NOTHING
+
+
+@pytest.mark.parametrize(("lit", "verdict"), [({"L-7"}, Seen.PROOF), ({"L-1"}, Seen.NOTHING), (set(), Seen.NOTHING)])
+def test_a_task_that_ends_by_picking_a_record_is_done_once_that_one_is_selected(lit, verdict):
+    cells = table([*OLD, ("L-7", "Porto", "12")])
+    after = [replace(one, selected=bool(one.row and lit & set(one.row.cells))) for one in cells]
+    picks = Step(action="click", target="{Lot}", enters="Lot", effects=[Effect(kind="selected")])
+    step = ScriptStep(0, picks, "click", "depot")
+    assert Aftermath(step, VALUES, (), reading_of(cells, "Lots"), reading_of(after, "Lots")).seen == verdict

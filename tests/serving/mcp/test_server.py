@@ -12,6 +12,7 @@ from mcp.client.streamable_http import streamable_http_client
 from tests.commands import DESKWISE
 from tests.serving.site import bearer, run
 from tests.sinks.evidence import shown
+from tests.teams import tasks_in_log, write_log
 
 BLANK = base64.b64encode(cv2.imencode(".png", np.full((200, 300, 3), 255, np.uint8))[1]).decode()
 
@@ -53,6 +54,24 @@ async def test_an_agent_goes_round_the_loop_with_the_official_client(site, app, 
         site.pipeline.drain()
         (update,) = (await call("read_changes", cursor=cursor, app=app))["updates"]
         assert update["entry"]["self_reported"]["succeeded"] == 1
+
+
+async def test_a_house_rule_reaches_a_search_a_prompt_and_the_changes(site, app, tmp_path):
+    inputs = [("type", "Cost centre", "CC-4450"), ("click", "Save", "")]
+    rows = [(app, *each, "New order", "Clerk") for _ in range(8) for each in inputs]
+    rule = "Set “Cost centre” to “CC-4450”"
+    async with over_http(site, site.token("read")) as client:
+
+        async def call(name, **arguments):
+            return (await client.call_tool(name, arguments | {"app": app})).structured_content
+
+        cursor = (await call("read_changes"))["cursor"]
+        for task in tasks_in_log(write_log(tmp_path / "log.csv", rows)):
+            site.teach(task)
+        entry = (await call("read_changes", cursor=cursor))["updates"][-1]["entry"]
+        assert [each["text"] for each in entry["rules"]] == [rule]
+        assert rule in str(await call("search", query=entry["title"]))
+        assert rule in str(await call("get_prompt", task=entry["title"]))
 
 
 async def test_tools_hold_each_caller_to_its_own_token_and_say_what_is_wrong(site, app):

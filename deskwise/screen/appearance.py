@@ -45,12 +45,6 @@ def icon_colour(pixels: Pixels, box: Box) -> str:
     return colours(pixels, box)[1] or "grey"
 
 
-def is_tinted(pixels: Pixels, box: Box) -> bool:
-    """Whether it or its ground is red, yellow or green, as messages are and links and headers seldom."""
-    blue, green, red = boxes.cut(pixels, box).reshape(-1, 3).mean(axis=0)
-    return bool(max(green, red) - blue > 6 and np.ptp((blue, green, red)) > 12)
-
-
 def shape(box: Box) -> str:
     if box.height > 64:
         return "large"

@@ -13,6 +13,7 @@ from deskwise.producers.capture.regions import overlap
 from deskwise.schemas.activity import MAX_SIDE, Box
 from deskwise.schemas.errors import DeskwiseError
 from deskwise.schemas.frames import Pixels
+from deskwise.screen import boxes
 
 _EAGER, _LAZY = 0.1, 2.0
 """Seconds between readings of the layout: within `_ATTENTION` of an input, and otherwise."""
@@ -49,10 +50,6 @@ class Hooks(Protocol):
     def forget_keys(self) -> None: ...
 
     def stop(self) -> None: ...
-
-
-def shift(box: Box, dx: int, dy: int) -> Box:
-    return Box(box.left + dx, box.top + dy, box.width, box.height)
 
 
 class PolledScreen:
@@ -93,7 +90,9 @@ class PolledScreen:
         self.rearranged()
         self._changed = False
         (left, top, width, height), surfaces, locked = self._snapshot
-        moved = [s._replace(box=shift(s.box, -left, -top), inner=shift(s.inner, -left, -top)) for s in surfaces]
+        moved = [
+            s._replace(box=boxes.moved(s.box, -left, -top), inner=boxes.moved(s.inner, -left, -top)) for s in surfaces
+        ]
         return WindowLayout(min(width, MAX_SIDE), min(height, MAX_SIDE), moved, self._active, locked)
 
     def rearranged(self) -> bool:
@@ -106,7 +105,7 @@ class PolledScreen:
                 self._hooks.forget_keys()
             places = {(surface.id, surface.box) for surface in self._snapshot.surfaces}
             gone = [surface for surface in before.surfaces if (surface.id, surface.box) not in places]
-            self._vacated += [(s.id, shift(s.box, -before.bounds.left, -before.bounds.top)) for s in gone]
+            self._vacated += [(s.id, boxes.moved(s.box, -before.bounds.left, -before.bounds.top)) for s in gone]
         return self._changed
 
     def vacated(self) -> list[tuple[int, Box]]:
@@ -132,7 +131,7 @@ class PolledScreen:
         return [place for place, checksum in now.items() if before.get(place) != checksum]
 
     def grab(self, surface: Surface, box: Box) -> Pixels | None:
-        return self._system.grab(surface, shift(box, *self._snapshot.bounds[:2]))
+        return self._system.grab(surface, boxes.moved(box, *self._snapshot.bounds[:2]))
 
     def version(self, surface: Surface) -> str | None:
         return self._system.version(surface.pid)

@@ -6,8 +6,8 @@ from typing import Any, NamedTuple, Protocol
 from deskwise.privacy.captions import is_sensitive_caption
 from deskwise.producers.capture.desktop import Field, Page, Surface, Tree
 from deskwise.producers.capture.elements import accessible
-from deskwise.producers.polled.screen import shift
 from deskwise.schemas.activity import Accessible, Box
+from deskwise.screen import boxes
 
 _MOST_SECRETS = 256
 
@@ -102,7 +102,7 @@ class PolledTree(Tree):
 
     def _place(self, control: NativeControl) -> Box | None:
         left, top = self._origin()
-        return control.box and shift(control.box, -left, -top)
+        return control.box and boxes.moved(control.box, -left, -top)
 
     def _field(self, window: Surface, control: NativeControl) -> Field:
         personal = control.editable and any(map(is_sensitive_caption, (control.name, control.description)))

@@ -19,7 +19,7 @@ from deskwise.runner.shared_picture import shared_picture
 from deskwise.runner.values import check_text
 from deskwise.schemas.errors import DeskwiseError, InputError
 from deskwise.screen.sources.pixels import PixelSource
-from deskwise.serving.mcp.server import told_to_the_agent
+from deskwise.serving.mcp.server import READS, told_to_the_agent
 
 T = TypeVar("T")
 Acting = Callable[[], AbstractContextManager[None]]
@@ -28,7 +28,6 @@ Acting = Callable[[], AbstractContextManager[None]]
 _IDLE = 0.05
 _Pixel = Annotated[int, Field(ge=0, lt=32768, description="In the screenshot, from its top left corner.")]
 _ACTS = ToolAnnotations(destructive_hint=True, open_world_hint=False)
-_READS = ToolAnnotations(read_only_hint=True, open_world_hint=False)
 
 
 class Operator:
@@ -92,7 +91,7 @@ def add_primitives(server: MCPServer[Any], operator: Operator, acting: Acting) -
         with told_to_the_agent():
             return operator.do(run)
 
-    @server.tool(annotations=_READS)
+    @server.tool(annotations=READS)
     def screenshot() -> ImageContent:
         """See the screen. Windows that you may not use are black, and secrets are covered."""
         with told_to_the_agent():
@@ -146,7 +145,7 @@ def add_primitives(server: MCPServer[Any], operator: Operator, acting: Acting) -
         """Drag with the left button. Both ends must be in allowed windows."""
         return act(lambda live: live.drag((x, y), (to_x, to_y)))
 
-    @server.tool(annotations=_READS)
+    @server.tool(annotations=READS)
     def wait(seconds: Annotated[float, Field(ge=0, le=60)] = 1) -> str:
         """Give the application time."""
         with told_to_the_agent():

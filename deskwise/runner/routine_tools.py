@@ -20,11 +20,10 @@ from deskwise.schemas.errors import InputError
 from deskwise.schemas.wire import Value
 from deskwise.serving.access.knowledge import Knowledge
 from deskwise.serving.mcp.changing_tools import ChangingServer
-from deskwise.serving.mcp.server import told_to_the_agent
+from deskwise.serving.mcp.server import READS, told_to_the_agent
 from deskwise.serving.retrieval.requests import SearchRequest
 
 _ACTS = ToolAnnotations(destructive_hint=True, idempotent_hint=False, open_world_hint=False)
-_READS = ToolAnnotations(read_only_hint=True, open_world_hint=False)
 _MOST_FOUND = 5
 
 
@@ -49,7 +48,7 @@ class RoutineTools:
     def add_to(self, server: ChangingServer) -> None:
         server.follow(self._listed, self._call)
 
-        @server.tool(annotations=_READS)
+        @server.tool(annotations=READS)
         def find_routines(
             task: Annotated[str, Field(description="The task, in any words.")],
             app: Annotated[str | None, Field(description="Only this application.")] = None,

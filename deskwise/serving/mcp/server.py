@@ -25,7 +25,7 @@ from deskwise.serving.retrieval.requests import SearchRequest
 
 _Task = Annotated[str, Field(description="The task, in any words.")]
 _App = Annotated[str | None, Field(description="Only this application, like `mousepad` or `winword`.")]
-_READS = ToolAnnotations(read_only_hint=True, open_world_hint=False)
+READS = ToolAnnotations(read_only_hint=True, open_world_hint=False)
 _ADDS = ToolAnnotations(destructive_hint=False, idempotent_hint=True, open_world_hint=False)
 
 
@@ -54,7 +54,7 @@ def create_server(
         with told_to_the_agent():
             yield knowledge_for(context.request_context.request)
 
-    @server.tool(annotations=_READS)
+    @server.tool(annotations=READS)
     def search(
         context: Context[Any, Any],
         query: _Task,
@@ -71,7 +71,7 @@ def create_server(
             )
             return Results(results=tuple(knowledge.search(request)))
 
-    @server.tool(annotations=_READS)
+    @server.tool(annotations=READS)
     def get_prompt(
         context: Context[Any, Any],
         task: _Task,
@@ -87,7 +87,7 @@ def create_server(
             query = PromptQuery(task=task, app=app, app_version=app_version, ui_language=ui_language, role=role)
             return knowledge.prompt(query)
 
-    @server.tool(annotations=_READS)
+    @server.tool(annotations=READS)
     def check_screen(
         context: Context[Any, Any],
         task: _Task,
@@ -132,7 +132,7 @@ def create_server(
             )
             return knowledge.report(report)
 
-    @server.tool(annotations=_READS)
+    @server.tool(annotations=READS)
     def read_changes(
         context: Context[Any, Any],
         cursor: Annotated[str | int | None, Field(description="From the last call. Leave it out at first.")] = None,

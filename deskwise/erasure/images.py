@@ -5,8 +5,8 @@ from difflib import SequenceMatcher
 
 import numpy as np
 
+from deskwise.privacy.readings import fold
 from deskwise.schemas.errors import FormatError
-from deskwise.screen.labels import fold
 from deskwise.screen.pictures import pixels_of
 from deskwise.screen.sources.pixels import PixelSource
 from deskwise.sinks.stores.contract import Store

@@ -33,15 +33,15 @@ def scrub_reading(text: str, caption: str = "") -> str:
     return _LONG_NUMBER.sub(replacement, scrub(text, caption))
 
 
-def _letters(text: str) -> str:
+def fold(text: str) -> str:
     """Without what OCR gets wrong most: case, spaces and punctuation."""
     return re.sub(r"[\W_]", "", text.casefold()) or text.strip()
 
 
 def holds_value(text: str, values: Iterable[str]) -> bool:
     """Whether a text quotes one of the values."""
-    letters = _letters(text)
-    wanted = filter(None, map(_letters, values))
+    letters = fold(text)
+    wanted = filter(None, map(fold, values))
     return any(value in letters if len(value) >= _SHORTEST_PART else value == letters for value in wanted)
 
 
@@ -57,6 +57,6 @@ def is_private(text: str, withheld: Iterable[str] = (), is_erased: Callable[[str
     words = re.split(r"[\s:：=]+", text.strip(" :：*"))
     if any(is_sensitive_caption(" ".join(words[:end])) for end in range(1, min(len(words), _LONGEST_CAPTION))):
         return True  # Something follows a word like `password`.
-    letters = _letters(text)
-    values = filter(None, map(_letters, withheld))
+    letters = fold(text)
+    values = filter(None, map(fold, withheld))
     return any(value in letters or (len(letters) > _SHORTEST_PART and letters in value) for value in values)

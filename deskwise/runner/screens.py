@@ -2,11 +2,11 @@
 
 import re
 
+from deskwise.privacy.readings import fold
 from deskwise.privacy.text import SCRUBBED
 from deskwise.runner.values import RunValues
 from deskwise.runner.view import Reading
 from deskwise.schemas.entry import Role
-from deskwise.screen.labels import fold
 from deskwise.screen.matching import agreement
 
 _PARTS = re.compile(r" [-–—|·›»:] |: ")

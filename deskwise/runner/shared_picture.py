@@ -2,11 +2,10 @@
 
 from collections.abc import Iterable
 
-from deskwise.privacy.readings import scrub_reading
+from deskwise.privacy.readings import fold, scrub_reading
 from deskwise.runner.live_screen import LiveScreen
 from deskwise.schemas.evidence import Image
 from deskwise.screen import boxes
-from deskwise.screen.labels import fold
 from deskwise.screen.pictures import as_png
 from deskwise.screen.sources.pixels import PixelSource, find_ink
 

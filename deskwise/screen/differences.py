@@ -3,9 +3,9 @@
 from collections import Counter
 from dataclasses import dataclass
 
+from deskwise.privacy.readings import fold
 from deskwise.schemas.entry import Role
 from deskwise.screen import boxes
-from deskwise.screen.labels import fold
 from deskwise.screen.model import HOLDS_VALUE, Control, Layer, LayerKind, Message, Row, Screen, Tone
 
 _SHARED = 0.5

@@ -7,14 +7,13 @@ from enum import IntEnum
 from typing import NamedTuple
 
 from deskwise.privacy.captions import is_sensitive_caption
-from deskwise.privacy.readings import holds_secret, holds_value, is_private
+from deskwise.privacy.readings import fold, holds_secret, holds_value, is_private
 from deskwise.privacy.text import find_secrets
 from deskwise.privacy.vocabulary import is_generic, may_name_someone, stems_of
 from deskwise.schemas.activity import Box
 from deskwise.schemas.entry import Role
 from deskwise.schemas.snapshots import MAX_TEXT
 from deskwise.screen import boxes
-from deskwise.screen.labels import fold
 from deskwise.screen.model import HOLDS_VALUE, SURE, Control, Layer, Naming, Screen
 
 _WELL_READ = 0.85  # the confidence from which data is taken as read; a misread secret looks harmless

@@ -3,6 +3,8 @@
 import re
 from difflib import SequenceMatcher
 
+from deskwise.privacy.readings import fold
+
 _MNEMONIC = re.compile(r"\s*[(（]_?[A-Za-z0-9][)）]?(?=[\s.…:：]*$)")
 _CHORD = r"\b(?:(?:Ctrl|Strg|Alt|Shift|Umschalt|Cmd|Super)\s?\+\s?)+\S{1,9}|[⌘⌃⌥⇧]+\S{1,6}"
 _KEY = r"F\d\d?|Esc|Del|Entf|Ins|Enter"
@@ -20,11 +22,6 @@ def plain(label: str) -> str:
     if HAN.search(bare):
         bare = _MNEMONIC.sub("", bare)
     return bare.rstrip(".。…·:：* ") or label
-
-
-def fold(text: str) -> str:
-    """Without what OCR gets wrong most: case, spaces and punctuation."""
-    return re.sub(r"[\W_]", "", text.casefold()) or text.strip()
 
 
 def likeness(one: str, other: str) -> float:

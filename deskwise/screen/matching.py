@@ -4,7 +4,8 @@ import re
 import unicodedata
 from difflib import SequenceMatcher
 
-from deskwise.screen.labels import HAN, fold, plain
+from deskwise.privacy.readings import fold
+from deskwise.screen.labels import HAN, plain
 
 EXACT, MISREAD = 1.0, 0.9
 _LOOK_ALIKES = str.maketrans("i1|!0×−–—÷", "llllox---/")

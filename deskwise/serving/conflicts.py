@@ -9,6 +9,7 @@ from collections.abc import Callable, Sequence
 from functools import cache
 from itertools import groupby
 
+from deskwise.privacy.readings import fold
 from deskwise.schemas.entry import MOST_ELEMENTS, Element, Entry, Role
 from deskwise.schemas.errors import FormatError
 from deskwise.schemas.evidence import Image
@@ -16,7 +17,7 @@ from deskwise.schemas.frames import Pixels
 from deskwise.schemas.parameters import name_in
 from deskwise.screen import appearance, boxes
 from deskwise.screen.finding import CHOICES, Target, find_anywhere
-from deskwise.screen.labels import fold, is_wordy
+from deskwise.screen.labels import is_wordy
 from deskwise.screen.model import HOLDS_VALUE, Control, Screen
 from deskwise.screen.observation import Observation
 from deskwise.screen.pictures import pixels_of

@@ -3,12 +3,13 @@
 import re
 from dataclasses import replace
 
+from deskwise.privacy.readings import fold
 from deskwise.schemas.entry import Role
 from deskwise.screen import boxes
 from deskwise.screen.boxes import Point
 from deskwise.screen.captions import caption_of
 from deskwise.screen.differences import counterpart
-from deskwise.screen.labels import fold, is_wordy, likeness, plain
+from deskwise.screen.labels import is_wordy, likeness, plain
 from deskwise.screen.model import HOLDS_VALUE, Control, LayerKind, Naming
 from deskwise.screen.sources.pixels.parts import UNSURE
 from deskwise.stream_processors.annotation import sheets, unnamed

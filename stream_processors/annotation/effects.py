@@ -3,10 +3,11 @@
 import re
 from collections.abc import Iterator
 
+from deskwise.privacy.readings import fold
 from deskwise.schemas.entry import Effect, EffectKind, Role, placeholder
 from deskwise.screen import appearance, boxes
 from deskwise.screen.differences import counterpart
-from deskwise.screen.labels import fold, is_wordy
+from deskwise.screen.labels import is_wordy
 from deskwise.screen.model import HOLDS_VALUE, Row, Tone
 from deskwise.stream_processors.annotation.moves import Move
 from deskwise.stream_processors.annotation.parameters import EnteredValue

@@ -2,12 +2,13 @@
 
 from dataclasses import replace
 
+from deskwise.privacy.readings import fold
 from deskwise.schemas.activity import Accessible
 from deskwise.schemas.entry import Role
 from deskwise.schemas.snapshots import Node
 from deskwise.screen import boxes
 from deskwise.screen.boxes import Point
-from deskwise.screen.labels import fold, is_wordy, likeness, plain
+from deskwise.screen.labels import is_wordy, likeness, plain
 from deskwise.screen.model import HOLDS_VALUE, Control, Naming, Screen
 from deskwise.screen.observation import Observation
 from deskwise.screen.sources.tree.source import read_tree

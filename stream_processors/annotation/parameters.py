@@ -4,14 +4,14 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from deskwise.privacy.captions import is_sensitive_caption
-from deskwise.privacy.readings import scrub_reading
+from deskwise.privacy.readings import fold, scrub_reading
 from deskwise.privacy.vocabulary import may_name_someone
 from deskwise.schemas.entry import ParameterKind, Role
 from deskwise.schemas.parameters import UNNAMED, unique_name
 from deskwise.screen import boxes, words
 from deskwise.screen.captions import caption_of
 from deskwise.screen.differences import counterpart
-from deskwise.screen.labels import fold, is_wordy
+from deskwise.screen.labels import is_wordy
 from deskwise.screen.model import HOLDS_VALUE, Control, Naming
 from deskwise.stream_processors.annotation.moves import Move
 

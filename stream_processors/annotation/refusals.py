@@ -4,9 +4,10 @@ from itertools import islice
 
 import numpy as np
 
+from deskwise.privacy.readings import fold
 from deskwise.schemas.entry import Role
 from deskwise.screen import boxes
-from deskwise.screen.labels import fold, is_wordy, likeness
+from deskwise.screen.labels import is_wordy, likeness
 from deskwise.screen.model import Layer, Tone
 from deskwise.stream_processors.annotation.moves import Move
 from deskwise.stream_processors.annotation.screens import Screens

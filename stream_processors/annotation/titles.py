@@ -4,10 +4,10 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from deskwise.privacy.readings import fold
 from deskwise.schemas.entry import Role, Step
 from deskwise.schemas.sentences import listed
 from deskwise.screen import words
-from deskwise.screen.labels import fold
 from deskwise.screen.words import lowered
 from deskwise.stream_processors.annotation.jobs import job_of
 from deskwise.stream_processors.annotation.phases import Phase, phases_of

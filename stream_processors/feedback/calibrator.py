@@ -7,13 +7,13 @@ report. So a run counts once, whoever sends it, however often and in whatever or
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Any
 
+from deskwise.privacy.readings import fold
 from deskwise.schemas.entry import MOST_ELEMENTS, Element, Entry, Plan, Role, Step, placeholder
 from deskwise.schemas.evidence import Demonstration, Evidence, RunResult, Shot, Withdrawal
 from deskwise.schemas.feedback import Feedback, RunStep
 from deskwise.schemas.names import derive_id
 from deskwise.schemas.parameters import name_in, parameters_of, with_entered_names
 from deskwise.schemas.sentences import describe, picks, workflow
-from deskwise.screen.labels import fold
 from deskwise.screen.words import language_of
 from deskwise.stream_processors.annotation.commits import mark_commits
 from deskwise.stream_processors.feedback.switches import reverses, with_ticks

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from deskwise.privacy.readings import is_private
+from deskwise.privacy.readings import fold, is_private
 from deskwise.schemas.activity import Box
 from deskwise.schemas.corrections import corrected
 from deskwise.schemas.entry import Role, Step
@@ -11,7 +11,7 @@ from deskwise.schemas.frames import Pixels
 from deskwise.schemas.parameters import name_in
 from deskwise.schemas.sentences import workflow
 from deskwise.screen import boxes
-from deskwise.screen.labels import fold, likeness, plain
+from deskwise.screen.labels import likeness, plain
 from deskwise.screen.observation import Observation
 from deskwise.screen.reader import ScreenReader
 from deskwise.stream_processors.annotation.commits import mark_commits

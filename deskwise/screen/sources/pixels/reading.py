@@ -1,11 +1,12 @@
 """Takes a picture apart into outlines, lines of text and icons, and reads them."""
 
+from deskwise.privacy.readings import fold
 from deskwise.schemas.activity import Box
 from deskwise.schemas.frames import Pixels
 from deskwise.screen import boxes
 from deskwise.screen.boxes import bottom, right
 from deskwise.screen.changes import blobs
-from deskwise.screen.labels import HAN, fold, is_wordy
+from deskwise.screen.labels import HAN, is_wordy
 from deskwise.screen.sources.pixels.colours import VIVID, chroma, ground_of
 from deskwise.screen.sources.pixels.detector import TextDetector
 from deskwise.screen.sources.pixels.edges import Edges

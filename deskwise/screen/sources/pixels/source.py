@@ -5,11 +5,11 @@ from dataclasses import replace
 
 import numpy as np
 
+from deskwise.privacy.readings import fold
 from deskwise.schemas.activity import Box
 from deskwise.schemas.entry import Role
 from deskwise.schemas.frames import Pixels
 from deskwise.screen import boxes
-from deskwise.screen.labels import fold
 from deskwise.screen.model import Control, Layer, LayerKind, Naming, Screen, Tone
 from deskwise.screen.observation import Observation
 from deskwise.screen.sources.pixels import popups

@@ -5,13 +5,14 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
+from deskwise.privacy.readings import fold
 from deskwise.schemas.activity import Box
 from deskwise.schemas.entry import Role
 from deskwise.schemas.snapshots import Node
 from deskwise.screen import boxes, words
 from deskwise.screen.boxes import right
 from deskwise.screen.captions import caption_of
-from deskwise.screen.labels import fold, plain
+from deskwise.screen.labels import plain
 from deskwise.screen.model import HOLDS_VALUE, Control, Naming
 from deskwise.screen.sources.tree.index import NodeTree
 

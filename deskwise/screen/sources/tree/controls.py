@@ -4,11 +4,12 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
+from deskwise.privacy.readings import fold
 from deskwise.schemas.activity import Box
 from deskwise.schemas.entry import Role
 from deskwise.schemas.snapshots import Node
 from deskwise.screen import boxes, words
-from deskwise.screen.labels import fold, is_wordy, plain
+from deskwise.screen.labels import is_wordy, plain
 from deskwise.screen.model import HOLDS_VALUE, Control, LayerKind, Naming
 from deskwise.screen.sources.tree.index import TEXTS, NodeTree, is_too_small
 from deskwise.screen.sources.tree.layers import NodeLayer

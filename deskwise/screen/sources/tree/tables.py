@@ -5,11 +5,12 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
+from deskwise.privacy.readings import fold
 from deskwise.schemas.activity import Box
 from deskwise.schemas.entry import Role
 from deskwise.schemas.snapshots import Node
 from deskwise.screen import boxes, words
-from deskwise.screen.labels import fold, is_wordy, plain
+from deskwise.screen.labels import is_wordy, plain
 from deskwise.screen.model import HOLDS_VALUE, Control, Naming, Row
 from deskwise.screen.sources.tree.index import NodeTree
 from deskwise.screen.sources.tree.roles import CELLS, HEADERS
